@@ -1,0 +1,30 @@
+# The layers, lowest first. Those above the library need nothing beyond libc.
+walltally_layer(base m)
+walltally_layer(os tally_base Threads::Threads)
+walltally_layer(stats tally_base)
+walltally_layer(model tally_base tally_stats)
+walltally_layer(channel tally_model tally_os)
+walltally_layer(report tally_model)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/lib/CMakeLists.txt")
+  add_subdirectory(lib)
+endif()
+
+if(NOT WALLTALLY_COMMAND)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_package(ZLIB REQUIRED)
+
+walltally_layer(account tally_model)
+walltally_layer(import tally_account tally_os PkgConfig::JANSSON ZLIB::ZLIB)
+walltally_layer(collect tally_import tally_channel)
+walltally_layer(bench tally_collect)
+include(import/ctf/Babeltrace.cmake OPTIONAL)
+
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(walltally_command ${command_sources})
+target_link_libraries(walltally_command PRIVATE tally_bench tally_report)
+set_target_properties(walltally_command PROPERTIES
+  OUTPUT_NAME walltally RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,23 @@
+/* Memory that is handed out piece by piece and released all at once. A zeroed arena is empty. */
+#pragma once
+
+#include "base/common.h"
+
+#include <stdarg.h>
+
+struct arena {
+	struct arena_block *blocks;
+};
+
+/* Zeroed memory. These fail as tally_allocate() does. */
+void *tally_arena_allocate(struct arena *arena, size_t size);
+char *tally_arena_copy(struct arena *arena, const char *text);
+char *tally_arena_copy_bytes(struct arena *arena, const char *bytes, size_t length);
+PRINTF_LIKE(2, 3) char *tally_arena_printf(struct arena *arena, const char *format, ...);
+PRINTF_LIKE(2, 0)
+char *tally_arena_vprintf(struct arena *arena, const char *format, va_list values);
+
+/* Takes over all that another arena holds, and leaves that one empty. */
+void tally_arena_adopt(struct arena *arena, struct arena *other);
+
+void tally_arena_release(struct arena *arena);

@@ -1,0 +1,217 @@
+/* Reads whole files and replaces them atomically. */
+#include "os/file.h"
+
+#include "base/text.h"
+#include "os/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+	MOST_LINKS = 40
+};
+
+/* Where a path leads, and how it can be written. */
+struct target {
+	char path[PATH_MAX];
+	size_t folder_length; /* of the path, with its last slash */
+	bool exists;
+	bool is_stream;
+	struct stat status;
+};
+
+int tally_descriptor_read(int descriptor, const char *name, size_t limit, struct buffer *buffer,
+			  struct error *error)
+{
+	char chunk[16384];
+	size_t total = 0;
+	ssize_t length;
+
+	while ((length = read(descriptor, chunk, sizeof(chunk))) != 0) {
+		if (length < 0 && errno == EINTR)
+			continue;
+		if (length < 0)
+			return FAIL_ERRNO(error, "cannot read %s", name);
+		total += (size_t)length;
+		if (total > limit)
+			return FAIL(error, -EFBIG, "%s is above the limit of %zu bytes", name,
+				    limit);
+		tally_buffer_append(buffer, chunk, (size_t)length);
+	}
+	return buffer->failed ? FAIL(error, -ENOMEM, "no memory to read %s", name) : 0;
+}
+
+int tally_file_read(const char *path, size_t limit, struct buffer *buffer, struct error *error)
+{
+	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+	int result;
+
+	if (descriptor < 0)
+		return FAIL_ERRNO(error, "cannot open %s", path);
+	result = tally_descriptor_read(descriptor, path, limit, buffer, error);
+	close(descriptor);
+	return result;
+}
+
+int tally_descriptor_write(int descriptor, const char *bytes, size_t length)
+{
+	while (length > 0) {
+		ssize_t written = write(descriptor, bytes, length);
+
+		if (written >= 0) {
+			bytes += written;
+			length -= (size_t)written;
+		} else if (errno == EAGAIN) {
+			/* A command that shared the descriptor left it non-blocking. */
+			poll(&(struct pollfd){ .fd = descriptor, .events = POLLOUT }, 1, -1);
+		} else if (errno != EINTR) {
+			return -errno;
+		}
+	}
+	return 0;
+}
+
+static int set_path(struct target *target, size_t kept, const char *rest)
+{
+	const char *slash;
+
+	if (kept + strlen(rest) >= sizeof(target->path))
+		return -ENAMETOOLONG;
+	memcpy(target->path + kept, rest, strlen(rest) + 1);
+	slash = strrchr(target->path, '/');
+	target->folder_length = slash ? (size_t)(slash - target->path) + 1 : 0;
+	return 0;
+}
+
+/* A file behind one of these is open in some process, which would not see a replacement. */
+static bool names_a_descriptor(const char *path)
+{
+	return tally_starts_with(path, "/proc/") || tally_starts_with(path, "/dev/fd/");
+}
+
+static int resolve(const char *path, struct target *target)
+{
+	int result = *path ? set_path(target, 0, path) : -ENOENT;
+
+	for (int links = 0; !result && links < MOST_LINKS; links++) {
+		char link[PATH_MAX] = "";
+
+		if (names_a_descriptor(target->path) ||
+		    readlink(target->path, link, sizeof(link) - 1) < 0)
+			break;
+		result = set_path(target, link[0] == '/' ? 0 : target->folder_length, link);
+	}
+	if (result)
+		return result;
+	target->exists = stat(target->path, &target->status) == 0;
+	if (!target->exists)
+		return errno == ENOENT ? 0 : -errno;
+	if (S_ISDIR(target->status.st_mode))
+		return -EISDIR;
+	target->is_stream = !S_ISREG(target->status.st_mode) || names_a_descriptor(target->path);
+	return faccessat(AT_FDCWD, target->path, W_OK, AT_EACCESS) == 0 ? 0 : -errno;
+}
+
+/* Returns the descriptor of a new file beside the target, or -errno. */
+static int create_beside(const struct target *target, char name[static PATH_MAX])
+{
+	int length = snprintf(name, PATH_MAX, "%.*s.walltally-%d-%" PRId64,
+			      (int)target->folder_length, target->path, getpid(), monotonic_ns());
+	int descriptor;
+
+	if (length >= PATH_MAX)
+		return -ENAMETOOLONG;
+	descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	return descriptor < 0 ? -errno : descriptor;
+}
+
+static int write_and_close(int descriptor, const char *bytes, size_t length)
+{
+	int result = tally_descriptor_write(descriptor, bytes, length);
+
+	return close(descriptor) != 0 && !result ? -errno : result;
+}
+
+static int write_stream(const struct target *target, const char *bytes, size_t length)
+{
+	int descriptor = open(target->path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+
+	return descriptor < 0 ? -errno : write_and_close(descriptor, bytes, length);
+}
+
+/* Only root may give a file away, and some file systems have no permissions: both may fail. */
+static bool copy_ownership(int descriptor, const struct stat *status)
+{
+	return fchmod(descriptor, status->st_mode & 0777) == 0 &&
+	       fchown(descriptor, status->st_uid, status->st_gid) == 0;
+}
+
+/* Writes a file beside the target, then renames it or, for a trial, removes it. */
+static int write_beside(const struct target *target, const char *bytes, size_t length, bool keep)
+{
+	char name[PATH_MAX];
+	int descriptor = create_beside(target, name);
+	int result;
+
+	if (descriptor < 0)
+		return descriptor;
+	if (target->exists)
+		copy_ownership(descriptor, &target->status);
+	result = write_and_close(descriptor, bytes, length);
+	if (!result && keep && rename(name, target->path) != 0)
+		result = -errno;
+	if (result || !keep)
+		unlink(name);
+	return result;
+}
+
+/* Signals wait, so that none ends the process while the temporary file exists. */
+static int write_undisturbed(const struct target *target, const char *bytes, size_t length,
+			     bool keep)
+{
+	sigset_t all;
+	sigset_t before;
+	int result;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	result = write_beside(target, bytes, length, keep);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return result;
+}
+
+static int described(int result, const char *path, struct error *error)
+{
+	return result ? FAIL(error, result, "cannot write %s: %s", path, strerror(-result)) : 0;
+}
+
+int tally_file_check_writable(const char *path, struct error *error)
+{
+	struct target target = { 0 };
+	int result = resolve(path, &target);
+
+	/* One byte is enough to find that the disk is full. */
+	if (!result && !target.is_stream)
+		result = write_undisturbed(&target, "\n", 1, false);
+	return described(result, path, error);
+}
+
+int tally_file_replace(const char *path, const char *bytes, size_t length, struct error *error)
+{
+	struct target target = { 0 };
+	int result = resolve(path, &target);
+
+	if (!result && target.is_stream)
+		result = write_stream(&target, bytes, length);
+	else if (!result)
+		result = write_undisturbed(&target, bytes, length, true);
+	return described(result, path, error);
+}

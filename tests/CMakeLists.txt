@@ -1,0 +1,39 @@
+# Each file under unit/ is a cmocka program and each file under cli/ a pytest module.
+# The programs under programs/ are what the tests measure.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC tally_bench tally_report PkgConfig::CMOCKA)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME unit.${name} COMMAND ${name})
+endforeach()
+
+file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
+foreach(source IN LISTS programs)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(program_${name} "${source}")
+  target_link_libraries(program_${name} PRIVATE Threads::Threads)
+  set_target_properties(program_${name} PROPERTIES
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY programs)
+endforeach()
+
+file(GLOB modules CONFIGURE_DEPENDS cli/test_*.py)
+foreach(module IN LISTS modules)
+  get_filename_component(name "${module}" NAME_WE)
+  add_test(NAME cli.${name} COMMAND "${PYTEST}" "${module}")
+  set_tests_properties(cli.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "WALLTALLY_BUILD=${PROJECT_BINARY_DIR};WALLTALLY_SANITIZE=${WALLTALLY_SANITIZE};PYTHONDONTWRITEBYTECODE=1")
+endforeach()
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/library/CMakeLists.txt")
+  add_subdirectory(library)
+endif()
