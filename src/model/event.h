@@ -1,0 +1,37 @@
+/* What a scheduler does, in the one form that live collectors and kernel traces both produce. */
+#pragma once
+
+#include "base/common.h"
+
+/* A thread, process or CPU that the source does not name. */
+#define NOBODY (-1)
+
+enum event_kind {
+	EVENT_SWITCH_OUT, /* `tid` leaves `cpu`, for the reason in `leaving` */
+	EVENT_SWITCH_IN,  /* `tid` takes `cpu` */
+	EVENT_WAKE,	  /* `tid` becomes runnable; `actor` woke it, or NOBODY for an interrupt */
+	EVENT_FORK,	  /* `actor` makes the thread `tid` in the process `pid` */
+	EVENT_EXEC,	  /* process `pid` becomes `name`; `actor` is the thread's former id */
+	EVENT_RENAME,	  /* `tid` is now called `name` */
+	EVENT_EXIT,	  /* `tid` begins to exit, and may run on until it leaves as dead */
+	EVENT_LOST,	  /* records of `cpu` are missing, from now until its next switch */
+};
+
+enum leaving {
+	LEAVING_PREEMPTED,
+	LEAVING_ASLEEP,
+	LEAVING_UNINTERRUPTIBLE,
+	LEAVING_STOPPED,
+	LEAVING_DEAD,
+};
+
+struct event {
+	int64_t time_ns;
+	enum event_kind kind;
+	int32_t cpu;
+	int32_t tid;
+	int32_t pid;
+	int32_t actor;
+	enum leaving leaving;
+	const char *name; /* may be NULL; valid only while the event is being handled */
+};

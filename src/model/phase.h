@@ -1,0 +1,41 @@
+/* Named spans inside one another, from the library, marks or a GC log. See phase.c. */
+#pragma once
+
+#include "model/distribution.h"
+
+struct worker {
+	int64_t index;
+	int64_t wall_ns;
+};
+
+typedef LIST(struct phase) phase_list;
+
+struct phase {
+	const char *name;
+	int64_t count;
+	int64_t wall_ns;
+	int64_t self_ns;
+	int64_t active_ns;
+	int64_t cpu_ns;
+	int64_t gross_ns;
+	int64_t net_ns;
+	double parallelism;
+	double imbalance;
+	double busy_cores;
+	int64_t active_without_gc_ns;
+	int64_t cpu_without_gc_ns;
+	int64_t allocated_bytes;
+	int64_t gc_count;
+	int64_t gc_ns;
+	int64_t lock_acquisitions;
+	int64_t lock_wait_ns;
+	int64_t lock_held_ns;
+	const char *note;
+	struct distribution *distribution;
+	int64_t worker_slots;
+	LIST(struct worker) workers;
+	phase_list children;
+};
+
+extern const struct type tally_worker_type;
+extern const struct type tally_phase_type;

@@ -1,0 +1,53 @@
+/* Processes and threads, as a report lists them. Each member is explained in process.c. */
+#pragma once
+
+#include "model/type.h"
+
+enum birth_kind {
+	BIRTH_FORK,
+	BIRTH_PROC,
+	BIRTH_FIRST_SEEN,
+};
+
+/* elapsed = cumulative cpu + queued + blocked + suspended + unknown */
+struct thread {
+	const char *id;
+	int64_t tid;
+	const char *name;
+	int64_t birth_ns;
+	enum birth_kind birth_kind;
+	int64_t start_ns;
+	int64_t elapsed_ns;
+	int64_t cpu_ns;
+	int64_t cumulative_cpu_ns;
+	int64_t queued_ns;
+	int64_t blocked_ns;
+	int64_t suspended_ns;
+	int64_t unknown_ns;
+	int64_t events;
+};
+
+struct process {
+	const char *id;
+	int64_t pid;
+	const char *parent;
+	const char *name;
+	int64_t birth_ns;
+	enum birth_kind birth_kind;
+	int64_t start_ns;
+	int64_t elapsed_ns;
+	int64_t cpu_ns;
+	int64_t cumulative_cpu_ns;
+	int64_t tree_cpu_ns;
+	int64_t queued_ns;
+	int64_t blocked_ns;
+	int64_t events;
+	bool alive;
+	LIST(struct thread) threads;
+};
+
+/* In order of birth, so a parent comes before its children. */
+typedef LIST(struct process) process_list;
+
+extern const struct type tally_thread_type;
+extern const struct type tally_process_type;

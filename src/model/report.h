@@ -1,0 +1,63 @@
+/* The report: all that a verb found, as plain data. Every view is drawn from one of these. */
+#pragma once
+
+#include "model/benchmark.h"
+#include "model/comparison.h"
+#include "model/counters.h"
+#include "model/gc.h"
+#include "model/latency.h"
+#include "model/phase.h"
+#include "model/process.h"
+#include "model/run.h"
+#include "model/trace.h"
+
+enum {
+	REPORT_FORMAT = 1
+};
+
+struct warning {
+	const char *code;
+	const char *message;
+};
+
+/* Each member is explained in report.c. A section that the verb did not fill is NULL or empty. */
+struct report {
+	int64_t format;
+	const char *kind;
+	const char *version;
+	LIST(const char *) command;
+	const char *collector;
+	struct machine *machine;
+	struct outcome *outcome;
+	bool partial;
+	const char *diagnosis;
+	LIST(struct warning) warnings;
+	struct ledger *time;
+	struct resources *resources;
+	LIST(struct suspension) suspensions;
+	bool processes_complete;
+	process_list *processes;
+	phase_list phases;
+	struct gc *gc;
+	struct counters counters;
+	struct latencies latencies;
+	struct trace *trace;
+	struct benchmarks benchmarks;
+	struct comparisons comparisons;
+
+	struct arena arena; /* owns all that the members point to, except string literals */
+};
+
+extern const struct type tally_warning_type;
+extern const struct type tally_report_type;
+
+/* Starts an empty report. The kind must outlive it. */
+void tally_report_init(struct report *report, const char *kind);
+void tally_report_release(struct report *report);
+
+/* Adds a warning. The code is a literal in snake_case that scripts may rely on. */
+PRINTF_LIKE(3, 4) void tally_warn(struct report *report, const char *code, const char *format, ...);
+bool tally_has_warning(const struct report *report, const char *code);
+
+/* Adds a sentence to the diagnosis. */
+PRINTF_LIKE(2, 3) void tally_diagnose(struct report *report, const char *format, ...);

@@ -1,0 +1,124 @@
+/* Prints lines and paragraphs safely, in colour where that is wanted. */
+#include "report/text/page.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static const char *const tone_codes[] = {
+	[TONE_STRONG] = "1",   [TONE_FAINT] = "2", [TONE_GOOD] = "32",
+	[TONE_CAUTION] = "33", [TONE_BAD] = "31",
+};
+
+static size_t trailing_newlines(const char *text)
+{
+	size_t length = strlen(text);
+	size_t count = 0;
+
+	while (count < length && text[length - 1 - count] == '\n')
+		count++;
+	return count;
+}
+
+static void print_toned(struct page *page, enum tone tone, const char *text)
+{
+	bool coloured = page->view.colour && tone != TONE_PLAIN && *text;
+
+	if (coloured)
+		tally_buffer_printf(page->out, "\033[%sm", tone_codes[tone]);
+	tally_add_printable(page->out, text);
+	if (coloured)
+		tally_buffer_add(page->out, "\033[0m");
+}
+
+PRINTF_LIKE(3, 0)
+static void print(struct page *page, enum tone tone, const char *format, va_list values)
+{
+	size_t before = strspn(format, "\n");
+	size_t after = trailing_newlines(format + before);
+	struct buffer text = { 0 };
+
+	tally_buffer_vprintf(&text, format + before, values);
+	tally_buffer_truncate(&text, text.length - after);
+	tally_buffer_repeat(page->out, '\n', before);
+	print_toned(page, tone, tally_buffer_text(&text));
+	tally_buffer_repeat(page->out, '\n', after);
+	page->out->failed |= text.failed;
+	tally_buffer_release(&text);
+}
+
+void tally_print(struct page *page, const char *format, ...)
+{
+	va_list values;
+
+	va_start(values, format);
+	print(page, TONE_PLAIN, format, values);
+	va_end(values);
+}
+
+void tally_print_in(struct page *page, enum tone tone, const char *format, ...)
+{
+	va_list values;
+
+	va_start(values, format);
+	print(page, tone, format, values);
+	va_end(values);
+}
+
+/* The bytes up to the last space that fits, or else the whole of the first word. */
+static size_t line_length(const char *text, size_t columns)
+{
+	size_t indent = strspn(text, " ");
+	size_t length = tally_text_fit(text, columns);
+
+	while (length > indent && text[length] && text[length] != ' ')
+		length--;
+	return length > indent ? length : indent + strcspn(text + indent, " ");
+}
+
+static void wrap(struct buffer *out, size_t hanging, const char *text)
+{
+	size_t indent = 0;
+
+	do {
+		size_t length = line_length(text, PAGE_WIDTH - indent);
+
+		tally_buffer_repeat(out, ' ', indent);
+		tally_buffer_append(out, text, length);
+		tally_buffer_add(out, "\n");
+		text += length + strspn(text + length, " ");
+		indent = hanging;
+	} while (*text);
+}
+
+void tally_print_wrapped(struct page *page, size_t hanging, const char *format, ...)
+{
+	struct buffer text = { 0 };
+	struct page draft = { .out = &text };
+	va_list values;
+
+	va_start(values, format);
+	print(&draft, TONE_PLAIN, format, values);
+	va_end(values);
+	wrap(page->out, hanging, tally_buffer_text(&text));
+	page->out->failed |= text.failed;
+	tally_buffer_release(&text);
+}
+
+void tally_print_meaning(struct page *page, const char *name, const char *value,
+			 const char *meaning)
+{
+	tally_print_in(page, TONE_STRONG, "  %s", name);
+	tally_print(page, "%s%s\n", *value ? ": " : "", value);
+	tally_print_wrapped(page, 6, "      %s", meaning);
+}
+
+void tally_print_conclusion(struct page *page, const struct report *report)
+{
+	if (report->warnings.count || report->diagnosis)
+		tally_print(page, "\n");
+	LIST_EACH(warning, &report->warnings)
+		tally_print_wrapped(page, 2, "Warning: %s", or_unknown(warning->message));
+	if (report->diagnosis)
+		tally_print_wrapped(page, 0, "%s", report->diagnosis);
+}

@@ -1,0 +1,49 @@
+/*
+ * A page of text for a terminal. All that is printed on one is made harmless first: control
+ * characters in the arguments show as \xNN, and only the newlines of a format break lines.
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/report.h"
+
+/* What the reader asked to see. */
+struct view {
+	bool colour;
+	bool explain;
+	bool tree;
+	bool threads;
+};
+
+struct page {
+	struct buffer *out;
+	struct view view;
+};
+
+enum tone {
+	TONE_PLAIN,
+	TONE_STRONG,
+	TONE_FAINT,
+	TONE_GOOD,
+	TONE_CAUTION,
+	TONE_BAD,
+};
+
+enum {
+	PAGE_WIDTH = 80
+};
+
+/* Newlines at the start and end of the format are kept; any others show as \x0a. */
+PRINTF_LIKE(2, 3) void tally_print(struct page *page, const char *format, ...);
+PRINTF_LIKE(3, 4) void tally_print_in(struct page *page, enum tone tone, const char *format, ...);
+
+/* A paragraph broken between words. Its lines after the first are indented by `hanging`. */
+PRINTF_LIKE(3, 4)
+void tally_print_wrapped(struct page *page, size_t hanging, const char *format, ...);
+
+/* For --explain: a figure's name and value, and under them what it means. */
+void tally_print_meaning(struct page *page, const char *name, const char *value,
+			 const char *meaning);
+
+/* How every report ends: its warnings, then its diagnosis. */
+void tally_print_conclusion(struct page *page, const struct report *report);

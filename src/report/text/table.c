@@ -1,0 +1,118 @@
+/* Lays out tables. */
+#include "report/text/table.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+	GUTTER = 2,
+	MOST_COLUMNS = 32,
+};
+
+struct table_cell {
+	const char *text;
+	size_t width;
+	enum tone tone;
+};
+
+PRINTF_LIKE(3, 0)
+static void add_cell(struct table *table, enum tone tone, const char *format, va_list values)
+{
+	struct buffer raw = { 0 };
+	struct buffer printable = { 0 };
+	struct table_cell *cell;
+	const char *text;
+
+	tally_buffer_vprintf(&raw, format, values);
+	tally_add_printable(&printable, tally_buffer_text(&raw));
+	text = tally_arena_copy(&table->arena, tally_buffer_text(&printable));
+	cell = text ? LIST_ADD(&table->cells) : NULL;
+	if (cell)
+		*cell = (struct table_cell){ text, tally_text_width(text), tone };
+	table->failed |= !cell || raw.failed || printable.failed;
+	table->column = (table->column + 1) % strlen(table->alignment);
+	tally_buffer_release(&raw);
+	tally_buffer_release(&printable);
+}
+
+void tally_cell(struct table *table, const char *format, ...)
+{
+	va_list values;
+
+	va_start(values, format);
+	add_cell(table, TONE_PLAIN, format, values);
+	va_end(values);
+}
+
+void tally_cell_in(struct table *table, enum tone tone, const char *format, ...)
+{
+	va_list values;
+
+	va_start(values, format);
+	add_cell(table, tone, format, values);
+	va_end(values);
+}
+
+void tally_headings(struct table *table, const char *headings)
+{
+	do {
+		size_t length = strcspn(headings, "|");
+
+		tally_cell_in(table, TONE_STRONG, "%.*s", (int)length, headings);
+		headings += length;
+	} while (*headings++);
+	tally_end_row(table);
+}
+
+void tally_end_row(struct table *table)
+{
+	while (table->column != 0)
+		tally_cell(table, "%s", "");
+}
+
+/* Spaces are owed rather than printed, so that no line ends in them. */
+static void print_row(struct page *page, const struct table *table, const struct table_cell *row,
+		      const size_t *widths)
+{
+	size_t owed = table->indent;
+
+	for (size_t i = 0; table->alignment[i]; i++) {
+		size_t slack = widths[i] - row[i].width;
+		size_t before = table->alignment[i] == 'r' ? slack : 0;
+
+		owed += before;
+		if (*row[i].text) {
+			tally_buffer_repeat(page->out, ' ', owed);
+			tally_print_in(page, row[i].tone, "%s", row[i].text);
+			owed = 0;
+		}
+		if (widths[i])
+			owed += slack - before + GUTTER;
+	}
+	tally_print(page, "\n");
+}
+
+static void print_rows(struct page *page, const struct table *table, size_t columns)
+{
+	size_t widths[MOST_COLUMNS] = { 0 };
+
+	for (size_t i = 0; i < table->cells.count; i++)
+		if (widths[i % columns] < table->cells.items[i].width)
+			widths[i % columns] = table->cells.items[i].width;
+	for (size_t i = 0; i < table->cells.count; i += columns)
+		print_row(page, table, &table->cells.items[i], widths);
+}
+
+void tally_print_table(struct page *page, struct table *table)
+{
+	size_t columns = strlen(table->alignment);
+
+	tally_end_row(table);
+	if (table->failed || columns > MOST_COLUMNS)
+		page->out->failed = true;
+	else
+		print_rows(page, table, columns);
+	LIST_RELEASE(&table->cells);
+	tally_arena_release(&table->arena);
+}
