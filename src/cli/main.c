@@ -1,0 +1,119 @@
+/* Finds the verb, parses its options and runs it. */
+#include "base/memory.h"
+#include "cli/help.h"
+#include "cli/output.h"
+#include "os/file.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void exit_for_lack_of_memory(void)
+{
+	static const char message[] = "walltally: out of memory\n";
+
+	tally_descriptor_write(STDERR_FILENO, message, sizeof(message) - 1);
+	_exit(STATUS_FAILURE);
+}
+
+/*
+ * Keeps our own files from taking the place of a closed standard stream. The stand-in cannot be
+ * read or written and closes on exec, so the stream stays closed for us and for any command.
+ */
+static void reserve_standard_descriptors(void)
+{
+	for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+		if (fcntl(descriptor, F_GETFD) < 0)
+			open("/", O_PATH | O_CLOEXEC);
+}
+
+static int finish_page(struct page *page, int descriptor, int status)
+{
+	struct error error;
+
+	if (output_write_stream(descriptor, page->out, &error) != 0)
+		status = complain(STATUS_FAILURE, "%s", error.message);
+	tally_buffer_release(page->out);
+	return status;
+}
+
+static int show_help(const struct verb *verb, int descriptor, int status)
+{
+	struct buffer text = { 0 };
+	struct page page = { .out = &text, .view.colour = output_wants_colour(descriptor) };
+
+	if (verb)
+		help_print_verb(&page, verb);
+	else
+		help_print_overview(&page);
+	return finish_page(&page, descriptor, status);
+}
+
+static int show_version(void)
+{
+	struct buffer text = { 0 };
+	struct page page = { .out = &text };
+
+	tally_print(&page, "walltally %s\n", WALLTALLY_RELEASE);
+	return finish_page(&page, STDOUT_FILENO, STATUS_SUCCESS);
+}
+
+/* Frees the lists that options filled. */
+static void release_settings(const struct verb *verb, char *settings)
+{
+	for (const struct option_group *group = verb->groups; group->options; group++)
+		for (const struct option *option = group->options; option->name; option++)
+			if (option->store == store_words)
+				LIST_RELEASE(settings + group->offset + option->offset);
+	free(settings);
+}
+
+static int run_with_options(const struct verb *verb, char *const *arguments)
+{
+	struct command_line line = {
+		.groups = verb->groups,
+		.settings = tally_allocate(1, verb->settings_size),
+		.stops_at_operand = verb->stops_at_operand,
+	};
+	struct error error;
+	int status;
+
+	memcpy(line.settings, verb->defaults, verb->settings_size);
+	if (command_line_parse(&line, arguments, &error) != 0)
+		status = complain_of_usage(verb->name, "%s", error.message);
+	else if (line.wants_help)
+		status = show_help(verb, STDOUT_FILENO, STATUS_SUCCESS);
+	else
+		status = verb->run(line.settings, &line.operands);
+	LIST_RELEASE(&line.operands);
+	release_settings(verb, line.settings);
+	return status;
+}
+
+static bool is_either(const char *word, const char *one, const char *other)
+{
+	return strcmp(word, one) == 0 || strcmp(word, other) == 0;
+}
+
+int main(int count, char **arguments)
+{
+	const struct verb *verb;
+
+	tally_on_exhaustion(exit_for_lack_of_memory);
+	reserve_standard_descriptors();
+	if (count < 2)
+		return show_help(NULL, STDERR_FILENO, STATUS_USAGE);
+	if (is_either(arguments[1], "--help", "-h") || strcmp(arguments[1], "help") == 0)
+		return show_help(count > 2 ? verb_named(arguments[2]) : NULL, STDOUT_FILENO,
+				 STATUS_SUCCESS);
+	if (is_either(arguments[1], "--version", "-V"))
+		return show_version();
+	verb = verb_named(arguments[1]);
+	if (!verb)
+		return complain_of_usage("",
+					 "there is no verb '%s'; to time a command, use "
+					 "'walltally run -- COMMAND'",
+					 arguments[1]);
+	return run_with_options(verb, arguments + 2);
+}

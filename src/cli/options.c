@@ -1,0 +1,187 @@
+/* Parses a command line against option tables. */
+#include "cli/options.h"
+
+#include "base/buffer.h"
+#include "base/parse.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+	MOST_VALUES = 3
+};
+
+struct parser {
+	struct command_line *line;
+	char *const *rest; /* the arguments not yet read */
+	struct error *error;
+};
+
+struct match {
+	const struct option *option;
+	void *member;
+};
+
+static size_t required_values(const struct option *option)
+{
+	size_t count = 1;
+
+	if (!option->values || option->values[0] == '[')
+		return 0;
+	for (const char *at = option->values; *at; at++)
+		count += *at == ' ';
+	return count;
+}
+
+OPTION_STORE(store_flag)
+{
+	(void)option, (void)values, (void)error;
+	*(bool *)member = true;
+	return 0;
+}
+
+OPTION_STORE(store_word)
+{
+	(void)option, (void)error;
+	*(const char **)member = values[0];
+	return 0;
+}
+
+OPTION_STORE(store_words)
+{
+	word_list *words = member;
+
+	(void)error;
+	for (size_t i = 0; i < required_values(option); i++)
+		*LIST_ADD(words) = values[i];
+	return 0;
+}
+
+OPTION_STORE(store_choice)
+{
+	struct buffer all = { 0 };
+
+	for (int i = 0; option->choices[i]; i++) {
+		if (strcmp(option->choices[i], values[0]) == 0) {
+			*(int *)member = i;
+			return 0;
+		}
+	}
+	for (int i = 0; option->choices[i]; i++)
+		tally_buffer_printf(&all, "%s%s", i ? ", " : "", option->choices[i]);
+	tally_error_set(error, "'%s' is not one of: %s", values[0], tally_buffer_text(&all));
+	tally_buffer_release(&all);
+	return -EINVAL;
+}
+
+OPTION_STORE(store_count)
+{
+	(void)option;
+	return tally_parse_count(values[0], member, error);
+}
+
+OPTION_STORE(store_real)
+{
+	(void)option;
+	return tally_parse_real(values[0], member, error);
+}
+
+OPTION_STORE(store_duration)
+{
+	(void)option;
+	return tally_parse_duration(values[0], SECOND, member, error);
+}
+
+/* Finds an option by its letter or, if that is zero, by its name. */
+static struct match find(const struct command_line *line, char letter, const char *name,
+			 size_t length)
+{
+	for (const struct option_group *group = line->groups; group->options; group++) {
+		for (const struct option *option = group->options; option->name; option++) {
+			bool named = !letter && strlen(option->name) == length &&
+				     memcmp(option->name, name, length) == 0;
+
+			if (named || (letter && option->letter == letter))
+				return (struct match){ option, (char *)line->settings +
+								       group->offset +
+								       option->offset };
+		}
+	}
+	return (struct match){ 0 };
+}
+
+/* Gathers an option's values, the first of which may have been attached to it, and stores them. */
+static int apply(struct parser *parser, struct match match, char *attached)
+{
+	const struct option *option = match.option;
+	char *values[MOST_VALUES] = { attached };
+
+	if (attached && !option->values)
+		return FAIL(parser->error, -EINVAL, "--%s takes no value", option->name);
+	for (size_t i = attached ? 1 : 0; i < required_values(option); i++) {
+		if (!*parser->rest)
+			return FAIL(parser->error, -EINVAL, "--%s needs %s", option->name,
+				    option->values);
+		values[i] = *parser->rest++;
+	}
+	if (option->store(option, match.member, values, parser->error) != 0)
+		return FAIL(parser->error, -EINVAL, "--%s: %s", option->name,
+			    parser->error->message);
+	return 0;
+}
+
+static int parse_long(struct parser *parser, char *name)
+{
+	size_t length = strcspn(name, "=");
+	struct match match = find(parser->line, 0, name, length);
+
+	if (!match.option)
+		return FAIL(parser->error, -EINVAL, "there is no option --%.*s", (int)length, name);
+	return apply(parser, match, name[length] ? name + length + 1 : NULL);
+}
+
+/* Letters may be run together, and the last may carry a value: -Nr10 or -Nr=10. */
+static int parse_letters(struct parser *parser, char *letters)
+{
+	for (; *letters; letters++) {
+		struct match match = find(parser->line, *letters, NULL, 0);
+		char *rest = letters + 1;
+		int result;
+
+		if (!match.option)
+			return FAIL(parser->error, -EINVAL, "there is no option -%c", *letters);
+		if (*rest == '=')
+			return apply(parser, match, rest + 1);
+		if (*rest && required_values(match.option))
+			return apply(parser, match, rest);
+		result = apply(parser, match, NULL);
+		if (result)
+			return result;
+	}
+	return 0;
+}
+
+int command_line_parse(struct command_line *line, char *const *arguments, struct error *error)
+{
+	struct parser parser = { line, arguments, error };
+	bool options_ended = false;
+	int result = 0;
+
+	while (*parser.rest && !result && !line->wants_help) {
+		char *argument = *parser.rest++;
+
+		if (options_ended || argument[0] != '-' || !argument[1]) {
+			*LIST_ADD(&line->operands) = argument;
+			options_ended |= line->stops_at_operand;
+		} else if (strcmp(argument, "--") == 0) {
+			options_ended = true;
+		} else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+			line->wants_help = true;
+		} else if (argument[1] == '-') {
+			result = parse_long(&parser, argument + 2);
+		} else {
+			result = parse_letters(&parser, argument + 1);
+		}
+	}
+	return result;
+}

@@ -1,0 +1,46 @@
+/* What each verb provides, and what all verbs share. */
+#pragma once
+
+#include "cli/options.h"
+#include "report/text/page.h"
+
+enum exit_status {
+	STATUS_SUCCESS = 0,
+	STATUS_FAILURE = 1,
+	STATUS_USAGE = 2,
+	STATUS_REGRESSION = 3,
+	STATUS_INCONCLUSIVE = 4,
+};
+
+struct example {
+	const char *purpose;
+	const char *command;
+};
+
+struct verb {
+	const char *name;
+	const char *operands; /* as the usage line shows them */
+	const char *summary;
+	const char *description;
+	const struct option_group *groups; /* ends with a NULL table */
+	const struct example *examples;	   /* ends with a NULL command */
+	bool stops_at_operand;
+	/* The settings start as a copy of the defaults, and the options then change them. */
+	const void *defaults;
+	size_t settings_size;
+	/* Returns the exit status. */
+	int (*run)(void *settings, const word_list *operands);
+	/* Prints a report whose kind is this verb's name. */
+	void (*print)(struct page *page, const struct report *report);
+};
+
+/* Every verb, ending with NULL. */
+extern const struct verb *const verbs[];
+
+const struct verb *verb_named(const char *name);
+
+/* Prints "walltally: " and a message on standard error, and returns the status. */
+PRINTF_LIKE(2, 3) int complain(int status, const char *format, ...);
+
+/* The same for bad usage, with a pointer to the verb's help. Returns STATUS_USAGE. */
+PRINTF_LIKE(2, 3) int complain_of_usage(const char *verb, const char *format, ...);

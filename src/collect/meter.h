@@ -1,0 +1,55 @@
+/* Runs commands and measures them. One meter serves any number of runs, one at a time. */
+#pragma once
+
+#include "base/error.h"
+#include "model/report.h"
+
+/* Best first. */
+enum collector {
+	COLLECTOR_AUTO,
+	COLLECTOR_KERNEL,
+	COLLECTOR_EVENTS,
+	COLLECTOR_BASIC,
+	COLLECTOR_NONE,
+};
+
+/* By value, ending in NULL. */
+extern const char *const collector_names[];
+
+struct meter_settings {
+	enum collector collector;
+	const char *cpus; /* pins the commands to a list such as "0,2-3" */
+	const char *user; /* runs them as this user */
+};
+
+/* A standard stream that the command shares with us. */
+#define STREAM_INHERITED (-1)
+
+struct command {
+	const char *const *arguments;	/* ends in NULL; the first is looked up in PATH */
+	const char *const *environment; /* NAME=VALUE on top of ours, ending in NULL; or NULL */
+	int streams[3];			/* its input, output and error, or STREAM_INHERITED */
+	int64_t timeout_ns;		/* ends the whole tree; 0 for never */
+	bool totals_only;		/* leaves out the processes and the diagnosis */
+	bool unobserved;		/* as with the collector "none", for hooks around a run */
+};
+
+struct meter;
+
+/*
+ * Until the meter is closed, SIGINT, SIGQUIT, SIGTERM and SIGHUP do not end this process: they
+ * reach the command, and meter_interruption() tells of them. Start no other child meanwhile.
+ */
+int meter_open(const struct meter_settings *settings, struct meter **meter, struct error *error);
+void meter_close(struct meter *meter);
+
+/*
+ * Runs a command to its end. Fills the command, collector, machine, outcome, time, resources,
+ * suspensions, processes and warnings of a fresh report. A command that fails is no error, but
+ * one that cannot start is: the outcome then has the status 127 or 126 that a shell would give.
+ */
+int meter_run(struct meter *meter, const struct command *command, struct report *report,
+	      struct error *error);
+
+/* The signal that asked us to stop, or 0. */
+int meter_interruption(struct meter *meter);
