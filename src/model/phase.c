@@ -29,9 +29,35 @@ static const struct field phase_fields[] = {
 	SPARSE_FIELD(phase, lock_held_ns, "Time for which they were held."),
 	SPARSE_FIELD(phase, note, "A caveat on its figures."),
 	SPARSE_FIELD_AS(phase, distribution, OPTIONAL(&tally_distribution_type),
-			"The wall times of its spans."),
+			"The wall times of its spans; for a pause, the gross times."),
+	SPARSE_FIELD_AS(phase, net_distribution, OPTIONAL(&tally_distribution_type),
+			"For a pause: the net times of its spans."),
 	SPARSE_FIELD(phase, worker_slots, "How many workers there were, counting absent ones."),
 	FIELD_AS(phase, workers, LIST_OF(&tally_worker_type), "The workers that took part."),
 	FIELD_AS(phase, children, LIST_OF(&tally_phase_type), "The phases inside it."),
 };
 const struct type tally_phase_type = RECORD(phase, phase_fields);
+
+int64_t tally_phase_workers_ns(const struct phase *phase)
+{
+	int64_t total_ns = UNKNOWN;
+
+	LIST_EACH(child, &phase->children)
+		if (child->workers.count)
+			total_ns = add_known(total_ns, child->wall_ns);
+	return total_ns;
+}
+
+double tally_phase_imbalance(const struct phase *phase)
+{
+	int64_t busiest_ns = UNKNOWN;
+	int64_t total_ns = UNKNOWN;
+
+	if (phase->workers.count < 2)
+		return ratio(UNKNOWN, UNKNOWN);
+	LIST_EACH(worker, &phase->workers) {
+		busiest_ns = greatest(busiest_ns, worker->wall_ns);
+		total_ns = add_known(total_ns, worker->wall_ns);
+	}
+	return ratio(busiest_ns, total_ns) * (double)phase->workers.count;
+}

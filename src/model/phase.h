@@ -32,6 +32,7 @@ struct phase {
 	int64_t lock_held_ns;
 	const char *note;
 	struct distribution *distribution;
+	struct distribution *net_distribution;
 	int64_t worker_slots;
 	LIST(struct worker) workers;
 	phase_list children;
@@ -39,3 +40,9 @@ struct phase {
 
 extern const struct type tally_worker_type;
 extern const struct type tally_phase_type;
+
+/* The summed wall time of the children that workers ran, or UNKNOWN if there are none. */
+int64_t tally_phase_workers_ns(const struct phase *phase);
+
+/* The busiest worker's time over the mean of those that took part. NaN for fewer than two. */
+double tally_phase_imbalance(const struct phase *phase);
