@@ -1,0 +1,86 @@
+/*
+ * Reads text a line at a time, in constant memory and without copying lines. The text may be
+ * gzip, UTF-8 or UTF-16, and its lines may end in LF, CRLF or CR.
+ *
+ *     result = lines_open(&lines, path, error);
+ *     if (result)
+ *             return result;
+ *     while (lines_next(&lines, &line))
+ *             ...
+ *     return lines_close(&lines, error);
+ */
+#pragma once
+
+#include "import/encoding.h"
+#include "import/source.h"
+
+#include <string.h>
+
+enum {
+	LINE_MOST_BYTES = 64 * 1024, /* a longer line is skipped */
+	LINE_SLACK_BYTES = 128,	     /* may be read past a line's end, to compare words at once */
+};
+
+/* Without its line end, so that *end is '\n'. It may hold NULs. Valid until the next read. */
+struct line {
+	const char *start;
+	const char *end;
+};
+
+struct lines {
+	int64_t number;	       /* of the last line given, from 1 */
+	bool cut;	       /* that line was the last, and had no line end */
+	int64_t skipped_count; /* lines that were too long */
+	int64_t first_skipped; /* the number of the first of those */
+	struct source source;  /* has the name, and progress in done_bytes and size_bytes */
+
+	char *next;	 /* the text that has not been given yet */
+	char *whole_end; /* of the whole lines in it */
+	char *end;
+	char *window;
+	char *stored; /* room for UTF-16 on its way to the window */
+	struct decoder decoder;
+	bool ended;
+	bool owns_descriptor;
+};
+
+/* The path "-" is standard input. There is nothing to close if this fails. */
+int lines_open(struct lines *lines, const char *path, struct error *error);
+
+/* The name, and the descriptor or the memory, stay the caller's. */
+void lines_open_descriptor(struct lines *lines, const char *name, int descriptor);
+void lines_open_memory(struct lines *lines, const char *name, const void *bytes, size_t length);
+
+/*
+ * Says whether the text was read to its true end: -EBADMSG for a damaged gzip, or the error of a
+ * read. The lines given before that are good. The members that are figures stay readable.
+ */
+int lines_close(struct lines *lines, struct error *error);
+
+/* Text that has been decoded but not yet given: after opening, the first tens of kilobytes. */
+struct line lines_peek(const struct lines *lines);
+
+/* For a format that has no lines: the text in blocks that end anywhere. False at the end. */
+bool lines_next_block(struct lines *lines, struct line *block);
+
+/* The slow part of lines_next(). */
+bool lines_refill(struct lines *lines);
+
+/* False at the end. */
+static inline bool lines_next(struct lines *lines, struct line *line)
+{
+	char *newline;
+
+	if (lines->next == lines->whole_end && !lines_refill(lines))
+		return false;
+	newline = memchr(lines->next, '\n', (size_t)(lines->whole_end - lines->next));
+	*line = (struct line){ lines->next, newline };
+	lines->next = newline + 1;
+	lines->number++;
+	return true;
+}
+
+static inline size_t line_length(struct line line)
+{
+	return (size_t)(line.end - line.start);
+}
