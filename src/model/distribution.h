@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/type.h"
+#include "stats/histogram.h"
 
 struct distribution {
 	int64_t count;
@@ -19,3 +20,14 @@ struct distribution {
 };
 
 extern const struct type tally_distribution_type;
+
+/*
+ * Both fill every member. Percentiles are by nearest rank, and the tail is at `percentile`. Of no
+ * samples the count, total and tail count are 0, and all else is unknown.
+ */
+void tally_distribution_of_histogram(struct distribution *distribution,
+				     const struct histogram *histogram, double percentile);
+
+/* Exact, and in linear time. Reorders the samples, none of which may be negative. */
+void tally_distribution_of_samples(struct distribution *distribution, int64_t *samples,
+				   size_t count, double percentile);
