@@ -6,6 +6,9 @@
 /* A thread, process or CPU that the source does not name. */
 #define NOBODY (-1)
 
+/* CPUs are numbered from 0 up to, but never, this: the most that Linux can be built for. */
+#define MOST_CPUS 8192
+
 enum event_kind {
 	EVENT_SWITCH_OUT, /* `tid` leaves `cpu`, for the reason in `leaving` */
 	EVENT_SWITCH_IN,  /* `tid` takes `cpu` */
@@ -14,7 +17,10 @@ enum event_kind {
 	EVENT_EXEC,	  /* process `pid` becomes `name`; `actor` is the thread's former id */
 	EVENT_RENAME,	  /* `tid` is now called `name` */
 	EVENT_EXIT,	  /* `tid` begins to exit, and may run on until it leaves as dead */
-	EVENT_LOST,	  /* records of `cpu` are missing, from now until its next switch */
+	EVENT_LOST,	  /* records are missing: of `tid`, else of `cpu`, else of everything */
+	EVENT_SUSPEND,	  /* `tid` is stopped or frozen, whatever it was doing */
+	EVENT_RESUME,	  /* `tid`, if it is suspended, is merely asleep from now on */
+	EVENT_PRESENT,	  /* `tid` exists in the process `pid`, a child of the process `actor` */
 };
 
 enum leaving {
@@ -23,8 +29,10 @@ enum leaving {
 	LEAVING_UNINTERRUPTIBLE,
 	LEAVING_STOPPED,
 	LEAVING_DEAD,
+	LEAVING_ASLEEP_OR_DEAD, /* dead if it has begun to exit */
 };
 
+/* An id that is not positive names nobody, so members that do not apply may be left zero. */
 struct event {
 	int64_t time_ns;
 	enum event_kind kind;
