@@ -1,12 +1,110 @@
 /* The meaning of each figure of a benchmark. */
 #include "model/benchmark.h"
 
+static const struct field parameter_fields[] = {
+	FIELD(parameter, name, "The name that stands in braces in the command."),
+	FIELD(parameter, value, "What took its place."),
+};
+const struct type tally_parameter_type = RECORD(parameter, parameter_fields);
+
+static const struct field sample_fields[] = {
+	FIELD(sample, wall_ns, "Start to exit."),
+	FIELD(sample, active_ns, "What the run would have taken with its CPUs to itself."),
+	FIELD(sample, contention_ns, "Delay from other programs holding the CPUs."),
+	FIELD(sample, throttled_ns, "Delay from a cgroup CPU quota."),
+	FIELD(sample, stolen_ns, "Delay from the hypervisor."),
+	FIELD(sample, suspended_ns, "Delay from being stopped or frozen."),
+	FIELD(sample, user_ns, "CPU time in the program's own code."),
+	FIELD(sample, system_ns, "CPU time in the kernel."),
+	FIELD(sample, cpu_ns, "User plus system time of the whole tree."),
+	SPARSE_FIELD(sample, active_without_gc_ns, "active minus stop-the-world pauses."),
+	SPARSE_FIELD(sample, cpu_without_gc_ns, "cpu minus the garbage collector's CPU time."),
+	FIELD(sample, peak_memory_bytes, "The largest resident set of any one process."),
+	FIELD(sample, exit_status, "The command's status, or 128 plus the signal that ended it."),
+	SPARSE_FIELD(sample, signal, "The signal that ended the command, if one did."),
+	SPARSE_FIELD(sample, timed_out, "Whether the time limit ended it."),
+	SPARSE_FIELD(sample, failed, "Whether it ended otherwise than with an expected status."),
+};
+const struct type tally_sample_type = RECORD(sample, sample_fields);
+
+static const struct field named_metric_fields[] = {
+	FIELD(named_metric, metric,
+	      "phase:OUTER/INNER for a phase's total in a run, on the active clock where that is "
+	      "known, or latency:NAME for a series' tail mean in a run."),
+	SPARSE_FIELD(named_metric, percentile, "Where the tail of a latency series begins."),
+	FIELD_AS(named_metric, values_ns, LIST_OF(&tally_amount_type), "One for each run."),
+};
+const struct type tally_named_metric_type = RECORD(named_metric, named_metric_fields);
+
+static const struct field spread_fields[] = {
+	FIELD(spread, mean, "The mean over the runs."),
+	FIELD(spread, stddev, "The sample standard deviation."),
+	FIELD(spread, min, "The smallest."),
+	FIELD(spread, p50, "The median."),
+	FIELD(spread, p90, "The 90th percentile, interpolated between two runs."),
+	FIELD(spread, p99, "The 99th percentile, likewise."),
+	FIELD(spread, max, "The largest."),
+};
+const struct type tally_spread_type = RECORD(spread, spread_fields);
+
+#define SPREAD(member, meaning) FIELD_AS(summary, member, &tally_spread_type, meaning)
+#define SPARSE_SPREAD(member, meaning) SPARSE_FIELD_AS(summary, member, &tally_spread_type, meaning)
+
+static const struct field summary_fields[] = {
+	SPREAD(wall_ns, "Wall time."),
+	SPREAD(active_ns, "Active time."),
+	SPREAD(contention_ns, "Delay from other programs."),
+	SPREAD(throttled_ns, "Delay from a CPU quota."),
+	SPREAD(stolen_ns, "Delay from the hypervisor."),
+	SPREAD(suspended_ns, "Delay from being stopped or frozen."),
+	SPREAD(user_ns, "User time."),
+	SPREAD(system_ns, "System time."),
+	SPREAD(cpu_ns, "CPU time."),
+	SPARSE_SPREAD(active_without_gc_ns, "Active time without garbage collection."),
+	SPARSE_SPREAD(cpu_without_gc_ns, "CPU time without garbage collection."),
+	SPREAD(peak_memory_bytes, "Peak memory."),
+};
+const struct type tally_summary_type = RECORD(summary, summary_fields);
+
 static const struct field benchmark_fields[] = {
 	FIELD(benchmark, name, "The name by which it is compared."),
+	FIELD(benchmark, command, "The command, with its parameters filled in."),
+	FIELD_AS(benchmark, parameters, LIST_OF(&tally_parameter_type), "Those parameters."),
+	SPARSE_FIELD(benchmark, reference, "Whether it was given as the reference."),
+	FIELD(benchmark, shell_ns, "The time of an empty shell, which was taken off each run."),
+	FIELD(benchmark, failed_runs, "How many of the runs failed."),
+	FIELD_AS(benchmark, summary, &tally_summary_type, "Each figure over all the runs."),
+	FIELD_AS(benchmark, runs, LIST_OF(&tally_sample_type),
+		 "Every timed run, in order. In random order, run N is of round N."),
+	SPARSE_FIELD_AS(benchmark, named_metrics, LIST_OF(&tally_named_metric_type),
+			"Each phase and latency series, run by run."),
+	SPARSE_FIELD_AS(benchmark, phases, LIST_OF(&tally_phase_type),
+			"The outermost phases, added up over all the runs."),
+	MERGED_FIELDS(benchmark, latencies, &tally_latencies_type),
 };
 const struct type tally_benchmark_type = RECORD(benchmark, benchmark_fields);
 
+static const char *const orders[] = {
+	[ORDER_RANDOM] = "random",
+	[ORDER_SEQUENTIAL] = "sequential",
+};
+
+static const struct field procedure_fields[] = {
+	FIELD(procedure, metric, "The figure that is compared."),
+	FIELD_AS(procedure, order, CHOICE_OF(orders), "In shuffled rounds, or command by command."),
+	FIELD(procedure, seed, "What --seed takes to repeat the order."),
+	FIELD(procedure, warmup_runs, "Untimed runs of each command before the timed ones."),
+	FIELD(procedure, budget_ns, "The time that a gate was allowed."),
+	FIELD(procedure, elapsed_ns, "The time that the timed runs took, with their hooks."),
+	SPARSE_FIELD(procedure, shard, "Which share of the parameters this is, from 1."),
+	SPARSE_FIELD(procedure, shards, "How many shares there are."),
+	SPARSE_FIELD(procedure, time_unit_ns, "The unit in which to show times, if one was set."),
+};
+const struct type tally_procedure_type = RECORD(procedure, procedure_fields);
+
 static const struct field benchmarks_fields[] = {
+	SPARSE_FIELD_AS(benchmarks, procedure, OPTIONAL(&tally_procedure_type),
+			"How the benchmarks were run."),
 	SPARSE_FIELD_AS(benchmarks, benchmarks, LIST_OF(&tally_benchmark_type),
 			"The commands that were measured."),
 };

@@ -1,15 +1,113 @@
 /* Commands that were run many times. Each member is explained in benchmark.c. */
 #pragma once
 
-#include "model/type.h"
+#include "model/latency.h"
+#include "model/phase.h"
+
+struct parameter {
+	const char *name;
+	const char *value;
+};
+
+/* One timed run, less the start of its shell. */
+struct sample {
+	int64_t wall_ns;
+	int64_t active_ns;
+	int64_t contention_ns;
+	int64_t throttled_ns;
+	int64_t stolen_ns;
+	int64_t suspended_ns;
+	int64_t user_ns;
+	int64_t system_ns;
+	int64_t cpu_ns;
+	int64_t active_without_gc_ns;
+	int64_t cpu_without_gc_ns;
+	int64_t peak_memory_bytes;
+	int64_t exit_status;
+	int64_t signal;
+	bool timed_out;
+	bool failed;
+};
+
+/* A figure that the program itself reported, for each run. */
+struct named_metric {
+	const char *metric;
+	double percentile;
+	LIST(int64_t) values_ns;
+};
+
+/* In the unit of the figure that it sums up. */
+struct spread {
+	int64_t mean;
+	int64_t stddev;
+	int64_t min;
+	int64_t p50;
+	int64_t p90;
+	int64_t p99;
+	int64_t max;
+};
+
+/* Each member sums up the member of struct sample that has its name. */
+struct summary {
+	struct spread wall_ns;
+	struct spread active_ns;
+	struct spread contention_ns;
+	struct spread throttled_ns;
+	struct spread stolen_ns;
+	struct spread suspended_ns;
+	struct spread user_ns;
+	struct spread system_ns;
+	struct spread cpu_ns;
+	struct spread active_without_gc_ns;
+	struct spread cpu_without_gc_ns;
+	struct spread peak_memory_bytes;
+};
+
+typedef LIST(struct parameter) parameter_list;
 
 struct benchmark {
 	const char *name;
+	const char *command;
+	parameter_list parameters;
+	bool reference;
+	int64_t shell_ns;
+	int64_t failed_runs;
+	struct summary summary;
+	LIST(struct sample) runs;
+	LIST(struct named_metric) named_metrics;
+	phase_list phases;
+	struct latencies latencies;
+};
+
+enum run_order {
+	ORDER_UNKNOWN,
+	ORDER_RANDOM,
+	ORDER_SEQUENTIAL,
+};
+
+/* How a set of benchmarks was run, and is to be shown. */
+struct procedure {
+	const char *metric;
+	enum run_order order;
+	int64_t seed;
+	int64_t warmup_runs;
+	int64_t budget_ns;
+	int64_t elapsed_ns;
+	int64_t shard;
+	int64_t shards;
+	int64_t time_unit_ns;
 };
 
 struct benchmarks {
+	struct procedure *procedure;
 	LIST(struct benchmark) benchmarks;
 };
 
+extern const struct type tally_parameter_type;
+extern const struct type tally_sample_type;
+extern const struct type tally_named_metric_type;
+extern const struct type tally_spread_type;
+extern const struct type tally_summary_type;
 extern const struct type tally_benchmark_type;
+extern const struct type tally_procedure_type;
 extern const struct type tally_benchmarks_type;

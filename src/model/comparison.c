@@ -7,12 +7,46 @@ static const char *const verdicts[] = {
 	[VERDICT_REGRESSION] = "regression",
 };
 
+static const char *const methods[] = {
+	[METHOD_UNPAIRED] = "unpaired",
+	[METHOD_PAIRED] = "paired",
+	[METHOD_SEQUENTIAL] = "sequential",
+};
+
+static const char *const flaws[] = {
+	[FLAW_FAILED] = "failed",
+	[FLAW_MISSING] = "missing",
+	[FLAW_ZERO] = "zero",
+	[FLAW_PERCENTILES] = "percentiles",
+};
+
+static const char *const flaw_meanings[] = {
+	[FLAW_NONE] = "",
+	[FLAW_FAILED] = "runs failed",
+	[FLAW_MISSING] = "measurements are missing",
+	[FLAW_ZERO] = "runs measured zero",
+	[FLAW_PERCENTILES] = "the two tails begin at different percentiles",
+};
+
 static const struct field comparison_fields[] = {
 	FIELD(comparison, name, "The candidate's name."),
+	FIELD(comparison, baseline, "The baseline's name."),
+	FIELD(comparison, metric, "The figure that is compared."),
 	FIELD(comparison, ratio, "The candidate over the baseline."),
 	FIELD(comparison, ratio_low, "The low end of the ratio's 95% interval."),
 	FIELD(comparison, ratio_high, "The high end of the ratio's 95% interval."),
+	FIELD(comparison, gate, "The increase that is allowed: 0.02 for 2%."),
 	FIELD_AS(comparison, verdict, CHOICE_OF(verdicts), "Where the interval is to the gate."),
+	FIELD_AS(comparison, flaw, CHOICE_OF(flaws), "Why the runs cannot pass, if they cannot."),
+	FIELD_AS(comparison, method, CHOICE_OF(methods), "How the interval was found."),
+	FIELD(comparison, runs, "How many runs of the candidate it rests on."),
+	FIELD(comparison, baseline_runs, "How many runs of the baseline."),
+	FIELD(comparison, mean, "The candidate's mean, in nanoseconds or bytes."),
+	FIELD(comparison, baseline_mean, "The baseline's mean."),
+	SPARSE_FIELD(comparison, detectable_change,
+		     "If inconclusive: the smallest increase that would have been a regression."),
+	SPARSE_FIELD(comparison, runs_needed, "If inconclusive: about how many runs would decide."),
+	SPARSE_FIELD(comparison, budget_needed_ns, "About how long those would take."),
 };
 const struct type tally_comparison_type = RECORD(comparison, comparison_fields);
 
@@ -21,3 +55,13 @@ static const struct field comparisons_fields[] = {
 			"Each candidate against its baseline."),
 };
 const struct type tally_comparisons_type = RECORD(comparisons, comparisons_fields);
+
+const char *tally_verdict_name(enum verdict verdict)
+{
+	return verdicts[verdict] ? verdicts[verdict] : "";
+}
+
+const char *tally_flaw_meaning(enum flaw flaw)
+{
+	return flaw_meanings[flaw];
+}

@@ -4,17 +4,46 @@
 #include "model/type.h"
 
 enum verdict {
+	VERDICT_NONE, /* there was no gate */
 	VERDICT_INCONCLUSIVE,
 	VERDICT_PASS,
 	VERDICT_REGRESSION,
 };
 
+enum method {
+	METHOD_NONE,
+	METHOD_UNPAIRED,
+	METHOD_PAIRED,
+	METHOD_SEQUENTIAL, /* paired, and looked at again as the runs came in */
+};
+
+/* Why the runs cannot be trusted. A comparison with a flaw never passes. */
+enum flaw {
+	FLAW_NONE,
+	FLAW_FAILED,
+	FLAW_MISSING,
+	FLAW_ZERO,
+	FLAW_PERCENTILES,
+};
+
 struct comparison {
 	const char *name;
+	const char *baseline;
+	const char *metric;
 	double ratio;
 	double ratio_low;
 	double ratio_high;
+	double gate;
 	enum verdict verdict;
+	enum flaw flaw;
+	enum method method;
+	int64_t runs;
+	int64_t baseline_runs;
+	int64_t mean;
+	int64_t baseline_mean;
+	double detectable_change;
+	int64_t runs_needed;
+	int64_t budget_needed_ns;
 };
 
 struct comparisons {
@@ -23,3 +52,9 @@ struct comparisons {
 
 extern const struct type tally_comparison_type;
 extern const struct type tally_comparisons_type;
+
+/* "pass", "regression", "inconclusive", or "" without a gate. */
+const char *tally_verdict_name(enum verdict verdict);
+
+/* A clause such as "some runs failed", or "" without a flaw. */
+const char *tally_flaw_meaning(enum flaw flaw);

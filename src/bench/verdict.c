@@ -1,0 +1,265 @@
+/* From two sets of runs to an interval, a verdict and a sentence. */
+#include "bench/verdict.h"
+
+#include "base/format.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "model/metric.h"
+#include "stats/moments.h"
+#include "stats/ratio.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Enough for an interval to have two ends, even among hundreds of comparisons. */
+enum {
+	RUNS_FOR_AN_INTERVAL = 20
+};
+
+static const double joint_risk = 0.05;
+
+/* One side's values of the metric. */
+struct side {
+	double *values;
+	size_t count;
+	double percentile;
+	bool failed;
+	bool missing;
+	bool zero;
+};
+
+static struct side side_of(const struct benchmark *benchmark, const char *metric, size_t count)
+{
+	const struct named_metric *named = tally_named_metric(benchmark, metric);
+	struct side side = {
+		.values = tally_allocate(count + 1, sizeof(double)),
+		.count = count,
+		.percentile = named ? named->percentile : NAN,
+		.missing = count == 0,
+	};
+
+	for (size_t i = 0; i < count; i++) {
+		int64_t value = tally_metric_value(benchmark, metric, i);
+
+		side.values[i] = (double)value;
+		side.missing |= value == UNKNOWN;
+		side.zero |= value == 0;
+	}
+	LIST_EACH(run, &benchmark->runs)
+		side.failed |= run->failed;
+	return side;
+}
+
+static int64_t mean_of(const struct side *side)
+{
+	if (side->missing)
+		return UNKNOWN;
+	return llround(fmin(tally_mean(side->values, side->count), 0x1p62));
+}
+
+static bool percentiles_differ(const struct side *a, const struct side *b)
+{
+	return islessgreater(a->percentile, b->percentile);
+}
+
+static enum flaw flaw_of(const struct side *candidate, const struct side *baseline)
+{
+	if (candidate->failed || baseline->failed)
+		return FLAW_FAILED;
+	if (candidate->missing || baseline->missing)
+		return FLAW_MISSING;
+	if (percentiles_differ(candidate, baseline))
+		return FLAW_PERCENTILES;
+	return candidate->zero || baseline->zero ? FLAW_ZERO : FLAW_NONE;
+}
+
+static struct ratio_interval interval_of(const struct side *candidate, const struct side *baseline,
+					 const struct criteria *criteria)
+{
+	double risk = joint_risk / fmax(1, (double)criteria->comparisons);
+	struct ratio_interval none = { NAN, NAN, NAN };
+
+	if (candidate->missing || baseline->missing || percentiles_differ(candidate, baseline))
+		return none;
+	if (criteria->method == METHOD_UNPAIRED)
+		return tally_ratio_unpaired(candidate->values, candidate->count, baseline->values,
+					    baseline->count, risk);
+	if (criteria->method == METHOD_PAIRED)
+		return tally_ratio_paired(candidate->values, baseline->values, baseline->count,
+					  risk);
+	if (candidate->zero || baseline->zero)
+		return none;
+	return tally_ratio_sequential(candidate->values, baseline->values, baseline->count, risk);
+}
+
+/* A round that was cut short leaves a run without its partner. */
+static size_t runs_to_use(const struct benchmark *own, const struct benchmark *other,
+			  enum method method)
+{
+	if (method != METHOD_UNPAIRED && other->runs.count < own->runs.count)
+		return other->runs.count;
+	return own->runs.count;
+}
+
+static void measure(struct comparison *comparison, const struct benchmark *candidate,
+		    const struct benchmark *baseline, const struct criteria *criteria)
+{
+	const char *metric = comparison->metric;
+	struct side above =
+		side_of(candidate, metric, runs_to_use(candidate, baseline, criteria->method));
+	struct side below =
+		side_of(baseline, metric, runs_to_use(baseline, candidate, criteria->method));
+	struct ratio_interval interval = interval_of(&above, &below, criteria);
+
+	comparison->ratio = interval.estimate;
+	comparison->ratio_low = interval.low;
+	comparison->ratio_high = interval.high;
+	comparison->flaw = flaw_of(&above, &below);
+	comparison->method = criteria->method;
+	comparison->runs = (int64_t)above.count;
+	comparison->baseline_runs = (int64_t)below.count;
+	comparison->mean = mean_of(&above);
+	comparison->baseline_mean = mean_of(&below);
+	free(above.values);
+	free(below.values);
+}
+
+static const char *common_metric(const struct benchmark *a, const struct benchmark *b)
+{
+	const char *metric = tally_metric_default(a);
+
+	return strcmp(metric, tally_metric_default(b)) == 0 ? metric : "wall";
+}
+
+struct comparison verdict_compare(const struct benchmark *candidate,
+				  const struct benchmark *baseline, const struct criteria *criteria)
+{
+	struct comparison comparison;
+
+	tally_value_clear(&tally_comparison_type, &comparison);
+	comparison.baseline = baseline ? baseline->name : NULL;
+	comparison.name = candidate ? candidate->name : comparison.baseline;
+	comparison.metric = criteria->metric;
+	comparison.gate = criteria->gate;
+	comparison.flaw = FLAW_MISSING;
+	if (candidate && baseline) {
+		if (!comparison.metric)
+			comparison.metric = common_metric(candidate, baseline);
+		measure(&comparison, candidate, baseline, criteria);
+	}
+	verdict_decide(&comparison);
+	return comparison;
+}
+
+/*
+ * An interval narrows with the root of the runs, and has to fit between the estimate and the gate.
+ * No number of runs decides a ratio that is on the gate, so that room has a floor.
+ */
+static void foresee(struct comparison *comparison)
+{
+	double limit = 1 + comparison->gate;
+	double room = fmax(fabs(log(comparison->ratio / limit)), fmax(log(limit) / 2, 0.001));
+	double reach = log(comparison->ratio_high / comparison->ratio_low) / 2;
+	double runs = (double)least(comparison->runs, comparison->baseline_runs);
+
+	if (!isfinite(reach)) {
+		comparison->runs_needed = greatest(RUNS_FOR_AN_INTERVAL, 2 * comparison->runs);
+		return;
+	}
+	comparison->detectable_change = limit * comparison->ratio / comparison->ratio_low - 1;
+	comparison->runs_needed = llround(runs * fmax(2, 1.5 * (reach / room) * (reach / room)));
+}
+
+void verdict_decide(struct comparison *comparison)
+{
+	double limit = 1 + comparison->gate;
+
+	if (isnan(limit))
+		comparison->verdict = VERDICT_NONE;
+	else if (!comparison->flaw && comparison->ratio_high <= limit)
+		comparison->verdict = VERDICT_PASS;
+	else if (!comparison->flaw && comparison->ratio_low > limit)
+		comparison->verdict = VERDICT_REGRESSION;
+	else
+		comparison->verdict = VERDICT_INCONCLUSIVE;
+	if (comparison->verdict == VERDICT_INCONCLUSIVE && !comparison->flaw)
+		foresee(comparison);
+}
+
+static struct figure change(double ratio)
+{
+	return tally_percent(ratio - 1, 1);
+}
+
+static struct figure gate_of(const struct comparison *comparison)
+{
+	return tally_exact(round(comparison->gate * 1e8) / 1e6);
+}
+
+static void diagnose_regression(struct report *report, const struct comparison *worst)
+{
+	tally_diagnose(report, "Regression: '%s' is up %s in %s (at least %s), past the %s%% gate.",
+		       or_unknown(worst->name), change(worst->ratio).text,
+		       or_unknown(worst->metric), change(worst->ratio_low).text,
+		       gate_of(worst).text);
+}
+
+static void diagnose_doubt(struct report *report, const struct comparison *doubt)
+{
+	const char *name = or_unknown(doubt->name);
+
+	if (doubt->flaw) {
+		tally_diagnose(report, "Inconclusive: '%s' cannot pass, because %s.", name,
+			       tally_flaw_meaning(doubt->flaw));
+		return;
+	}
+	if (isnan(doubt->detectable_change))
+		tally_diagnose(report, "Inconclusive: '%s' had too few runs to show any change.",
+			       name);
+	else
+		tally_diagnose(report,
+			       "Inconclusive: the smallest change in '%s' that these runs could "
+			       "have told from the %s%% gate is %s.",
+			       name, gate_of(doubt).text,
+			       tally_percent(doubt->detectable_change, 1).text);
+	if (doubt->budget_needed_ns == UNKNOWN)
+		tally_diagnose(report, "About %s runs a side should decide it.",
+			       tally_count(doubt->runs_needed).text);
+	else
+		tally_diagnose(report, "About --budget %s (%s runs a side) should decide it.",
+			       tally_fixed(ceil(ratio(doubt->budget_needed_ns, SECOND)), 0).text,
+			       tally_count(doubt->runs_needed).text);
+}
+
+static bool is_worse(const struct comparison *a, const struct comparison *b)
+{
+	if (a->verdict != VERDICT_INCONCLUSIVE)
+		return a->ratio > b->ratio;
+	return !b->flaw && (a->flaw || a->runs_needed > b->runs_needed);
+}
+
+static const struct comparison *worst_of(const struct report *report, enum verdict verdict)
+{
+	const struct comparison *worst = NULL;
+
+	LIST_EACH(comparison, &report->comparisons.comparisons)
+		if (comparison->verdict == verdict && (!worst || is_worse(comparison, worst)))
+			worst = comparison;
+	return worst;
+}
+
+void verdict_diagnose(struct report *report)
+{
+	const struct comparison *regression = worst_of(report, VERDICT_REGRESSION);
+	const struct comparison *doubt = worst_of(report, VERDICT_INCONCLUSIVE);
+	const struct comparison *pass = worst_of(report, VERDICT_PASS);
+
+	if (regression)
+		diagnose_regression(report, regression);
+	if (doubt)
+		diagnose_doubt(report, doubt);
+	if (pass && !regression && !doubt)
+		tally_diagnose(report, "Pass: nothing is up by more than the %s%% gate.",
+			       gate_of(pass).text);
+}

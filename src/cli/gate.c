@@ -1,0 +1,84 @@
+/* Parses a gate's options, and turns verdicts into an exit status. */
+#include "cli/gate.h"
+
+#include "base/parse.h"
+#include "model/metric.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* The sign is required, since 0.02 could mean either 2% or 0.02%. */
+static OPTION_STORE(store_threshold)
+{
+	const int64_t steps = 1000000; /* in one per cent */
+	const char *cursor = values[0];
+	int64_t amount;
+
+	(void)option;
+	if (!tally_scan_decimal(&cursor, cursor + strlen(cursor), '.', steps, &amount) ||
+	    strcmp(cursor, "%") != 0)
+		return FAIL(error, -EINVAL, "'%s' is not a percentage such as 2%% or 0.5%%",
+			    values[0]);
+	*(double *)member = ratio(amount, 100 * steps);
+	return 0;
+}
+
+static OPTION_STORE(store_metric)
+{
+	if (!tally_metric_is_valid(values[0]))
+		return FAIL(error, -EINVAL,
+			    "'%s' is not one of: active, wall, cpu, active-without-gc, "
+			    "cpu-without-gc, peak-memory, phase:NAME, latency:NAME",
+			    values[0]);
+	return store_word(option, member, values, error);
+}
+
+const struct option gate_options[] = {
+	{ .name = "gate",
+	  .values = "PERCENT",
+	  .store = store_threshold,
+	  .offset = offsetof(struct gate_settings, threshold),
+	  .help = "Allow an increase of this much, such as 2%. The exit status is 3 for a "
+		  "regression, and 4 if the runs cannot tell." },
+	{ .name = "metric",
+	  .values = "NAME",
+	  .store = store_metric,
+	  .offset = offsetof(struct gate_settings, metric),
+	  .help = "What to compare: active (the default; wall where it is unknown), wall, cpu, "
+		  "active-without-gc, cpu-without-gc, peak-memory, phase:NAME or latency:NAME." },
+	{ .name = "inconclusive",
+	  .values = "pass|fail",
+	  .store = store_choice,
+	  .offset = offsetof(struct gate_settings, inconclusive),
+	  .choices = (const char *const[]){ "pass", "fail", NULL },
+	  .help = "Exit with 0 or with 3 instead of 4. Failed, missing or zero data never "
+		  "passes." },
+	{ 0 },
+};
+
+static enum exit_status status_of(const struct gate_settings *gate,
+				  const struct comparison *comparison)
+{
+	if (comparison->verdict == VERDICT_REGRESSION)
+		return STATUS_REGRESSION;
+	if (comparison->verdict != VERDICT_INCONCLUSIVE)
+		return STATUS_SUCCESS;
+	if (gate->inconclusive == INCONCLUSIVE_AS_FAILURE)
+		return STATUS_REGRESSION;
+	if (gate->inconclusive == INCONCLUSIVE_AS_PASS && !comparison->flaw)
+		return STATUS_SUCCESS;
+	return STATUS_INCONCLUSIVE;
+}
+
+enum exit_status gate_status(const struct gate_settings *gate, const struct report *report)
+{
+	enum exit_status worst = STATUS_SUCCESS;
+
+	LIST_EACH(comparison, &report->comparisons.comparisons) {
+		enum exit_status status = status_of(gate, comparison);
+
+		if (status != STATUS_SUCCESS && worst != STATUS_REGRESSION)
+			worst = status;
+	}
+	return worst;
+}

@@ -1,0 +1,27 @@
+/* The options of a regression gate, and the exit status that its verdicts lead to. */
+#pragma once
+
+#include "cli/verb.h"
+
+enum inconclusive_counts_as {
+	INCONCLUSIVE_AS_PASS,
+	INCONCLUSIVE_AS_FAILURE,
+	INCONCLUSIVE_AS_ITSELF,
+};
+
+struct gate_settings {
+	double threshold;   /* 0.02 for 2%; NaN without a gate */
+	const char *metric; /* NULL unless one was chosen */
+	enum inconclusive_counts_as inconclusive;
+};
+
+#define GATE_DEFAULTS                                                                              \
+	{                                                                                          \
+		.threshold = __builtin_nan(""), .inconclusive = INCONCLUSIVE_AS_ITSELF             \
+	}
+
+/* --gate, --metric and --inconclusive, which fill a struct gate_settings. */
+extern const struct option gate_options[];
+
+/* The first of regression, inconclusive and success that any comparison comes to. */
+enum exit_status gate_status(const struct gate_settings *gate, const struct report *report);

@@ -1,0 +1,168 @@
+/* Prints each benchmark: a row for each figure, what the machine took, and a histogram. */
+#include "report/text/benchmarks.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "model/metric.h"
+#include "report/text/table.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+	BINS = 32
+};
+
+/* How the amounts of one row are written. */
+struct notation {
+	bool in_bytes;
+	int64_t unit_ns; /* 0 for whichever suits each amount */
+};
+
+static struct figure amount(int64_t value, struct notation notation)
+{
+	if (notation.in_bytes)
+		return tally_bytes(value);
+	if (notation.unit_ns <= 0)
+		return tally_duration(value);
+	return tally_duration_in(value, notation.unit_ns, notation.unit_ns >= SECOND ? 3 : 1);
+}
+
+static void add_row(struct table *table, const char *label, const struct spread *spread,
+		    struct notation notation)
+{
+	const int64_t columns[] = { spread->mean, spread->stddev, spread->min, spread->p50,
+				    spread->p90,  spread->p99,	  spread->max };
+
+	tally_cell(table, "%s", label);
+	for (size_t i = 0; i < COUNT_OF(columns); i++)
+		tally_cell(table, "%s", amount(columns[i], notation).text);
+}
+
+static void print_figures(struct page *page, const struct benchmark *benchmark, const char *metric,
+			  struct notation time)
+{
+	const struct summary *summary = &benchmark->summary;
+	struct table table = { .alignment = "lrrrrrrr", .indent = 2 };
+
+	tally_headings(&table, "|mean|stddev|min|median|p90|p99|max");
+	add_row(&table, "active", &summary->active_ns, time);
+	if (summary->active_without_gc_ns.mean != UNKNOWN)
+		add_row(&table, " less GC", &summary->active_without_gc_ns, time);
+	add_row(&table, "wall", &summary->wall_ns, time);
+	add_row(&table, "cpu", &summary->cpu_ns, time);
+	if (summary->cpu_without_gc_ns.mean != UNKNOWN)
+		add_row(&table, " less GC", &summary->cpu_without_gc_ns, time);
+	add_row(&table, "memory", &summary->peak_memory_bytes, (struct notation){ true, 0 });
+	if (tally_named_metric(benchmark, metric)) {
+		struct spread spread = tally_metric_spread(benchmark, metric);
+
+		add_row(&table, metric, &spread, time);
+	}
+	tally_print_table(page, &table);
+}
+
+static void print_machine_share(struct page *page, const struct summary *summary,
+				struct notation time)
+{
+	const struct {
+		const char *name;
+		int64_t mean_ns;
+	} causes[] = {
+		{ "contention", summary->contention_ns.mean },
+		{ "throttled", summary->throttled_ns.mean },
+		{ "stolen", summary->stolen_ns.mean },
+		{ "suspended", summary->suspended_ns.mean },
+	};
+	int64_t taken_ns = UNKNOWN;
+
+	for (size_t i = 0; i < COUNT_OF(causes); i++)
+		taken_ns = add_known(taken_ns, causes[i].mean_ns);
+	if (taken_ns == UNKNOWN)
+		return;
+	tally_print(page, "  the machine took %s of wall",
+		    tally_percent(ratio(taken_ns, greatest(1, summary->wall_ns.mean)), 0).text);
+	for (size_t i = 0; i < COUNT_OF(causes); i++)
+		if (causes[i].mean_ns > 0)
+			tally_print(page, "; %s %s", causes[i].name,
+				    amount(causes[i].mean_ns, time).text);
+	tally_print(page, "\n");
+}
+
+/* A bin that holds any run at all gets a mark, so that no outlier is hidden. */
+static void print_bins(struct page *page, const int64_t *bins)
+{
+	static const char marks[] = " .:-=+*#";
+	int64_t fullest = 1;
+
+	for (size_t i = 0; i < BINS; i++)
+		fullest = greatest(fullest, bins[i]);
+	for (size_t i = 0; i < BINS; i++)
+		tally_print(page, "%c",
+			    marks[bins[i] ? 1 + scale(bins[i], sizeof(marks) - 3, fullest) : 0]);
+}
+
+static void print_histogram(struct page *page, const struct benchmark *benchmark,
+			    const char *metric, struct notation notation)
+{
+	struct spread spread = tally_metric_spread(benchmark, metric);
+	int64_t bins[BINS] = { 0 };
+
+	if (spread.min == spread.max)
+		return;
+	for (size_t i = 0; i < benchmark->runs.count; i++) {
+		int64_t value = tally_metric_value(benchmark, metric, i);
+		int64_t offset = clamp(value, spread.min, spread.max) - spread.min;
+
+		if (value != UNKNOWN)
+			bins[least(BINS - 1, scale(offset, BINS, spread.max - spread.min))]++;
+	}
+	notation.in_bytes = tally_metric_is_in_bytes(metric);
+	tally_print(page, "  %s from %s |", metric, amount(spread.min, notation).text);
+	print_bins(page, bins);
+	tally_print(page, "| to %s\n", amount(spread.max, notation).text);
+}
+
+static void print_title(struct page *page, const struct benchmark *benchmark, size_t number)
+{
+	int64_t runs = (int64_t)benchmark->runs.count;
+
+	tally_print_in(page, TONE_STRONG, "Benchmark %zu: %s", number, or_unknown(benchmark->name));
+	tally_print(page, "   (%s run%s", tally_count(runs).text, plural(runs));
+	if (benchmark->failed_runs > 0)
+		tally_print_in(page, TONE_BAD, ", %s failed",
+			       tally_count(benchmark->failed_runs).text);
+	tally_print(page, ")\n");
+}
+
+static void print_benchmark(struct page *page, const struct benchmark *benchmark,
+			    const struct procedure *procedure)
+{
+	const struct summary *summary = &benchmark->summary;
+	struct notation time = { .unit_ns = procedure ? procedure->time_unit_ns : 0 };
+	const char *metric = procedure && procedure->metric ? procedure->metric
+							    : tally_metric_default(benchmark);
+
+	print_figures(page, benchmark, metric, time);
+	tally_print(page, "  cpu is %s user + %s system", amount(summary->user_ns.mean, time).text,
+		    amount(summary->system_ns.mean, time).text);
+	if (benchmark->shell_ns > 0)
+		tally_print(page, "; %s of shell start is left out",
+			    amount(benchmark->shell_ns, time).text);
+	tally_print(page, "\n");
+	print_machine_share(page, summary, time);
+	print_histogram(page, benchmark, metric, time);
+}
+
+void tally_print_benchmarks(struct page *page, const struct report *report)
+{
+	for (size_t i = 0; i < report->benchmarks.benchmarks.count; i++) {
+		const struct benchmark *benchmark = &report->benchmarks.benchmarks.items[i];
+
+		if (i > 0)
+			tally_print(page, "\n");
+		print_title(page, benchmark, i + 1);
+		if (benchmark->runs.count)
+			print_benchmark(page, benchmark, report->benchmarks.procedure);
+	}
+}
