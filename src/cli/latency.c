@@ -1,0 +1,160 @@
+/* walltally latency: percentiles, tail means and scores of samples in files. */
+#include "report/text/latency.h"
+#include "base/parse.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "cli/scoring.h"
+#include "import/samples/series.h"
+#include "model/advice.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+struct settings {
+	struct sample_format format;
+	struct scoring scoring;
+	struct output output;
+};
+
+static const struct settings defaults = {
+	.format = { .unit_ns = UNKNOWN },
+	.scoring = SCORING_DEFAULTS,
+	.output = { .stream = STDOUT_FILENO },
+};
+
+static OPTION_STORE(store_unit)
+{
+	int64_t *unit_ns = member;
+
+	(void)option;
+	*unit_ns = tally_unit_named(values[0], strlen(values[0]));
+	if (*unit_ns == UNKNOWN || *unit_ns > SECOND)
+		return FAIL(error, -EINVAL, "'%s' is not one of: ns, us, ms, s", values[0]);
+	return 0;
+}
+
+static OPTION_STORE(store_decimal_mark)
+{
+	int choice = 0;
+	int result = store_choice(option, &choice, values, error);
+
+	*(char *)member = ".,"[choice];
+	return result;
+}
+
+static const struct option format_options[] = {
+	{ .name = "column",
+	  .values = "NAME|N",
+	  .store = store_word,
+	  .offset = offsetof(struct sample_format, column),
+	  .help = "The column that holds the samples: its heading, or its number from 1." },
+	{ .name = "unit",
+	  .values = "ns|us|ms|s",
+	  .store = store_unit,
+	  .offset = offsetof(struct sample_format, unit_ns),
+	  .choices = (const char *const[]){ "ns", "us", "ms", "s", NULL },
+	  .help = "The unit of bare numbers. The default is the heading's, or else ms." },
+	{ .name = "decimal-mark",
+	  .values = "point|comma",
+	  .store = store_decimal_mark,
+	  .offset = offsetof(struct sample_format, decimal_mark),
+	  .choices = (const char *const[]){ "point", "comma", NULL },
+	  .help = "How fractions are written, for a file that leaves it in doubt." },
+	{ 0 },
+};
+
+static const struct option_group groups[] = {
+	{ "How to read the files", format_options, offsetof(struct settings, format) },
+	{ "Tails and scores", scoring_options, offsetof(struct settings, scoring) },
+	{ "Where to write it", output_text_options, offsetof(struct settings, output) },
+	{ NULL, output_file_options, offsetof(struct settings, output) },
+	{ 0 },
+};
+
+static const struct example examples[] = {
+	{ "See the tail of one sample a line", "walltally latency --unit ms pauses.txt" },
+	{ "Score the worst 1% of a column",
+	  "walltally latency --column elapsed --percentile 99 --score-against 40ms log.csv" },
+	{ "Score a suite, with an interval over its rounds",
+	  "walltally latency --score-file suite.txt round*/*.txt" },
+	{ 0 },
+};
+
+static double percentile_of(const void *scoring, const char *name)
+{
+	return scoring_percentile(scoring, name);
+}
+
+static int analyse(struct settings *settings, const word_list *paths, struct report *report)
+{
+	const struct tail_choice choice = { percentile_of, &settings->scoring };
+	struct error error;
+	int status = STATUS_SUCCESS;
+
+	if (output_check(&settings->output, &error) ||
+	    series_read_files(paths->items, paths->count, &settings->format, choice, report,
+			      &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
+	if (scoring_finish(&settings->scoring, report, &error))
+		status = complain(STATUS_FAILURE, "%s", error.message);
+	tally_advise_on_tails(report);
+	tally_diagnose_latencies(report);
+	if (output_deliver(&settings->output, report, &error))
+		status = complain(STATUS_FAILURE, "%s", error.message);
+	return status;
+}
+
+static int run_latency(void *options, const word_list *operands)
+{
+	struct settings *settings = options;
+	const char *write_path = settings->scoring.write_path;
+	struct report report;
+	int status;
+
+	if (!operands->count)
+		return complain_of_usage("latency",
+					 "give a file of samples, or - for standard input");
+	if (write_path && strcmp(write_path, "-") == 0)
+		settings->output.stream = STDERR_FILENO;
+	tally_report_init(&report, "latency");
+	status = scoring_prepare(&settings->scoring, "latency", settings->format.unit_ns);
+	if (status == STATUS_SUCCESS)
+		status = analyse(settings, operands, &report);
+	scoring_release(&settings->scoring);
+	tally_report_release(&report);
+	return status;
+}
+
+static void print_latency(struct page *page, const struct report *report)
+{
+	const struct latencies *latencies = &report->latencies;
+	int64_t samples = 0;
+
+	LIST_EACH(series, &latencies->latency)
+		samples = add_known(samples, series->distribution.count);
+	tally_print_in(page, TONE_STRONG, "walltally: %s sample%s in %zu series\n",
+		       tally_count(samples).text, plural(samples), latencies->latency.count);
+	if (latencies->latency.count == 1)
+		tally_print_latency_histogram(page, latencies->latency.items);
+	tally_print_latencies(page, report);
+	tally_print_conclusion(page, report);
+}
+
+const struct verb latency_verb = {
+	.name = "latency",
+	.operands = "FILE...",
+	.summary = "Give percentiles, tail means and scores of samples",
+	.description =
+		"Reads durations, one a line or from a column of a table, and gives their "
+		"percentiles "
+		"and the exact mean of the worst few. Each file is a series named by its stem, and "
+		"files with equal stems in different folders are its rounds. The file - is "
+		"standard "
+		"input.",
+	.groups = groups,
+	.examples = examples,
+	.defaults = &defaults,
+	.settings_size = sizeof(defaults),
+	.run = run_latency,
+	.print = print_latency,
+};

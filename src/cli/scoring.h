@@ -1,0 +1,43 @@
+/* The options that choose a percentile and score latency series, and what they do to a report. */
+#pragma once
+
+#include "cli/verb.h"
+#include "import/score_file.h"
+
+struct scoring {
+	double percentile; /* NaN unless one was chosen */
+	const char *against;
+	const char *score_path;
+	const char *write_path;
+
+	int64_t against_ns;
+	struct references references;
+};
+
+#define SCORING_DEFAULTS                                                                           \
+	{                                                                                          \
+		.percentile = __builtin_nan(""), .against_ns = UNKNOWN                             \
+	}
+
+/* --percentile, --score-against, --score-file and --write-score-file fill a struct scoring. */
+extern const struct option scoring_options[];
+
+/* Stores a double from 0 up to, but not including, 100. */
+OPTION_STORE(store_percentile);
+
+/* Whether there is anything to score, or a score file to write. */
+bool scoring_is_wanted(const struct scoring *scoring);
+
+/*
+ * Checks the options and reads the score file, before the work starts. Bare numbers are in
+ * `unit_ns`, or in milliseconds if that is UNKNOWN. Complains, and returns an exit status.
+ */
+int scoring_prepare(struct scoring *scoring, const char *verb, int64_t unit_ns);
+
+/* The user's percentile, else the one stored with the series' reference, else the default. */
+double scoring_percentile(const struct scoring *scoring, const char *name);
+
+/* Scores the report's latency series, and writes the score file if one was asked for. */
+int scoring_finish(struct scoring *scoring, struct report *report, struct error *error);
+
+void scoring_release(struct scoring *scoring);

@@ -1,0 +1,202 @@
+/* Reads numbers with either decimal mark, grouped digits, an exponent and a unit. */
+#include "import/samples/number.h"
+
+#include "base/parse.h"
+#include "stats/tail.h"
+
+#include <ctype.h>
+
+enum {
+	GROUP_DIGITS = 3,
+	LARGEST_EXPONENT = 999,
+};
+
+static bool is_digit_at(const char *at, const char *end)
+{
+	return at < end && *at >= '0' && *at <= '9';
+}
+
+/* Appends a run of digits to the number, and returns how many there were. */
+static int take_digits(const char **cursor, const char *end, struct number *number)
+{
+	int count = 0;
+
+	for (; is_digit_at(*cursor, end); ++*cursor, count++) {
+		if (number->digits < UINT64_C(100000000000000000))
+			number->digits = 10 * number->digits + (uint64_t)(**cursor - '0');
+		else
+			number->exponent++;
+	}
+	return count;
+}
+
+/* The length of a separator that exactly one group of digits follows, or 0. */
+static size_t group_separator(const char *at, const char *end)
+{
+	bool is_mark = at < end && (*at == '.' || *at == ',' || *at == '\'');
+	size_t length = is_mark ? 1 : blank_length(at, end);
+
+	if (!length || (size_t)(end - at) < length + GROUP_DIGITS)
+		return 0;
+	for (size_t i = 0; i < GROUP_DIGITS; i++)
+		if (!is_digit_at(at + length + i, end))
+			return 0;
+	return is_digit_at(at + length + GROUP_DIGITS, end) ? 0 : length;
+}
+
+static char other_mark(char mark)
+{
+	if (mark == '.')
+		return ',';
+	return mark == ',' ? '.' : 0;
+}
+
+/* Reads the groups of three after the leading digits. One alone may be a fraction instead. */
+static void take_groups(const char **cursor, const char *end, struct number *number)
+{
+	char separator = **cursor;
+	int groups = 0;
+
+	for (; *cursor < end && **cursor == separator && group_separator(*cursor, end); groups++) {
+		*cursor += group_separator(*cursor, end);
+		take_digits(cursor, end, number);
+	}
+	number->mark = other_mark(separator);
+	if (groups > 1 || !number->mark || (*cursor < end && **cursor == number->mark))
+		return;
+	number->mark = 0;
+	number->doubt = separator;
+	number->exponent -= GROUP_DIGITS;
+}
+
+static bool take_mantissa(const char **cursor, const char *end, struct number *number)
+{
+	int whole = take_digits(cursor, end, number);
+	int fraction = 0;
+
+	if (number->digits && whole <= GROUP_DIGITS && group_separator(*cursor, end))
+		take_groups(cursor, end, number);
+	if (*cursor == end || number->doubt || (number->mark && **cursor != number->mark))
+		return whole;
+	if (**cursor == '.' || (**cursor == ',' && whole && is_digit_at(*cursor + 1, end))) {
+		number->mark = *(*cursor)++;
+		fraction = take_digits(cursor, end, number);
+		number->exponent -= fraction;
+	}
+	return whole + fraction;
+}
+
+static void take_exponent(const char **cursor, const char *end, struct number *number)
+{
+	const char *at = *cursor;
+	bool negative;
+	int64_t exponent;
+
+	if (end - at < 2 || (*at != 'e' && *at != 'E'))
+		return;
+	negative = at[1] == '-';
+	at += negative || at[1] == '+' ? 2 : 1;
+	if (!scan_digits(&at, end, &exponent))
+		return;
+	exponent = least(exponent, LARGEST_EXPONENT);
+	number->exponent += (int)(negative ? -exponent : exponent);
+	if (number->doubt)
+		number->mark = number->doubt;
+	number->doubt = 0;
+	*cursor = at;
+}
+
+bool number_parse(struct cell cell, struct number *number)
+{
+	*number = (struct number){ .unit_ns = UNKNOWN };
+	if (cell.start < cell.end && (*cell.start == '-' || *cell.start == '+'))
+		number->negative = *cell.start++ == '-';
+	if (!take_mantissa(&cell.start, cell.end, number))
+		return false;
+	number->negative &= number->digits > 0;
+	take_exponent(&cell.start, cell.end, number);
+	if (cell.start == cell.end)
+		return true;
+	while (blank_length(cell.start, cell.end))
+		cell.start += blank_length(cell.start, cell.end);
+	number->unit_ns = unit_of_word(cell);
+	return number->unit_ns != UNKNOWN;
+}
+
+void number_settle(struct number *number, char decimal_mark)
+{
+	if (number->doubt && number->doubt != decimal_mark)
+		number->exponent += GROUP_DIGITS;
+	number->doubt = 0;
+}
+
+bool number_times(const struct number *number, int64_t unit, int64_t *product)
+{
+	wide_sum value = (wide_sum)number->digits * (uint64_t)unit;
+	int exponent = number->exponent;
+
+	for (; exponent > 0 && value <= INT64_MAX; exponent--)
+		value *= 10;
+	for (; exponent < 0 && value; exponent++) {
+		value += exponent == -1 ? 5 : 0;
+		/* The same either way, but a narrow division is many times faster. */
+		value = value <= UINT64_MAX ? (uint64_t)value / 10 : value / 10;
+	}
+	*product = (int64_t)value;
+	return value <= INT64_MAX;
+}
+
+int64_t unit_of_word(struct cell word)
+{
+	static const struct {
+		const char *names[5];
+		int64_t unit_ns;
+	} units[] = {
+		{ { "ms", "msec", "millis", "millisecond", "milliseconds" }, MILLISECOND },
+		{ { "us", "usec", "micros", "microsecond", "microseconds" }, MICROSECOND },
+		{ { "ns", "nsec", "nanos", "nanosecond", "nanoseconds" }, 1 },
+		{ { "s", "sec", "secs", "second", "seconds" }, SECOND },
+	};
+
+	for (size_t form = 0; form < COUNT_OF(units->names); form++)
+		for (size_t i = 0; i < COUNT_OF(units); i++)
+			if (cell_is(word, units[i].names[form]))
+				return units[i].unit_ns;
+	return tally_unit_named(word.start, cell_length(word));
+}
+
+static bool is_letter(char character)
+{
+	return isalpha((unsigned char)character) || (unsigned char)character >= 0x80;
+}
+
+static struct cell last_word(struct cell text)
+{
+	struct cell word = text;
+
+	while (word.end > text.start && !is_letter(word.end[-1]))
+		word.end--;
+	for (word.start = word.end; word.start > text.start && is_letter(word.start[-1]);) {
+		word.start--;
+		if (word.start > text.start && isupper((unsigned char)*word.start) &&
+		    islower((unsigned char)word.start[-1]))
+			break;
+	}
+	return word;
+}
+
+int64_t unit_of_heading(struct cell heading)
+{
+	struct cell word = last_word(heading);
+	const char *before = word.start;
+	int64_t unit_ns = unit_of_word(word);
+
+	while (before > heading.start && before[-1] == ' ')
+		before--;
+	/* "after 5 s" and "MB/s" do not name the samples' unit, and "min" is likelier a minimum. */
+	if (before > heading.start && (isdigit((unsigned char)before[-1]) || before[-1] == '\''))
+		return UNKNOWN;
+	if (before > heading.start && before[-1] == '/' && unit_ns == SECOND)
+		return UNKNOWN;
+	return unit_ns > SECOND ? UNKNOWN : unit_ns;
+}

@@ -1,0 +1,28 @@
+/* Numbers as people write them: "12.5", "12,5 ms", "1,250.0", "1.25e-2". Read in integers. */
+#pragma once
+
+#include "import/samples/cells.h"
+
+struct number {
+	uint64_t digits; /* the first 18 that count */
+	int exponent;	 /* of ten */
+	bool negative;
+	int64_t unit_ns; /* UNKNOWN if it has none */
+	char mark;	 /* the decimal mark that it shows its writer to use, or 0 */
+	char doubt;	 /* the mark of "1,234" or "1.234", read as decimal but maybe not; or 0 */
+};
+
+/* False unless the whole cell is a number, with or without a unit. */
+bool number_parse(struct cell cell, struct number *number);
+
+/* Rereads a doubtful number, now that its writer's decimal mark is known. */
+void number_settle(struct number *number, char decimal_mark);
+
+/* The magnitude times a unit, to the nearest integer. False if that does not fit in 63 bits. */
+bool number_times(const struct number *number, int64_t unit, int64_t *product);
+
+/* Nanoseconds in "ms", "Seconds" or the like, or UNKNOWN. */
+int64_t unit_of_word(struct cell word);
+
+/* The unit that a heading such as "latency_us", "Time (ms)" or "elapsedNanos" ends in. */
+int64_t unit_of_heading(struct cell heading);

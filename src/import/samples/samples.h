@@ -1,0 +1,21 @@
+/* Reads durations from a file that has one a line, or a column of them. */
+#pragma once
+
+#include "import/lines.h"
+#include "model/report.h"
+
+/* What the user said of the files. */
+struct sample_format {
+	const char *column; /* a heading or a number from 1, or NULL */
+	int64_t unit_ns;    /* of bare numbers, or UNKNOWN */
+	char decimal_mark;  /* or 0 */
+};
+
+typedef LIST(int64_t) sample_list;
+
+/*
+ * Appends at least one sample to a list on the heap, or fails with a message that names the line
+ * and the cause. Whatever was assumed or left out becomes a warning in the report.
+ */
+int samples_read(struct lines *lines, const struct sample_format *format, sample_list *samples,
+		 struct report *report, struct error *error);

@@ -1,0 +1,259 @@
+/* Finds a table's separator, and the end of its titles and headings. */
+#include "import/samples/shape.h"
+
+#include "base/parse.h"
+#include "import/samples/number.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+
+enum {
+	MOST_PREAMBLE_ROWS = 20 /* further down, a row of words is a fault and not the headings */
+};
+
+struct census {
+	size_t cells;
+	size_t numbers;
+	size_t words;
+	size_t damaged; /* cells that seem meant as numbers: "NaN", "12.5?", "1.2.3" */
+};
+
+static bool is_damaged_number(struct cell cell)
+{
+	static const char *const marks[] = { "nan", "-nan", "inf",  "-inf",    "infinity", "n/a",
+					     "na",  "null", "none", "timeout", "error" };
+	size_t letters = 0;
+
+	for (size_t i = 0; i < COUNT_OF(marks); i++)
+		if (cell_is(cell, marks[i]))
+			return true;
+	if (*cell.start == '#')
+		return cell_length(cell) > 1;
+	for (const char *at = cell.start; at < cell.end; at++) {
+		if (isalpha((unsigned char)*at))
+			letters++;
+		else if (isdigit((unsigned char)*at) && !letters)
+			return cell_length(cell) < 12;
+	}
+	return false;
+}
+
+static struct census census_of(const struct row *row, char separator)
+{
+	struct cell_cursor cursor = cells_of(row->text, separator);
+	struct census census = { 0 };
+	struct number number;
+	struct cell cell;
+
+	for (; row_has_content(row) && cells_next(&cursor, &cell); census.cells++) {
+		if (number_parse(cell, &number))
+			census.numbers++;
+		else if (cell_length(cell) && is_damaged_number(cell))
+			census.damaged++;
+		else if (cell_length(cell))
+			census.words++;
+	}
+	return census;
+}
+
+/* How many rows read as data when split in this way. */
+static size_t support_for(const row_list *rows, char separator)
+{
+	size_t support = 0;
+
+	LIST_EACH(row, rows) {
+		struct census census = census_of(row, separator);
+
+		support += census.numbers && (census.cells > 1 || separator == ONE_CELL);
+	}
+	return support;
+}
+
+/* Of two that explain as many rows, the one that is less likely to be part of a cell. */
+static char likeliest_separator(const row_list *rows)
+{
+	static const char separators[] = { '\t', ';', '|', ',', BLANKS, ONE_CELL };
+	char likeliest = ONE_CELL;
+	size_t most = 0;
+
+	for (size_t i = 0; i < COUNT_OF(separators); i++) {
+		size_t support = support_for(rows, separators[i]);
+
+		/* Any title with a number in it reads as cells between blanks. */
+		if (support > most || (support && support == most && likeliest == BLANKS)) {
+			likeliest = separators[i];
+			most = support;
+		}
+	}
+	return likeliest;
+}
+
+struct cell_cursor headings_of(const struct row *row, char separator)
+{
+	struct line text = row->text;
+
+	if (line_length(text) > 1 && text.start[0] == '#' && text.start[1] != separator)
+		text.start++;
+	else if (line_length(text) > 1 && text.start[0] == '#' && separator == BLANKS)
+		text.start += 2;
+	return cells_of(text, separator);
+}
+
+static const char *skip_punctuation(const char *at, const char *end)
+{
+	while (at < end && (blank_length(at, end) || ispunct((unsigned char)*at)))
+		at += blank_length(at, end) ? blank_length(at, end) : 1;
+	return at;
+}
+
+/* "Latency (ms)" reads as "latency_ms". */
+static bool reads_as(struct cell cell, const char *name)
+{
+	const char *end = name + strlen(name);
+
+	for (size_t matched = 0;; matched++, cell.start++, name++) {
+		cell.start = skip_punctuation(cell.start, cell.end);
+		name = skip_punctuation(name, end);
+		if (cell.start == cell.end || name == end)
+			return matched && cell.start == cell.end && name == end;
+		if (tolower((unsigned char)*cell.start) != tolower((unsigned char)*name))
+			return false;
+	}
+}
+
+int64_t column_named(const struct row *row, char separator, const char *name)
+{
+	struct cell_cursor cursor = headings_of(row, separator);
+	int64_t similar = UNKNOWN;
+	struct cell cell;
+
+	for (int64_t column = 0; cells_next(&cursor, &cell); column++) {
+		if (cell_is(cell, name))
+			return column;
+		if (similar == UNKNOWN && reads_as(cell, name))
+			similar = column;
+	}
+	return similar;
+}
+
+/* Whether a row after a gap is the headings, so that what came before were notes: "Runs,3". */
+static bool restarts_table(const row_list *rows, size_t index, char separator)
+{
+	struct census census = census_of(&rows->items[index], separator);
+
+	return index > 0 && row_is_empty(rows->items[index - 1].text) && census.words > 1 &&
+	       census.words == census.cells;
+}
+
+static bool starts_with_number(const struct row *row, char separator)
+{
+	struct number number;
+	struct cell cell;
+
+	return cell_at(row->text, separator, 0, &cell) && number_parse(cell, &number);
+}
+
+/* The index of the row after the headings, as far as notes above them give that away. Or 0. */
+static size_t end_of_notes(const row_list *rows, char separator, const char *name)
+{
+	for (size_t i = 0; i < rows->count && i < MOST_PREAMBLE_ROWS; i++) {
+		const struct row *row = &rows->items[i];
+
+		if (starts_with_number(row, separator))
+			break;
+		if (name ? column_named(row, separator, name) != UNKNOWN
+			 : restarts_table(rows, i, separator))
+			return i + 1;
+	}
+	return 0;
+}
+
+/* A damaged sample above the first good one must not pass for a title. */
+static size_t first_data_row(const row_list *rows, char separator, const char *name)
+{
+	size_t start = end_of_notes(rows, separator, name);
+	size_t first = start;
+
+	while (first < rows->count && !census_of(&rows->items[first], separator).numbers)
+		first++;
+	for (size_t i = first; i > start && first < rows->count; i--) {
+		struct census above = census_of(&rows->items[i - 1], separator);
+
+		if (above.damaged &&
+		    above.words <= census_of(&rows->items[first], separator).words &&
+		    above.cells == census_of(&rows->items[first], separator).cells)
+			first = i - 1;
+		else if (above.cells)
+			break;
+	}
+	return first;
+}
+
+static size_t cells_above(const row_list *rows, size_t index)
+{
+	while (index-- > 0)
+		if (row_has_content(&rows->items[index]))
+			return census_of(&rows->items[index], ',').cells;
+	return 0;
+}
+
+/* Whether the digits before each comma count the rows: "1,20", "2,17", "3,31". */
+static bool counts_rows(const row_list *rows, size_t first)
+{
+	int64_t previous = UNKNOWN;
+	int64_t value;
+
+	for (size_t i = first; i < rows->count; i++) {
+		struct line text = rows->items[i].text;
+
+		if (!scan_digits(&text.start, text.end, &value))
+			continue;
+		if (previous != UNKNOWN && value - 1 != previous)
+			return false;
+		previous = value;
+	}
+	return rows->count - first > 2;
+}
+
+/* Rows such as "12,5" are one decimal each, or two columns. The headings or the user tell. */
+static int settle_commas(const row_list *rows, const char *column, struct layout *layout,
+			 struct error *error)
+{
+	size_t first = first_data_row(rows, ONE_CELL, NULL);
+	size_t headings = cells_above(rows, first);
+
+	if (first == rows->count || support_for(rows, ONE_CELL) < support_for(rows, ','))
+		return 0;
+	layout->separator = ONE_CELL;
+	if (!layout->decimal_mark && headings != 1 && (headings > 1 || column))
+		layout->separator = ',';
+	if (layout->separator == ',' || layout->decimal_mark ||
+	    support_for(rows, ONE_CELL) > support_for(rows, ','))
+		return 0;
+	layout->may_be_pairs = !headings;
+	if (headings || !counts_rows(rows, first))
+		return 0;
+	return FAIL(error, -EINVAL,
+		    "line %" PRId64 ": '%.*s' may be one number with a decimal comma, or two "
+		    "columns: give --decimal-mark comma, or --column 2",
+		    rows->items[first].number, EXCERPT(rows->items[first].text));
+}
+
+int shape_detect(const row_list *rows, const char *column, struct layout *layout,
+		 struct error *error)
+{
+	const char *name = column && column[strspn(column, "0123456789")] ? column : NULL;
+	int result = 0;
+
+	layout->separator = likeliest_separator(rows);
+	if (layout->separator == ',' || (layout->separator == ONE_CELL && support_for(rows, ',')))
+		result = settle_commas(rows, column, layout, error);
+	if (result)
+		return result;
+	layout->first_row = first_data_row(rows, layout->separator, name);
+	if (layout->first_row == rows->count)
+		return -ENODATA;
+	layout->width = census_of(&rows->items[layout->first_row], layout->separator).cells;
+	return 0;
+}

@@ -1,0 +1,194 @@
+/* Reads references. Each line may have its own separator, since people add lines by hand. */
+#include "import/score_file.h"
+
+#include "base/text.h"
+#include "import/samples/number.h"
+#include "stats/tail.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+
+static const char separators[] = { '\t', ';', '|', BLANKS, ',' };
+
+struct entry {
+	struct cell name;
+	struct number numbers[2]; /* the value, and maybe the percentile */
+	size_t number_count;
+};
+
+struct reader {
+	struct references *references;
+	int64_t unit_ns;
+	int64_t heading_unit_ns;
+};
+
+/* Only between blanks can a name have several cells. */
+static bool extend_name(struct entry *entry, struct cell cell, char separator)
+{
+	if (!entry->name.start) {
+		entry->name = cell;
+		return separator != BLANKS || cell.quoted ||
+		       !memchr(cell.start, ',', cell_length(cell));
+	}
+	entry->name.end = cell.end;
+	return separator == BLANKS && !entry->name.quoted && !entry->number_count &&
+	       !memchr(cell.start, ',', cell_length(cell));
+}
+
+static bool split(struct line line, char separator, struct entry *entry)
+{
+	struct cell_cursor cursor = cells_of(line, separator);
+	struct number number;
+	struct cell cell;
+
+	*entry = (struct entry){ 0 };
+	while (cells_next(&cursor, &cell)) {
+		if (!cell_length(cell))
+			continue;
+		if (*cell.start == '#' && entry->number_count)
+			break;
+		if (entry->number_count == 1 && cell.end[-1] == '%')
+			cell.end--;
+		if (entry->name.start && number_parse(cell, &number)) {
+			if (entry->number_count == COUNT_OF(entry->numbers))
+				return false;
+			entry->numbers[entry->number_count++] = number;
+		} else if (!extend_name(entry, cell, separator)) {
+			return false;
+		}
+	}
+	return entry->number_count > 0;
+}
+
+static bool split_any_way(struct line line, struct entry *entry)
+{
+	for (size_t i = 0; i < COUNT_OF(separators); i++)
+		if (split(line, separators[i], entry))
+			return true;
+	return false;
+}
+
+static const char *copy_name(struct arena *arena, struct cell cell)
+{
+	char *name = tally_arena_allocate(arena, cell_length(cell) + 1);
+	char *out = name;
+
+	for (const char *at = cell.start; at < cell.end; at++) {
+		*out++ = *at;
+		at += cell.quoted && *at == '"';
+	}
+	return name;
+}
+
+/* These return what is wrong, or NULL. */
+static const char *take_value(struct reader *reader, struct number *number, int64_t *value_ns)
+{
+	if (number->doubt == ',')
+		return "has a comma that may be a decimal mark or thousands: use a point";
+	if (number->unit_ns == UNKNOWN)
+		number->unit_ns = reader->heading_unit_ns;
+	if (number->unit_ns == UNKNOWN)
+		number->unit_ns = reader->unit_ns;
+	if (number->unit_ns == UNKNOWN) {
+		number->unit_ns = MILLISECOND;
+		reader->references->unit_assumed = true;
+	}
+	if (number->negative || !number_times(number, number->unit_ns, value_ns) || !*value_ns)
+		return "needs a value from 1 ns to 292 years";
+	return NULL;
+}
+
+static const char *take_percentile(const struct number *number, double *percentile)
+{
+	int64_t billionths;
+
+	*percentile = NAN;
+	if (!number->negative && number->unit_ns == UNKNOWN &&
+	    number_times(number, SECOND, &billionths))
+		*percentile = ratio(billionths, SECOND);
+	return tally_percentile_is_valid(*percentile) ? NULL
+						      : "needs a percentile from 0 to below 100";
+}
+
+static const char *take_entry(struct reader *reader, struct entry *entry)
+{
+	struct references *references = reader->references;
+	struct reference reference = { copy_name(&references->arena, entry->name), 0, NAN, false };
+	const char *fault = take_value(reader, &entry->numbers[0], &reference.tail_mean_ns);
+
+	if (!fault && entry->number_count > 1)
+		fault = take_percentile(&entry->numbers[1], &reference.percentile);
+	if (!fault && reference_named(references, reference.name))
+		fault = "repeats the name of an earlier line";
+	*LIST_ADD_IN(&references->arena, &references->all) = reference;
+	return fault;
+}
+
+/* A title or the headings: a line above the entries in which no cell is a number. */
+static bool take_heading(struct reader *reader, struct line line)
+{
+	for (size_t i = 0; i < COUNT_OF(separators); i++) {
+		struct cell_cursor cursor = cells_of(line, separators[i]);
+		struct number number;
+		struct cell cell;
+
+		for (size_t column = 0; cells_next(&cursor, &cell); column++) {
+			if (number_parse(cell, &number))
+				return false;
+			if (column == 1 && unit_of_heading(cell) != UNKNOWN)
+				reader->heading_unit_ns = unit_of_heading(cell);
+		}
+	}
+	return true;
+}
+
+static const char *take_line(struct reader *reader, struct line line)
+{
+	struct entry entry;
+
+	if (row_is_empty(line) || row_is_comment(line))
+		return NULL;
+	if (split_any_way(line, &entry))
+		return take_entry(reader, &entry);
+	if (!reader->references->all.count && take_heading(reader, line))
+		return NULL;
+	return "is not a name, a value and a percentile, such as: splay 40ms 99.5";
+}
+
+int score_file_read(struct lines *lines, int64_t unit_ns, struct references *references,
+		    struct error *error)
+{
+	struct reader reader = { references, unit_ns, UNKNOWN };
+	const char *name = lines->source.name;
+	struct line line;
+
+	while (lines_next(lines, &line)) {
+		const char *fault = take_line(&reader, line);
+
+		if (fault)
+			return FAIL(error, -EINVAL, "%s: line %" PRId64 ": '%.*s' %s", name,
+				    lines->number, EXCERPT(line), fault);
+	}
+	if (lines->skipped_count)
+		return FAIL(error, -EINVAL, "%s: line %" PRId64 " is too long", name,
+			    lines->first_skipped);
+	if (!references->all.count)
+		return FAIL(error, -ENODATA, "%s has no line such as: splay 40ms 99.5", name);
+	return 0;
+}
+
+/* A file cannot hold control characters, so a name is also found as it would be printed. */
+struct reference *reference_named(const struct references *references, const char *name)
+{
+	struct reference *found = NULL;
+	struct buffer printed = { 0 };
+
+	tally_add_printable(&printed, or_unknown(name));
+	LIST_EACH(reference, &references->all)
+		if (strcmp(reference->name, or_unknown(name)) == 0 ||
+		    strcmp(reference->name, tally_buffer_text(&printed)) == 0)
+			found = reference;
+	tally_buffer_release(&printed);
+	return found;
+}

@@ -1,0 +1,154 @@
+/* Judges whether each percentile suits its samples, and sums up the tails. */
+#include "model/advice.h"
+
+#include "base/format.h"
+#include "base/text.h"
+
+#include <math.h>
+
+enum {
+	MOST_WARNINGS = 3, /* of each kind; the other series are counted */
+	LONG_TAIL = 3,	   /* times the median */
+};
+
+/* A score is made of the rounds' own tails, so there the smallest round is what counts. */
+static int64_t samples_behind_tail(const struct latency_series *series)
+{
+	int64_t count = series->distribution.count;
+
+	if (series->reference_ns != UNKNOWN)
+		LIST_EACH(round, &series->rounds)
+			count = least(count, round->count);
+	return count;
+}
+
+static bool is_thin(const struct latency_series *series)
+{
+	int64_t count =
+		tally_tail_count(samples_behind_tail(series), series->distribution.percentile);
+
+	return count > 0 && count < TAIL_FEWEST_SAMPLES;
+}
+
+static void warn_of_thin_tail(struct report *report, const struct latency_series *series)
+{
+	double percentile = series->distribution.percentile;
+	int64_t count = samples_behind_tail(series);
+	double better = tally_percentile_for(count);
+
+	tally_warn(report, "few_tail_samples",
+		   "The tail of '%s' at percentile %s rests on only %s of %s sample%s%s: %s%s%s"
+		   "take %s samples.",
+		   or_unknown(series->name), tally_exact(percentile).text,
+		   tally_count(tally_tail_count(count, percentile)).text, tally_count(count).text,
+		   plural(count), count < series->distribution.count ? " in a round" : "",
+		   isnan(better) ? "" : "use percentile ",
+		   isnan(better) ? "" : tally_exact(better).text, isnan(better) ? "" : ", or ",
+		   tally_count(tally_samples_for(percentile)).text);
+}
+
+/* The narrowest tail of the series, if it shows the chosen one to be diluted. */
+static const struct tail *undiluted_tail(const struct latency_series *series)
+{
+	const struct tail *narrowest = NULL;
+
+	LIST_EACH(tail, &series->tails)
+		if (tally_tail_is_diluted(series->distribution.tail_mean_ns, tail->mean_ns))
+			narrowest = tail;
+	return narrowest;
+}
+
+static void warn_of_dilution(struct report *report, const struct latency_series *series)
+{
+	const struct tail *tail = undiluted_tail(series);
+
+	tally_warn(report, "diluted_tail",
+		   "Percentile %s dilutes the pauses of '%s' with ordinary samples: its tail mean "
+		   "is %s there, but %s at %s (%s sample%s).",
+		   tally_exact(series->distribution.percentile).text, or_unknown(series->name),
+		   tally_duration(series->distribution.tail_mean_ns).text,
+		   tally_duration(tail->mean_ns).text, tally_exact(tail->percentile).text,
+		   tally_count(tail->count).text, plural(tail->count));
+}
+
+void tally_advise_on_tails(struct report *report)
+{
+	int64_t thin = 0;
+	int64_t diluted = 0;
+
+	LIST_EACH(series, &report->latencies.latency) {
+		if (is_thin(series) && thin++ < MOST_WARNINGS)
+			warn_of_thin_tail(report, series);
+		if (undiluted_tail(series) && diluted++ < MOST_WARNINGS)
+			warn_of_dilution(report, series);
+	}
+	if (thin > MOST_WARNINGS)
+		tally_warn(report, "few_tail_samples",
+			   "The tail rests on too few samples in %s more.",
+			   tally_count(thin - MOST_WARNINGS).text);
+	if (diluted > MOST_WARNINGS)
+		tally_warn(report, "diluted_tail", "The percentile dilutes the pauses in %s more.",
+			   tally_count(diluted - MOST_WARNINGS).text);
+}
+
+static void diagnose_tail(struct report *report, const struct latency_series *series)
+{
+	const struct distribution *samples = &series->distribution;
+	double stretch = ratio(samples->tail_mean_ns, samples->p50_ns);
+	double share =
+		ratio(samples->tail_mean_ns, samples->total_ns) * (double)samples->tail_count;
+
+	if (report->latencies.latency.count > 1)
+		tally_diagnose(report, "The worst tail is that of '%s'.", or_unknown(series->name));
+	if (isnan(stretch)) {
+		tally_diagnose(report, "The median is zero: the clock may be too coarse.");
+		return;
+	}
+	tally_diagnose(
+		report,
+		"The tail mean is %s times the median, and the tail holds %s of all the time%s",
+		tally_fixed(stretch, 1).text, tally_percent(share, share < 0.1).text,
+		stretch < LONG_TAIL ? ": for a better tail, speed up the ordinary case."
+				    : ": look for pauses, from GC, locks or a busy machine.");
+}
+
+static void diagnose_suite(struct report *report, const struct latency_series *lowest)
+{
+	const struct suite *suite = report->latencies.suite;
+
+	if (report->latencies.latency.count > 1)
+		tally_diagnose(report, "The lowest score is %s, for '%s'.",
+			       tally_fixed(lowest->score, 1).text, or_unknown(lowest->name));
+	if (isnan(suite->score))
+		return;
+	if (isnan(suite->score_low))
+		tally_diagnose(report, "The reference scores 100, and more is better. Measure more "
+				       "rounds to learn how much of a difference is chance.");
+	else if (suite->score_low > 100 || suite->score_high < 100)
+		tally_diagnose(
+			report,
+			"Overall the score is %s the reference's 100, beyond what rounds vary by.",
+			suite->score > 100 ? "above" : "below");
+	else
+		tally_diagnose(
+			report,
+			"These rounds cannot tell the overall score from the reference's 100.");
+}
+
+void tally_diagnose_latencies(struct report *report)
+{
+	const struct latency_series *worst = NULL;
+	const struct latency_series *lowest = NULL;
+
+	LIST_EACH(series, &report->latencies.latency) {
+		if (series->distribution.tail_mean_ns >
+		    (worst ? worst->distribution.tail_mean_ns : UNKNOWN))
+			worst = series;
+		if (series->score < (lowest ? lowest->score : INFINITY))
+			lowest = series;
+	}
+	if (lowest && report->latencies.suite)
+		diagnose_suite(report, lowest);
+	else if (worst)
+		diagnose_tail(report, worst);
+}
