@@ -44,6 +44,9 @@ static bool split(struct line line, char separator, struct entry *entry)
 
 	*entry = (struct entry){ 0 };
 	while (cells_next(&cursor, &cell)) {
+		/* Were an empty value passed over, the percentile would take its place. */
+		if (!cell_length(cell) && entry->name.start && !entry->number_count)
+			return false;
 		if (!cell_length(cell))
 			continue;
 		if (*cell.start == '#' && entry->number_count)

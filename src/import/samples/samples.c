@@ -280,6 +280,9 @@ static void warn_of_oddities(const struct reader *reader, struct report *report)
 {
 	const char *name = reader->lines->source.name;
 
+	if (reader->layout.doubtful_line)
+		tally_warn(report, "title_assumed", "%s: line %" PRId64 " was taken for a title.",
+			   name, reader->layout.doubtful_line);
 	if (reader->empty.count)
 		tally_warn(report, "empty_cells",
 			   "%s: %s row%s had no sample, the first on line %" PRId64 ".", name,

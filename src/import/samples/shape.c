@@ -28,6 +28,8 @@ static bool is_damaged_number(struct cell cell)
 	for (size_t i = 0; i < COUNT_OF(marks); i++)
 		if (cell_is(cell, marks[i]))
 			return true;
+	if (cell_length(cell) >= 3 && memcmp(cell.start, "\xef\xbc", 2) == 0) /* wide digits */
+		return (unsigned char)cell.start[2] >= 0x90 && (unsigned char)cell.start[2] <= 0x99;
 	if (*cell.start == '#')
 		return cell_length(cell) > 1;
 	for (const char *at = cell.start; at < cell.end; at++) {
@@ -240,6 +242,18 @@ static int settle_commas(const row_list *rows, const char *column, struct layout
 		    rows->items[first].number, EXCERPT(rows->items[first].text));
 }
 
+/* With one cell a row, only its words tell a title from a sample such as "about 12". */
+static int64_t doubtful_title(const row_list *rows, size_t first)
+{
+	while (first-- > 0) {
+		const struct row *row = &rows->items[first];
+
+		if (row_has_content(row))
+			return census_of(row, BLANKS).numbers ? row->number : 0;
+	}
+	return 0;
+}
+
 int shape_detect(const row_list *rows, const char *column, struct layout *layout,
 		 struct error *error)
 {
@@ -255,5 +269,7 @@ int shape_detect(const row_list *rows, const char *column, struct layout *layout
 	if (layout->first_row == rows->count)
 		return -ENODATA;
 	layout->width = census_of(&rows->items[layout->first_row], layout->separator).cells;
+	if (layout->separator == ONE_CELL)
+		layout->doubtful_line = doubtful_title(rows, layout->first_row);
 	return 0;
 }

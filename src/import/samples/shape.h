@@ -3,7 +3,7 @@
 
 #include "import/samples/layout.h"
 
-/* Sets separator, first_row, width and may_be_pairs. -ENODATA if no row holds a number. */
+/* Sets the separator and what concerns rows. -ENODATA if no row holds a number. */
 int shape_detect(const row_list *rows, const char *column, struct layout *layout,
 		 struct error *error);
 

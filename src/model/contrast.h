@@ -1,0 +1,53 @@
+/* Two saved reports side by side. Each member is explained in contrast.c. */
+#pragma once
+
+#include "model/type.h"
+
+enum presence {
+	PRESENT_IN_BOTH,
+	PRESENT_AFTER,
+	PRESENT_BEFORE,
+};
+
+enum change_unit {
+	CHANGE_IN_NANOSECONDS,
+	CHANGE_IN_BYTES,
+	CHANGE_IN_COUNT,
+};
+
+typedef LIST(struct change) change_list;
+
+struct change {
+	const char *name;
+	enum presence presence;
+	enum change_unit unit;
+	int64_t before;
+	int64_t after;
+	double ratio;
+	int64_t before_count;
+	int64_t after_count;
+	int64_t before_net_ns;
+	int64_t after_net_ns;
+	change_list children;
+};
+
+struct origin {
+	const char *path;
+	const char *kind;
+	const char *cpu_model;
+	const char *collector;
+	double score;
+};
+
+struct contrast {
+	struct origin before;
+	struct origin after;
+	LIST(const char *) removed;
+	LIST(const char *) added;
+	change_list figures;
+	bool per_run;
+	change_list phases;
+};
+
+extern const struct type tally_change_type;
+extern const struct type tally_contrast_type;
