@@ -1,0 +1,173 @@
+/* walltally gc: reports on garbage collection logs, and gates on their pauses. */
+#include "report/text/gc.h"
+#include "base/format.h"
+#include "base/parse.h"
+#include "cli/output.h"
+#include "import/gc/diagnosis.h"
+#include "import/gc/files.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct settings {
+	struct output output;
+	double percentile;
+	int64_t max_pause_ns;
+	int64_t max_tail_ns;
+};
+
+static const struct settings defaults = {
+	.output = { .stream = STDOUT_FILENO },
+	.percentile = DEFAULT_PERCENTILE,
+	.max_pause_ns = UNKNOWN,
+	.max_tail_ns = UNKNOWN,
+};
+
+/* A bare number is refused: elsewhere it means seconds, and here people mean milliseconds. */
+static OPTION_STORE(store_limit)
+{
+	(void)option;
+	return tally_parse_duration(values[0], UNKNOWN, member, error);
+}
+
+static const struct option pause_options[] = {
+	{ .name = "percentile",
+	  .values = "P",
+	  .store = store_real,
+	  .offset = offsetof(struct settings, percentile),
+	  .help = "Where the tail of the pauses begins (default 99.5)" },
+	{ .name = "max-pause",
+	  .values = "DURATION",
+	  .store = store_limit,
+	  .offset = offsetof(struct settings, max_pause_ns),
+	  .help = "Exit with status 3 if a pause is longer, such as 50ms" },
+	{ .name = "max-tail",
+	  .values = "DURATION",
+	  .store = store_limit,
+	  .offset = offsetof(struct settings, max_tail_ns),
+	  .help = "Exit with status 3 if the tail mean is longer" },
+	{ 0 },
+};
+
+static const struct option view_options[] = {
+	{ .name = "tree",
+	  .store = store_flag,
+	  .offset = offsetof(struct output, view.tree),
+	  .help = "Show every phase, run and safepoint, however small" },
+	{ 0 },
+};
+
+static const struct option_group groups[] = {
+	{ "Pauses", pause_options, 0 },
+	{ "What to show", view_options, offsetof(struct settings, output) },
+	{ NULL, output_explain_options, offsetof(struct settings, output) },
+	{ "Where to write it", output_text_options, offsetof(struct settings, output) },
+	{ NULL, output_file_options, offsetof(struct settings, output) },
+	{ 0 },
+};
+
+static const struct example examples[] = {
+	{ "Read a JVM's log and its rotated pieces", "walltally gc gc.log*" },
+	{ "Read Node's as it is written", "node --trace-gc app.js | walltally gc -" },
+	{ "Fail a CI job on long pauses", "walltally gc --max-pause 50ms --max-tail 20ms gc.log" },
+	{ 0 },
+};
+
+/* A log of safepoints alone does not show that there were no pauses. */
+static void mark_pauses_unknown(struct report *report)
+{
+	tally_value_clear(&tally_distribution_type, &report->gc->pauses);
+	LIST_EACH(run, &report->gc->runs) {
+		tally_value_clear(&tally_distribution_type, &run->pauses);
+		run->throughput = ratio(UNKNOWN, UNKNOWN);
+	}
+	report->gc->throughput = ratio(UNKNOWN, UNKNOWN);
+	report->gc->utilisation.count = 0;
+	tally_diagnose(report, "The log has no pause lines: for those, add -Xlog:gc.");
+}
+
+static int apply_limit(struct report *report, const char *name, int64_t limit_ns,
+		       int64_t measured_ns)
+{
+	if (limit_ns == UNKNOWN)
+		return STATUS_SUCCESS;
+	*LIST_ADD_IN(&report->arena, &report->gc->limits) =
+		(struct gc_limit){ name, limit_ns, measured_ns, measured_ns > limit_ns };
+	if (measured_ns == UNKNOWN)
+		return complain(STATUS_FAILURE, "cannot check --%s: the log has no pause lines",
+				name);
+	return measured_ns > limit_ns ? STATUS_REGRESSION : STATUS_SUCCESS;
+}
+
+/* Completes the report, and returns the exit status. */
+static int conclude(const struct settings *settings, struct report *report)
+{
+	const struct gc *gc = report->gc;
+	int pause_status;
+	int tail_status;
+
+	if (!gc->pauses.count)
+		mark_pauses_unknown(report);
+	if (gc->run_count > 1)
+		tally_warn(report, "pooled_runs",
+			   "The figures pool %s runs; each is also listed on its own.",
+			   tally_count(gc->run_count).text);
+	gc_diagnose(report);
+	gc_advise_on_tail(report);
+	pause_status = apply_limit(report, "max-pause", settings->max_pause_ns, gc->pauses.max_ns);
+	tail_status =
+		apply_limit(report, "max-tail", settings->max_tail_ns, gc->pauses.tail_mean_ns);
+	if (report->partial)
+		return STATUS_FAILURE;
+	return pause_status ? pause_status : tail_status;
+}
+
+/* Whatever else is said, damage is the first thing to know, and belongs on standard error. */
+static void complain_of_damage(const struct report *report)
+{
+	LIST_EACH(warning, &report->warnings)
+		if (strcmp(warning->code, "damaged_input") == 0)
+			complain(STATUS_FAILURE, "%s", warning->message);
+}
+
+static int read_logs(void *opaque, const word_list *operands)
+{
+	const struct settings *settings = opaque;
+	int status = STATUS_FAILURE;
+	struct report report;
+	struct error error;
+	int result;
+
+	if (!operands->count)
+		return complain_of_usage("gc", "give a log to read, or - for standard input");
+	if (!tally_percentile_is_valid(settings->percentile))
+		return complain_of_usage("gc", "--percentile must be below 100");
+	tally_report_init(&report, "gc");
+	result = output_check(&settings->output, &error);
+	if (!result)
+		result = gc_files_read(operands->items, operands->count, settings->percentile,
+				       &report, &error);
+	if (!result) {
+		status = conclude(settings, &report);
+		result = output_deliver(&settings->output, &report, &error);
+	}
+	complain_of_damage(&report);
+	tally_report_release(&report);
+	return result ? complain(STATUS_FAILURE, "%s", error.message) : status;
+}
+
+const struct verb gc_verb = {
+	.name = "gc",
+	.operands = "LOG...",
+	.summary = "Show what a garbage collector did, from its log",
+	.description =
+		"Reads the GC logs of the JVM (JDK 9 and later), Node, Go and the Boehm collector, "
+		"and shows pauses, phases, workers and the heap. A log may be gzipped, or rotated "
+		"into pieces that are given in any order. The file - is standard input.",
+	.groups = groups,
+	.examples = examples,
+	.defaults = &defaults,
+	.settings_size = sizeof(defaults),
+	.run = read_logs,
+	.print = tally_print_gc_report,
+};

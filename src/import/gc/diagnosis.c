@@ -1,0 +1,246 @@
+/* Finds what dominates the cost of collection, and says what to try. */
+#include "import/gc/diagnosis.h"
+
+#include "base/format.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+/* One worker on its own comes a little below 1, since the phase also has to start and end. */
+#define LOW_PARALLELISM 0.98
+#define HIGH_IMBALANCE 1.5
+#define HEALTHY_THROUGHPUT 0.95
+/* Waking workers takes tens of microseconds, so a shorter phase than this cannot gain by them. */
+#define BRIEF_PHASE_NS (200 * MICROSECOND)
+#define NOTICEABLE_SHARE 0.05
+
+static void diagnose_pauses(struct report *report, const struct gc *gc)
+{
+	const struct gc_kind *top = gc->kinds.items;
+	struct figure longest = tally_duration(gc->pauses.max_ns);
+
+	if (isnan(gc->throughput))
+		tally_diagnose(report, "The longest pause took %s.", longest.text);
+	else
+		tally_diagnose(
+			report, "Pauses took %s of the time, and the longest took %s.",
+			tally_percent(1 - gc->throughput, gc->throughput > 0.99 ? 2 : 1).text,
+			longest.text);
+	if (gc->kinds.count > 1 && gc->pauses.total_ns)
+		tally_diagnose(
+			report, "%s is %s of the pause time.", or_unknown(top->name),
+			tally_percent(ratio(top->distribution.total_ns, gc->pauses.total_ns), 0)
+				.text);
+}
+
+static bool is_explicit(const char *cause)
+{
+	return cause && (strstr(cause, "System.gc") || strstr(cause, "Diagnostic Command") ||
+			 strstr(cause, "Heap Dump") || strstr(cause, "Heap Inspection"));
+}
+
+/* The remedy follows from why the longest pause happened. */
+static void diagnose_remedy(struct report *report, const struct gc *gc)
+{
+	const struct gc_pause *worst = gc->worst.items;
+	const char *kind = or_unknown(worst->kind);
+
+	if (is_explicit(worst->cause))
+		tally_diagnose(report, "The longest was asked for (%s): remove that request.",
+			       worst->cause);
+	else if (strstr(kind, "Full") || strstr(kind, "Degenerated"))
+		tally_diagnose(
+			report,
+			"The longest was a %s, which comes when the heap runs out: try a larger "
+			"one, or allocate less.",
+			kind);
+	else if (gc->throughput < HEALTHY_THROUGHPUT)
+		tally_diagnose(report, "To pause less, allocate less or give the heap more room.");
+}
+
+static void diagnose_waits(struct report *report, const struct gc *gc)
+{
+	int64_t stalls_ns = 0;
+
+	LIST_EACH(stall, &gc->stalls)
+		stalls_ns = add_known(stalls_ns, stall->distribution.total_ns);
+	if (greatest(stalls_ns, gc->pacing_ns) <= known_or_zero(gc->pauses.total_ns))
+		return;
+	tally_diagnose(report,
+		       "Threads lost more to %s (%s in all) than to pauses: the collector is not "
+		       "keeping up, so give it a larger heap or more CPUs.",
+		       stalls_ns > gc->pacing_ns ? "allocation stalls" : "pacing",
+		       tally_duration(greatest(stalls_ns, gc->pacing_ns)).text);
+}
+
+static void diagnose_safepoints(struct report *report, const struct gc *gc)
+{
+	const struct gc_safepoints *safepoints = gc->safepoints;
+	int64_t total_ns = safepoints->distribution.total_ns;
+
+	if (safepoints->time_to_stop.total_ns > total_ns / 4 &&
+	    safepoints->time_to_stop.max_ns >= MILLISECOND)
+		tally_diagnose(
+			report,
+			"Stopping the threads took %s of the safepoints' %s: look for threads "
+			"that wait for a CPU, or for long loops without a safepoint poll.",
+			tally_duration(safepoints->time_to_stop.total_ns).text,
+			tally_duration(total_ns).text);
+	if (gc->pauses.count > 0 && safepoints->with_pause_ns < total_ns / 2)
+		tally_diagnose(report, "Most safepoint time held no GC pause.");
+}
+
+static void diagnose_machine(struct report *report, const struct gc_machine *machine)
+{
+	int64_t cpu_ns = add_known(machine->user_ns, machine->system_ns);
+	int64_t count = machine->stretched_count;
+
+	if (count && machine->active_ns != UNKNOWN)
+		tally_diagnose(report,
+			       "The machine, not the collector, stretched %s pause%s by %s in all.",
+			       tally_count(count).text, plural(count),
+			       tally_duration(machine->stretched_ns).text);
+	else if (count)
+		tally_diagnose(
+			report,
+			"In %s pause%s real time was far above user plus system, by %s in all: "
+			"that points to the machine (other programs, a CPU quota, swap or a slow "
+			"disk), and not to the collector.",
+			tally_count(count).text, plural(count),
+			tally_duration(machine->stretched_ns).text);
+	else if (machine->active_ns == UNKNOWN && machine->real_ns / 2 > cpu_ns &&
+		 machine->real_ns - cpu_ns > 200 * MILLISECOND)
+		tally_diagnose(
+			report,
+			"The pauses' real time (%s) is far above their user plus system time "
+			"(%s): that points to the machine, and not to the collector.",
+			tally_duration(machine->real_ns).text, tally_duration(cpu_ns).text);
+}
+
+/* The largest phase of each sort. */
+struct findings {
+	const struct phase *serial;
+	const struct phase *brief;
+	const struct phase *minor;
+	const struct phase *uneven;
+};
+
+static int64_t own_ns(const struct phase *phase)
+{
+	return phase->net_ns == UNKNOWN ? phase->wall_ns : phase->net_ns;
+}
+
+static int64_t mean_ns(const struct phase *phase)
+{
+	return own_ns(phase) / greatest(phase->count, 1);
+}
+
+static void keep_larger(const struct phase **kept, const struct phase *phase)
+{
+	if (!*kept || own_ns(phase) > own_ns(*kept))
+		*kept = phase;
+}
+
+static void examine(struct findings *findings, const struct phase *phase, int64_t whole_ns)
+{
+	bool is_brief = mean_ns(phase) < BRIEF_PHASE_NS;
+	bool matters = !is_brief && ratio(own_ns(phase), whole_ns) >= NOTICEABLE_SHARE;
+
+	/* None at all means that the log rounded the workers' times away. */
+	if (phase->parallelism < LOW_PARALLELISM && phase->parallelism > 0)
+		keep_larger(matters    ? &findings->serial
+			    : is_brief ? &findings->brief
+				       : &findings->minor,
+			    phase);
+	if (matters && phase->imbalance >= HIGH_IMBALANCE)
+		keep_larger(&findings->uneven, phase);
+	LIST_EACH(child, &phase->children)
+		examine(findings, child, whole_ns);
+}
+
+static struct findings examine_all(const phase_list *phases)
+{
+	struct findings findings = { 0 };
+	int64_t wholes_ns[2] = { 0, 0 }; /* of the concurrent phases, and of the pauses */
+
+	LIST_EACH(phase, phases) {
+		int64_t *whole_ns = &wholes_ns[phase->net_ns != UNKNOWN];
+
+		*whole_ns = add_known(*whole_ns, own_ns(phase));
+	}
+	LIST_EACH(phase, phases)
+		examine(&findings, phase, wholes_ns[phase->net_ns != UNKNOWN]);
+	return findings;
+}
+
+static void diagnose_parallelism(struct report *report, const struct phase *phase,
+				 const char *verdict)
+{
+	if (phase)
+		tally_diagnose(report,
+			       "%s has a parallelism of %s, below 1, and takes %s a time: %s.",
+			       phase->name, tally_fixed(phase->parallelism, 2).text,
+			       tally_duration(mean_ns(phase)).text, verdict);
+}
+
+static void diagnose_workers(struct report *report)
+{
+	struct findings findings = examine_all(&report->phases);
+
+	diagnose_parallelism(
+		report, findings.serial,
+		"its workers start late or wait, so check that they have CPUs, or use fewer");
+	if (!findings.serial)
+		diagnose_parallelism(report, findings.minor,
+				     "a small share of the collector's time");
+	diagnose_parallelism(report, findings.brief, "in so short a phase that is harmless");
+	if (findings.uneven)
+		tally_diagnose(report, "In %s the busiest worker did %s times the average.",
+			       findings.uneven->name,
+			       tally_fixed(findings.uneven->imbalance, 1).text);
+}
+
+void gc_diagnose(struct report *report)
+{
+	const struct gc *gc = report->gc;
+
+	if (gc->lines && gc->lines->not_understood)
+		tally_warn(report, "lines_not_understood",
+			   "%s GC line%s not understood; any pause in %s is not counted.",
+			   tally_count(gc->lines->not_understood).text,
+			   gc->lines->not_understood == 1 ? " was" : "s were",
+			   gc->lines->not_understood == 1 ? "it" : "them");
+	if (gc->worst.count) {
+		diagnose_pauses(report, gc);
+		diagnose_remedy(report, gc);
+	}
+	diagnose_waits(report, gc);
+	if (gc->machine)
+		diagnose_machine(report, gc->machine);
+	if (gc->safepoints)
+		diagnose_safepoints(report, gc);
+	if (strcmp(report->kind, "gc") == 0)
+		diagnose_workers(report);
+}
+
+void gc_advise_on_tail(struct report *report)
+{
+	const struct distribution *pauses = &report->gc->pauses;
+	double better = tally_percentile_for(pauses->count);
+	struct figure percentile = tally_exact(pauses->percentile);
+
+	if (pauses->count < 1 || pauses->tail_count >= TAIL_FEWEST_SAMPLES)
+		return;
+	if (isnan(better))
+		tally_warn(report, "thin_tail",
+			   "The tail mean at %s rests on %s pause%s; no percentile suits so short "
+			   "a log.",
+			   percentile.text, tally_count(pauses->tail_count).text,
+			   plural(pauses->tail_count));
+	else
+		tally_warn(report, "thin_tail",
+			   "The tail mean at %s rests on only %s pause%s: try --percentile %s.",
+			   percentile.text, tally_count(pauses->tail_count).text,
+			   plural(pauses->tail_count), tally_exact(better).text);
+}

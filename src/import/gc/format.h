@@ -1,0 +1,39 @@
+/* What the parser of each line-based log format provides. */
+#pragma once
+
+#include "import/gc/recorder.h"
+
+enum reading {
+	LINE_FOREIGN, /* the program's own output, or another format's */
+	LINE_UNDERSTOOD,
+	LINE_NOT_UNDERSTOOD,
+};
+
+/* Where a piece of a log lies within its run. Any member may be UNKNOWN. */
+struct position {
+	int64_t time_ns;
+	int64_t unix_ns;
+	int64_t id;
+	bool at_start;
+};
+
+struct gc_format {
+	size_t state_size; /* the state starts zeroed */
+	enum reading (*read)(void *state, struct recorder *recorder, struct line line);
+	/* Ends its runs. The state is zeroed before any further line. */
+	void (*finish)(void *state, struct recorder *recorder);
+	/* False, unless the line is of this format and says where in a run it is. */
+	bool (*locate)(struct line line, struct position *position);
+	/* Its current run, or NULL. */
+	struct run *(*run)(void *state);
+};
+
+extern const struct gc_format jvm_format;
+extern const struct gc_format v8_format;
+extern const struct gc_format go_format;
+extern const struct gc_format boehm_format;
+
+static inline enum reading understood_if(bool understood)
+{
+	return understood ? LINE_UNDERSTOOD : LINE_NOT_UNDERSTOOD;
+}

@@ -1,0 +1,207 @@
+/*
+ * A line has any of twelve decorators, in a fixed order: time, utctime, uptime, timemillis,
+ * uptimemillis, timenanos, uptimenanos, hostname, pid, tid, level and tags. Whatever collected the
+ * log may have put a prefix, with brackets of its own, before them.
+ */
+#include "import/gc/jvm/decorators.h"
+
+#include "import/gc/scan.h"
+
+#include <endian.h>
+
+/* As milliseconds since 1970 this was in 2001, and as an uptime it is 31 years. */
+#define LEAST_UNIX_MILLISECONDS UINT64_C(1000000000000)
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+static uint64_t word_at(const char *at)
+{
+	uint64_t word;
+
+	memcpy(&word, at, sizeof(word));
+	return le64toh(word);
+}
+
+/* Where "] " first occurs, or the end. It looks at eight places at once, into the line's slack. */
+static const char *find_decorators_end(struct line text)
+{
+	for (const char *at = text.start; at < text.end; at += sizeof(uint64_t)) {
+		uint64_t misses =
+			(word_at(at) ^ ']' * EACH_BYTE) | (word_at(at + 1) ^ ' ' * EACH_BYTE);
+		uint64_t hits = (misses - EACH_BYTE) & ~misses & 0x80 * EACH_BYTE;
+
+		if (hits) {
+			at += __builtin_ctzll(hits) / 8;
+			return at < text.end ? at : text.end;
+		}
+	}
+	return text.end;
+}
+
+/* What the brackets that close at the end of the text hold, padding included. */
+static struct line last_decorator(struct line text)
+{
+	const char *open = memrchr(text.start, '[', line_length(text));
+
+	return (struct line){ open ? open + 1 : text.start, text.end };
+}
+
+static enum topic topic_of(struct line tags)
+{
+	if (!take(&tags, "gc"))
+		return take(&tags, "safepoint") ? TOPIC_DETAIL : TOPIC_UNTAGGED;
+	if (is_empty(tags) || *tags.start == ' ')
+		return TOPIC_EVENT;
+	if (!take(&tags, ","))
+		return TOPIC_UNTAGGED;
+	if (take(&tags, "phases"))
+		return begins(tags, ",start") ? TOPIC_PHASE_START : TOPIC_TIMING;
+	if (begins(tags, "start") || begins(tags, "cpu") || begins(tags, "marking"))
+		return TOPIC_TIMING;
+	return TOPIC_DETAIL;
+}
+
+static bool take_id(struct line *text, int64_t *id)
+{
+	struct line rest = *text;
+	int64_t number;
+
+	if (!take(&rest, "GC(") || !take_amount(&rest, 1, &number) || !take(&rest, ")"))
+		return false;
+	take(&rest, " ");
+	*text = rest;
+	*id = number;
+	return true;
+}
+
+/* Without tags, the decorators are the brackets just before the id, or else the last at the front.
+ */
+static void split_untagged(struct line line, struct jvm_line *split)
+{
+	for (struct line rest = line; (rest.start = find(rest, "GC(")); rest.start++) {
+		struct line head = { line.start, rest.start };
+
+		if (take_id(&rest, &split->id)) {
+			split->decorators = trim_end(head);
+			if (!ends(split->decorators, "]"))
+				split->decorators.end = line.start;
+			split->message = rest;
+			return;
+		}
+	}
+}
+
+struct jvm_line jvm_line_split(struct line line)
+{
+	struct jvm_line split = { { line.start, line.start }, trim_end(line), .id = UNKNOWN };
+	struct line rest = line;
+	const char *close;
+
+	line = split.message;
+	while ((close = find_decorators_end(rest)) < line.end) {
+		struct line decorator = last_decorator((struct line){ rest.start, close });
+		bool is_chained = decorator.start - 1 == line.start ||
+				  (decorator.start - 1 > line.start && decorator.start[-2] == ']');
+
+		rest.start = close + 1 < line.end ? close + 2 : line.end;
+		split.topic = topic_of(decorator);
+		if (split.topic != TOPIC_UNTAGGED || is_chained || is_empty(split.decorators)) {
+			split.decorators.end = close + 1;
+			split.message.start = rest.start;
+		}
+		if (take_id(&split.message, &split.id) || split.topic != TOPIC_UNTAGGED)
+			return split;
+	}
+	split_untagged(line, &split);
+	return split;
+}
+
+/* Days since 1970 of a date in the Gregorian calendar, counting years from March. */
+static int64_t days_of(int64_t year, int64_t month, int64_t day)
+{
+	year -= month <= 2;
+	month += month <= 2 ? 9 : -3;
+	return 365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day -
+	       719469;
+}
+
+static int64_t two_digits(const char *at)
+{
+	return (at[0] - '0') * 10 + at[1] - '0';
+}
+
+/* "2022-11-10T03:37:29.443-0800" */
+static int64_t unix_time_of(struct line text)
+{
+	const char *at = text.start;
+	int64_t second_ns;
+	int64_t minutes;
+
+	if (line_length(text) < 19 || at[7] != '-' || at[10] != 'T' || at[16] != ':')
+		return UNKNOWN;
+	minutes = days_of(two_digits(at) * 100 + two_digits(at + 2), two_digits(at + 5),
+			  two_digits(at + 8)) *
+			  1440 +
+		  two_digits(at + 11) * 60 + two_digits(at + 14);
+	text.start += 17;
+	if (!take_amount(&text, SECOND, &second_ns))
+		return UNKNOWN;
+	if (line_length(text) >= 5)
+		minutes -= (*text.start == '-' ? -1 : 1) *
+			   (two_digits(text.start + 1) * 60 + two_digits(text.end - 2));
+	if (minutes < 0 || minutes > MOST_TIME_NS / (60 * SECOND))
+		return UNKNOWN;
+	return minutes * 60 * SECOND + second_ns;
+}
+
+struct clocks {
+	int64_t unix_ns;
+	int64_t uptime_ns;
+	int64_t nanos[2]; /* timenanos and uptimenanos look alike */
+	size_t nanos_count;
+};
+
+static void read_clock(struct clocks *clocks, struct line decorator)
+{
+	struct line unit = decorator;
+	struct decimal number;
+
+	if (!take_decimal(&unit, &number))
+		return;
+	if (begins(unit, "-"))
+		clocks->unix_ns = unix_time_of(decorator);
+	else if (begins(unit, "s"))
+		clocks->uptime_ns = decimal_in(number, SECOND, MOST_TIME_NS);
+	else if (begins(unit, "ms") && number.whole >= LEAST_UNIX_MILLISECONDS)
+		clocks->unix_ns = decimal_in(number, MILLISECOND, MOST_TIME_NS);
+	else if (begins(unit, "ms"))
+		clocks->uptime_ns = decimal_in(number, MILLISECOND, MOST_TIME_NS);
+	else if (begins(unit, "ns") && clocks->nanos_count < COUNT_OF(clocks->nanos))
+		clocks->nanos[clocks->nanos_count++] = decimal_in(number, 1, MOST_TIME_NS);
+}
+
+static struct stamp best_of(const struct clocks *clocks)
+{
+	struct stamp stamp = { clocks->uptime_ns, clocks->unix_ns, true };
+	int64_t nanos = clocks->nanos_count ? clocks->nanos[clocks->nanos_count - 1] : UNKNOWN;
+	int64_t apart_ns = nanos - clocks->uptime_ns;
+
+	if (clocks->nanos_count == 2)
+		stamp.time_ns = nanos;
+	else if (clocks->uptime_ns == UNKNOWN)
+		return (struct stamp){ nanos == UNKNOWN ? clocks->unix_ns : nanos, clocks->unix_ns,
+				       false };
+	else if (nanos != UNKNOWN && apart_ns > -2 * MILLISECOND && apart_ns < 2 * MILLISECOND)
+		stamp.time_ns = nanos;
+	return stamp;
+}
+
+struct stamp jvm_line_stamp(const struct jvm_line *line)
+{
+	struct clocks clocks = { .unix_ns = UNKNOWN, .uptime_ns = UNKNOWN };
+	struct line rest = line->decorators;
+
+	while (take_through(&rest, "["))
+		if (begins_with_digit(rest))
+			read_clock(&clocks, before(rest, "]"));
+	return best_of(&clocks);
+}

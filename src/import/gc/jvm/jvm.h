@@ -1,0 +1,128 @@
+/* The state of the parser of a JVM's unified log, which the files in this folder share. */
+#pragma once
+
+#include "import/gc/format.h"
+#include "import/gc/jvm/decorators.h"
+
+enum {
+	MOST_ROWS = 1024,
+	ROW_TEXT_BYTES = 256 * 1024,
+	MOST_CYCLES = 2, /* at once: ZGC's minor and major */
+	MOST_NAME_BYTES = 128,
+};
+
+/* A name that outlives its line. */
+struct kept_name {
+	char bytes[MOST_NAME_BYTES];
+	size_t length;
+};
+
+/* A phase within a pause. It is logged before the line that says which pause that was. */
+struct row {
+	struct line name;
+	int64_t indent;
+	int64_t wall_ns; /* UNKNOWN until it ends */
+	bool of_workers;
+	int64_t busiest_ns;
+	int64_t average_ns;
+	struct line workers;
+};
+
+struct rows {
+	int64_t id;
+	size_t count;
+	size_t text_length;
+	int64_t open_count;
+	bool wants_workers; /* the last line was a row whose workers' times may follow */
+	struct row *items;
+	char *text;
+};
+
+/* A collection by ZGC. */
+struct cycle {
+	int64_t id;
+	struct kept_name cause;
+	int64_t reclaimed_bytes;
+};
+
+/* Shenandoah's gc+stats output. */
+struct tables {
+	bool has_cycles;
+	bool has_rows;
+	struct outline outline;
+};
+
+struct jvm {
+	struct recorder *recorder;
+	struct run *run;
+	bool is_decorated;
+	bool is_concurrent; /* Shenandoah or ZGC: only their pause lines time a pause */
+	bool in_heap_summary;
+	size_t prefix_length; /* before the message, in a log with no decorators */
+
+	/* The last pause is held back: later lines add to it, or show that it was nested. */
+	bool is_holding;
+	struct pause held;
+	bool held_has_heap;
+	struct heap_change held_heap;
+	int64_t last_pause_end_ns;
+	int64_t paused_in_safepoint_ns;
+	struct rows rows;
+
+	int64_t concurrent_id;
+	size_t concurrent_depth;
+	struct node *concurrent[TREE_MOST_DEPTH]; /* the phases that have begun and not ended */
+	struct cycle cycles[MOST_CYCLES];
+	struct kept_name operation; /* of the safepoint that JDK 9 to 12 is in */
+	struct tables tables;
+};
+
+/* A message such as "Pause Full (System.gc()) 40M->1M(10M) 3.430ms", in parts. */
+struct event {
+	struct line label;
+	int64_t wall_ns; /* UNKNOWN on the line that starts it */
+	bool has_heap;
+	struct heap_change heap;
+};
+
+static inline void name_keep(struct kept_name *kept, struct line name)
+{
+	kept->length = line_length(cut_name(name));
+	memcpy(kept->bytes, name.start, kept->length);
+}
+
+static inline struct line name_kept(const struct kept_name *kept)
+{
+	return (struct line){ kept->bytes, kept->bytes + kept->length };
+}
+
+/* log.c */
+struct event jvm_event_of(struct line message);
+void jvm_restart(struct jvm *jvm);
+void jvm_count_collection(struct jvm *jvm, int64_t id);
+
+/* Takes the line's time as one at which the run was alive, and returns it. */
+struct stamp jvm_reach(struct jvm *jvm, const struct jvm_line *line);
+
+/* The readers of each sort of message return whether they understood it. */
+
+/* pauses.c */
+bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line);
+bool jvm_read_cpu(struct jvm *jvm, struct line message);
+bool jvm_read_safepoint(struct jvm *jvm, const struct jvm_line *line);
+void jvm_release_pause(struct jvm *jvm);
+
+/* rows.c */
+bool jvm_read_row(struct jvm *jvm, const struct jvm_line *line);
+void jvm_place_rows(struct jvm *jvm, struct node *pause);
+
+/* cycles.c */
+bool jvm_read_concurrent(struct jvm *jvm, const struct jvm_line *line);
+bool jvm_read_cycle(struct jvm *jvm, const struct jvm_line *line);
+bool jvm_read_reclaimed(struct jvm *jvm, const struct jvm_line *line);
+bool jvm_read_stall(struct jvm *jvm, const struct jvm_line *line);
+struct cycle *jvm_cycle_of(struct jvm *jvm, int64_t id);
+
+/* tables.c */
+bool jvm_read_table(struct jvm *jvm, struct line message);
+void jvm_finish_tables(struct jvm *jvm);

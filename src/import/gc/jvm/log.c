@@ -1,0 +1,368 @@
+/* A JVM's unified log, JDK 9 and later: its runs, and which reader each message goes to. */
+#include "import/gc/jvm/jvm.h"
+#include "import/gc/scan.h"
+
+#include <stdlib.h>
+
+/* "6M->2M(64M)", or ZGC's "84M(66%)->120M(94%)" */
+static bool take_heap(struct line text, struct heap_change *heap)
+{
+	if (!take_size(&text, &heap->before_bytes) || !take_through(&text, "->") ||
+	    !take_size(&text, &heap->after_bytes))
+		return false;
+	if (!take(&text, "(") || !take_size(&text, &heap->capacity_bytes))
+		heap->capacity_bytes = UNKNOWN;
+	heap->reclaimed_bytes = heap->before_bytes - heap->after_bytes;
+	return true;
+}
+
+struct event jvm_event_of(struct line message)
+{
+	struct event event = { .label = message, .wall_ns = UNKNOWN };
+	struct line word;
+	int64_t wall_ns;
+
+	if (ends(message, "s")) {
+		word = take_last_word(&message);
+		if (!take_duration(&word, &wall_ns) || !is_empty(word))
+			return event;
+		event.wall_ns = wall_ns;
+		event.label = message;
+	}
+	if (ends(message, ")") && take_heap(take_last_word(&message), &event.heap)) {
+		event.has_heap = true;
+		event.label = message;
+	}
+	return event;
+}
+
+static void finish(void *state, struct recorder *recorder)
+{
+	struct jvm *jvm = state;
+
+	if (jvm->run) {
+		jvm_release_pause(jvm);
+		jvm_finish_tables(jvm);
+		recorder_end_run(recorder, jvm->run);
+	}
+	free(jvm->rows.items);
+	free(jvm->rows.text);
+}
+
+void jvm_restart(struct jvm *jvm)
+{
+	struct recorder *recorder = jvm->recorder;
+
+	finish(jvm, recorder);
+	*jvm = (struct jvm){ .recorder = recorder,
+			     .run = recorder_begin_run(recorder, "JVM"),
+			     .last_pause_end_ns = UNKNOWN };
+}
+
+void jvm_count_collection(struct jvm *jvm, int64_t id)
+{
+	if (id <= jvm->run->highest_id)
+		return;
+	jvm->run->is_whole |= id == 0;
+	jvm->run->highest_id = id;
+	jvm->recorder->gc->collections++;
+}
+
+struct stamp jvm_reach(struct jvm *jvm, const struct jvm_line *line)
+{
+	struct stamp stamp = jvm_line_stamp(line);
+
+	run_reach(jvm->run, stamp.time_ns);
+	return stamp;
+}
+
+/* The collector that a JVM's first lines announce, or NULL. */
+static const char *collector_of(struct line message)
+{
+	static const char *const names[][2] = {
+		{ "G1", "G1" },
+		{ "Serial", "Serial" },
+		{ "Parallel", "Parallel" },
+		{ "Shenandoah", "Shenandoah" },
+		{ "The Z Garbage Collector", "ZGC" },
+		{ "Concurrent Mark Sweep", "CMS" },
+		{ "Epsilon", "Epsilon" },
+	};
+
+	if (!take(&message, "Using "))
+		return NULL;
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (equals(message, names[i][0]))
+			return names[i][1];
+	return NULL;
+}
+
+static void start_run(struct jvm *jvm, const struct jvm_line *line, const char *collector)
+{
+	struct stamp stamp;
+
+	jvm_restart(jvm);
+	stamp = jvm_reach(jvm, line);
+	jvm->run->collector = collector;
+	jvm->run->origin_ns = stamp.is_uptime ? 0 : stamp.time_ns;
+	jvm->run->is_whole = true;
+	jvm->is_concurrent = strcmp(collector, "Shenandoah") == 0 || strcmp(collector, "ZGC") == 0;
+}
+
+/* The lines under "Heap" at exit: each collector words what is in use differently. */
+static void read_heap_summary(struct jvm *jvm, struct line text)
+{
+	int64_t bytes;
+
+	take_spaces(&text);
+	if (begins(text, "Metaspace"))
+		jvm->in_heap_summary = false;
+	else if (take_through(&text, "used ") && take_size(&text, &bytes))
+		add_to(&jvm->run->exit_bytes, bytes);
+	else if (take_through(&text, "committed, ") && take_size(&text, &bytes) &&
+		 begins(text, " used"))
+		jvm->run->exit_bytes = bytes;
+}
+
+/* Messages that hold nothing that the report uses. Tags, where there are any, tell of the rest. */
+static bool is_detail(struct line message)
+{
+	static const char *const details[] = { "Eden regions",
+					       "Survivor regions",
+					       "Old regions",
+					       "Archive regions",
+					       "Humongous regions",
+					       "Metaspace",
+					       "Using ",
+					       "To-space exhausted",
+					       "DefNew",
+					       "ParNew",
+					       "CMS:",
+					       "Tenured",
+					       "PSYoungGen",
+					       "ParOldGen",
+					       "PSOldGen",
+					       "Young Generation",
+					       "Old Generation",
+					       "MMU",
+					       "Mark:",
+					       "Mark Stack",
+					       "Load:",
+					       "NMethods",
+					       "Soft",
+					       "Weak",
+					       "Final",
+					       "Phantom",
+					       "Small Pages",
+					       "Medium Pages",
+					       "Large Pages",
+					       "Forwarding",
+					       "Relocation:",
+					       "Min Capacity",
+					       "Max Capacity",
+					       "Heap",
+					       "Age Table",
+					       "Allocat",
+					       "Compacted",
+					       "Pacer for",
+					       "Adaptive CSet",
+					       "Collectable",
+					       "Immediate",
+					       "Encountered",
+					       "Discovered",
+					       "Enqueued",
+					       "At end of",
+					       "At start of",
+					       "Good progress",
+					       "Bad progress",
+					       "Cancelling",
+					       "Trigger",
+					       "Free",
+					       "Failed to allocate",
+					       "Attempting",
+					       "Clearing All",
+					       "Desired survivor",
+					       "Heuristics",
+					       "Min heap",
+					       "Consider -XX",
+					       "Out Of Memory",
+					       "Soft Max",
+					       "Uncommitted",
+					       "Transfer",
+					       "Chosen CSet",
+					       "Skipped",
+					       " ",
+					       NULL };
+
+	return is_empty(message) || begins_with_any(message, details);
+}
+
+static bool is_stall(struct line message)
+{
+	return begins(message, "Allocation Stall (") || begins(message, "Relocation Stall (") ||
+	       begins(message, "Allocation Throttle (");
+}
+
+/* ZGC says which generation a line is about: "y: ", "Y: " or "O: ". */
+static struct line without_generation(struct line message)
+{
+	if (line_length(message) > 3 && message.start[1] == ':' && message.start[2] == ' ')
+		message.start += 3;
+	return message;
+}
+
+/* A message with a GC id. */
+static bool read_collection(struct jvm *jvm, const struct jvm_line *line)
+{
+	struct line message = without_generation(line->message);
+
+	if (begins(message, "Pause "))
+		return jvm_read_pause(jvm, line);
+	if (begins(message, "Reclaimed:"))
+		return jvm_read_reclaimed(jvm, line);
+	if (line->topic == TOPIC_DETAIL)
+		return true;
+	if (begins(message, "User="))
+		return jvm_read_cpu(jvm, message);
+	if (begins(message, "Concurrent "))
+		return jvm_read_concurrent(jvm, line);
+	if (begins(message, "Garbage Collection (") || begins(message, "Minor Collection (") ||
+	    begins(message, "Major Collection ("))
+		return jvm_read_cycle(jvm, line);
+	if (is_stall(message))
+		return jvm_read_stall(jvm, line);
+	if (begins(message, "Phase ") && jvm_read_row(jvm, line))
+		return true;
+	if (jvm->is_concurrent && ends(message, "ms") && !begins(message, " "))
+		return jvm_read_concurrent(jvm, line);
+	if (!jvm->is_concurrent && line->topic != TOPIC_EVENT && jvm_read_row(jvm, line))
+		return true;
+	return is_detail(message) || (line->topic >= TOPIC_TIMING && !ends(message, "ms"));
+}
+
+static bool is_safepoint(struct line message)
+{
+	return begins(message, "Safepoint \"") ||
+	       begins(message, "Total time for which application threads");
+}
+
+static void need_run(struct jvm *jvm)
+{
+	if (!jvm->run)
+		jvm_restart(jvm);
+}
+
+static bool read_table_row(struct jvm *jvm, const struct jvm_line *line)
+{
+	bool may_be_one = line->topic == TOPIC_UNTAGGED
+				  ? jvm->is_concurrent || jvm->tables.has_rows
+				  : find(line->decorators, "gc,stats") != NULL;
+
+	if (!may_be_one || !find(line->message, " us"))
+		return false;
+	need_run(jvm);
+	return jvm_read_table(jvm, line->message);
+}
+
+static enum reading read_other(struct jvm *jvm, const struct jvm_line *line)
+{
+	struct line message = line->message;
+	const char *collector = collector_of(message);
+
+	if (collector) {
+		start_run(jvm, line, collector);
+	} else if (is_safepoint(message) || is_stall(message)) {
+		need_run(jvm);
+		return understood_if(is_stall(message) ? jvm_read_stall(jvm, line)
+						       : jvm_read_safepoint(jvm, line));
+	} else if (read_table_row(jvm, line)) {
+		return LINE_UNDERSTOOD;
+	} else if (take(&message, "Entering safepoint region: ")) {
+		name_keep(&jvm->operation, message);
+	} else if (jvm->run && equals(message, "Heap")) {
+		jvm_reach(jvm, line);
+		jvm->in_heap_summary = true;
+		jvm->run->exit_bytes = UNKNOWN;
+	} else if (jvm->in_heap_summary) {
+		read_heap_summary(jvm, message);
+	} else if (line->topic == TOPIC_UNTAGGED) {
+		return LINE_FOREIGN;
+	} else if (line->topic == TOPIC_EVENT) {
+		return understood_if(is_detail(message));
+	}
+	return LINE_UNDERSTOOD;
+}
+
+/* In a log with no decorators, a prefix is as long as the last one that could be told. */
+static void skip_prefix(struct jvm *jvm, struct line text, struct jvm_line *line)
+{
+	static const char *const openings[] = { "Using ", "Safepoint \"", "Allocation Stall (",
+						"Relocation Stall (" };
+
+	for (size_t i = 0; i < COUNT_OF(openings); i++) {
+		struct line message = { find(line->message, openings[i]), line->message.end };
+
+		if (message.start && (i > 0 || collector_of(message))) {
+			line->message = message;
+			return;
+		}
+	}
+	if (is_empty(line->decorators) && jvm->prefix_length <= line_length(trim_end(text)))
+		line->message.start = text.start + jvm->prefix_length;
+}
+
+/* Brackets alone prove nothing: programs and log collectors print them too. */
+static bool has_time_or_tags(const struct jvm_line *line)
+{
+	struct line rest = line->decorators;
+
+	if (line->topic != TOPIC_UNTAGGED)
+		return true;
+	while (take_through(&rest, "["))
+		if (begins_with_digit(rest))
+			return true;
+	return false;
+}
+
+static enum reading read_line(void *state, struct recorder *recorder, struct line text)
+{
+	struct jvm *jvm = state;
+	struct jvm_line line = jvm_line_split(text);
+	bool is_decorated = has_time_or_tags(&line);
+
+	jvm->recorder = recorder;
+	if (line.id == UNKNOWN) {
+		if (line.topic == TOPIC_UNTAGGED && !jvm->is_decorated)
+			skip_prefix(jvm, text, &line);
+		/* What has no decorators, in a log that has them, is the program's own. */
+		if (!is_decorated && jvm->is_decorated && !collector_of(text))
+			return LINE_FOREIGN;
+		return read_other(jvm, &line);
+	}
+	if (!is_decorated && jvm->is_decorated && !begins(text, "GC("))
+		return LINE_NOT_UNDERSTOOD;
+	need_run(jvm);
+	jvm->is_decorated = is_decorated;
+	if (is_empty(line.decorators))
+		jvm->prefix_length = line_length(before(text, "GC("));
+	jvm_count_collection(jvm, line.id);
+	return understood_if(read_collection(jvm, &line));
+}
+
+static bool locate(struct line text, struct position *position)
+{
+	struct jvm_line line = jvm_line_split(text);
+	struct stamp stamp = jvm_line_stamp(&line);
+
+	*position = (struct position){ stamp.time_ns, stamp.unix_ns, line.id,
+				       collector_of(line.message) != NULL };
+	return position->at_start || line.id != UNKNOWN ||
+	       (line.topic != TOPIC_UNTAGGED && stamp.time_ns != UNKNOWN);
+}
+
+static struct run *current_run(void *state)
+{
+	return ((struct jvm *)state)->run;
+}
+
+const struct gc_format jvm_format = { sizeof(struct jvm), read_line, finish, locate, current_run };

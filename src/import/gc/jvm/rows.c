@@ -1,0 +1,157 @@
+/*
+ * The phases within a pause. They wait here for the pause's own line, so those of a pause that
+ * never ended are not counted. G1 nests them by indentation; a full collection's nest by their
+ * start and end lines.
+ */
+#include "base/memory.h"
+#include "import/gc/jvm/jvm.h"
+#include "import/gc/scan.h"
+
+/* Rows that are nested by start and end lie above any that are nested by indentation. */
+#define OUTERMOST (-TREE_MOST_DEPTH)
+
+static struct line keep_text(struct rows *rows, struct line text)
+{
+	size_t length = line_length(text);
+	char *copy = rows->text + rows->text_length;
+
+	if (length > ROW_TEXT_BYTES - rows->text_length)
+		return NO_TEXT;
+	memcpy(copy, text.start, length);
+	rows->text_length += length;
+	return (struct line){ copy, copy + length };
+}
+
+static void clear(struct rows *rows)
+{
+	rows->count = 0;
+	rows->text_length = 0;
+	rows->open_count = 0;
+}
+
+static void add(struct rows *rows, struct row row)
+{
+	if (!rows->items) {
+		rows->items = tally_resize(NULL, MOST_ROWS, sizeof(*rows->items));
+		rows->text = tally_resize(NULL, ROW_TEXT_BYTES, 1);
+	}
+	row.name = keep_text(rows, row.name);
+	if (rows->count == MOST_ROWS || is_empty(row.name))
+		return;
+	rows->items[rows->count++] = row;
+	rows->wants_workers = row.of_workers;
+}
+
+static void begin_phase(struct rows *rows, struct line name)
+{
+	add(rows, (struct row){ name, OUTERMOST + rows->open_count++, .wall_ns = UNKNOWN });
+}
+
+static void end_phase(struct rows *rows, struct line name, int64_t wall_ns)
+{
+	for (size_t i = rows->count; rows->open_count && i-- > 0;) {
+		struct row *row = &rows->items[i];
+
+		if (row->wall_ns == UNKNOWN && same_text(row->name, name)) {
+			row->wall_ns = wall_ns;
+			rows->open_count = row->indent - OUTERMOST;
+			return;
+		}
+	}
+	add(rows, (struct row){ name, OUTERMOST + rows->open_count, .wall_ns = wall_ns });
+}
+
+/* "Object Copy (ms): Min: 10.4, Avg: 10.8, Max: 11.1, Diff: 0.7, Sum: 21.5, Workers: 2" */
+static bool read_workers_row(struct rows *rows, struct line text, int64_t indent)
+{
+	static const char *const sums[] = { "GC Worker Total", "GC Worker Start", "GC Worker End",
+					    "Total", NULL };
+	struct line head = before(text, "Min:");
+	struct row row = { trim_end(before(head, "(ms)")), indent, .of_workers = true };
+	struct decimal least_time;
+
+	text.start = head.end;
+	if (!take(&text, "Min:"))
+		return false;
+	take_spaces(&text);
+	if (!take_decimal(&text, &least_time))
+		return false;
+	/* A row of whole numbers counts cards or objects. */
+	if (!least_time.has_point || is_one_of(row.name, sums))
+		return true;
+	row.name.end -= ends(row.name, ":");
+	row.wall_ns = amount_after(text, "Sum:", MILLISECOND);
+	if (amount_after(text, "Workers:", 1) > 1) {
+		row.average_ns = known_or_zero(amount_after(text, "Avg:", MILLISECOND));
+		row.busiest_ns = known_or_zero(amount_after(text, "Max:", MILLISECOND));
+	}
+	if (row.wall_ns != UNKNOWN)
+		add(rows, row);
+	return row.wall_ns != UNKNOWN;
+}
+
+/* "Other: 0.2ms" or "Marking Phase 10.041ms" */
+static bool read_timed_row(struct rows *rows, struct line text, int64_t indent)
+{
+	struct line time = take_last_word(&text);
+	int64_t wall_ns;
+
+	if (!take_duration(&time, &wall_ns) || !is_empty(time))
+		return false;
+	text.end -= ends(text, ":");
+	if (indent)
+		add(rows, (struct row){ text, indent, .wall_ns = wall_ns });
+	else
+		end_phase(rows, text, wall_ns);
+	return true;
+}
+
+bool jvm_read_row(struct jvm *jvm, const struct jvm_line *line)
+{
+	struct rows *rows = &jvm->rows;
+	struct line text = line->message;
+	int64_t indent = take_spaces(&text);
+	bool wants_workers = rows->wants_workers;
+
+	jvm_release_pause(jvm);
+	if (rows->id != line->id)
+		clear(rows);
+	rows->id = line->id;
+	rows->wants_workers = false;
+	if (line->topic == TOPIC_PHASE_START) {
+		begin_phase(rows, text);
+		return true;
+	}
+	if (indent && (begins_with_digit(text) || begins(text, "-"))) {
+		if (wants_workers && rows->count)
+			rows->items[rows->count - 1].workers = keep_text(rows, text);
+		return true;
+	}
+	if (ends(text, "ms"))
+		return read_timed_row(rows, text, indent);
+	/* Other indented lines count things, or say that a phase was skipped. */
+	return indent && (!find(text, "Min:") || read_workers_row(rows, text, indent));
+}
+
+void jvm_place_rows(struct jvm *jvm, struct node *pause)
+{
+	struct tree *tree = &jvm->recorder->phases;
+	struct outline outline;
+
+	outline.nodes[0] = pause;
+	outline.depth = 0;
+	for (size_t i = 0; i < jvm->rows.count; i++) {
+		const struct row *row = &jvm->rows.items[i];
+		struct node *node = outline_place(&outline, tree, row->indent, row->name);
+
+		if (row->wall_ns != UNKNOWN)
+			series_add(&node->wall, row->wall_ns);
+		if (!row->of_workers)
+			continue;
+		node->of_workers = true;
+		add_to(&node->busiest_ns, row->busiest_ns);
+		add_to(&node->average_ns, row->average_ns);
+		node_add_workers(tree, node, row->workers, MILLISECOND);
+	}
+	clear(&jvm->rows);
+}

@@ -1,0 +1,208 @@
+/* Offers each line to the formats, and keeps count of what became of it. */
+#include "import/gc/reader.h"
+
+#include "base/format.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "import/gc/container.h"
+#include "import/gc/scan.h"
+#include "import/gc/v8/events.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum {
+	MOST_ODD_LINE_BYTES = 200
+};
+
+static const struct gc_format *const formats[FORMAT_COUNT] = { &jvm_format, &v8_format, &go_format,
+							       &boehm_format };
+
+void gc_reader_init(struct gc_reader *reader, struct report *report, double percentile)
+{
+	*reader = (struct gc_reader){ 0 };
+	recorder_init(&reader->recorder, report, percentile);
+	for (size_t i = 0; i < FORMAT_COUNT; i++)
+		reader->states[i] = tally_allocate(1, formats[i]->state_size);
+}
+
+static enum reading offer(struct gc_reader *reader, struct line line)
+{
+	for (size_t tried = 0; tried < FORMAT_COUNT; tried++) {
+		size_t i = (reader->likely_format + tried) % FORMAT_COUNT;
+		enum reading reading = formats[i]->read(reader->states[i], &reader->recorder, line);
+
+		if (reading != LINE_FOREIGN) {
+			reader->likely_format = i;
+			return reading;
+		}
+	}
+	return LINE_FOREIGN;
+}
+
+static void note_odd_line(struct gc_reader *reader, int64_t number, struct line line)
+{
+	struct arena *arena = &reader->recorder.report->arena;
+	size_t length = (size_t)least((int64_t)line_length(line), MOST_ODD_LINE_BYTES);
+
+	if (reader->lines.not_understood++ < MOST_ODD_LINES)
+		*LIST_ADD_IN(arena, &reader->lines.first_not_understood) =
+			(struct gc_odd_line){ reader->recorder.source, number,
+					      tally_arena_copy_bytes(arena, line.start, length) };
+}
+
+static bool is_of_jdk8(struct line line)
+{
+	struct line rest = line;
+
+	if (!take_through(&rest, "[GC") && !take_through(&rest, "[Full GC") &&
+	    !take_through(&rest, "[Pause "))
+		return false;
+	return find(rest, " secs]") || find(rest, " ms]") || begins(rest, " pause (") ||
+	       begins(rest, " (Allocation Failure)");
+}
+
+static void read_lines(struct gc_reader *reader, struct lines *lines)
+{
+	char *unwrapped = tally_allocate(CONTAINER_ROOM_BYTES, 1);
+	struct line line;
+
+	while (lines_next(lines, &line)) {
+		line = container_unwrap(line, unwrapped);
+		switch (offer(reader, line)) {
+		case LINE_UNDERSTOOD:
+			reader->lines.understood++;
+			break;
+		case LINE_NOT_UNDERSTOOD:
+			note_odd_line(reader, lines->number, line);
+			break;
+		case LINE_FOREIGN:
+			reader->has_seen_jdk8 = reader->has_seen_jdk8 || is_of_jdk8(line);
+			break;
+		}
+	}
+	reader->lines.count += lines->number;
+	free(unwrapped);
+}
+
+static void close_lines(struct report *report, struct lines *lines)
+{
+	struct error error;
+
+	if (lines->skipped_count)
+		tally_warn(report, "long_lines",
+			   "%s has %s line%s of more than %s bytes, which %s skipped; the first is "
+			   "line %s.",
+			   lines->source.name, tally_count(lines->skipped_count).text,
+			   plural(lines->skipped_count), tally_count(LINE_MOST_BYTES).text,
+			   lines->skipped_count == 1 ? "was" : "were",
+			   tally_count(lines->first_skipped).text);
+	if (lines_close(lines, &error)) {
+		report->partial = true;
+		tally_warn(report, "damaged_input",
+			   "%s. The report is partial: it covers what came "
+			   "before that.",
+			   error.message);
+	}
+}
+
+int gc_reader_refuse(const struct gc_reader *reader, const char *name, struct error *error)
+{
+	if (reader->has_seen_jdk8)
+		return FAIL(
+			error, -ENODATA,
+			"%s is a GC log of JDK 8 or earlier, which cannot be read: use JDK 9 or "
+			"later, with -Xlog:gc*,safepoint:file=gc.log",
+			name);
+	return FAIL(error, -ENODATA,
+		    "no GC events in %s: log them with -Xlog:gc*,safepoint:file=gc.log (JVM), "
+		    "--trace-gc (Node), GODEBUG=gctrace=1 (Go) or GC_PRINT_STATS=1 (Boehm)",
+		    name);
+}
+
+int gc_reader_read(struct gc_reader *reader, struct lines *lines, struct error *error)
+{
+	struct recorder *recorder = &reader->recorder;
+	struct report *report = recorder->report;
+	int64_t gc_lines = reader->lines.understood + reader->lines.not_understood;
+	int64_t collections = recorder->gc->collections;
+	bool is_foreign;
+
+	recorder->source = tally_arena_copy(&report->arena, lines->source.name);
+	reader->has_seen_jdk8 = false;
+	if (!v8_events_recognise(lines_peek(lines)))
+		read_lines(reader, lines);
+	else if (!v8_events_read(lines, recorder))
+		tally_warn(
+			report, "cut_trace",
+			"%s is cut short, as when Node is killed: its last pauses may be missing.",
+			recorder->source);
+	is_foreign = lines->number &&
+		     gc_lines == reader->lines.understood + reader->lines.not_understood;
+	close_lines(report, lines);
+	if (collections == recorder->gc->collections && (is_foreign || reader->has_seen_jdk8))
+		return gc_reader_refuse(reader, recorder->source, error);
+	return 0;
+}
+
+struct run *gc_reader_run(const struct gc_reader *reader)
+{
+	return formats[reader->likely_format]->run(reader->states[reader->likely_format]);
+}
+
+void gc_reader_end_runs(struct gc_reader *reader)
+{
+	for (size_t i = 0; i < FORMAT_COUNT; i++) {
+		formats[i]->finish(reader->states[i], &reader->recorder);
+		memset(reader->states[i], 0, formats[i]->state_size);
+	}
+}
+
+void gc_reader_finish(struct gc_reader *reader)
+{
+	struct report *report = reader->recorder.report;
+
+	gc_reader_end_runs(reader);
+	for (size_t i = 0; i < FORMAT_COUNT; i++)
+		free(reader->states[i]);
+	recorder_finish(&reader->recorder);
+	if (!reader->lines.count)
+		return;
+	report->gc->lines = tally_arena_allocate(&report->arena, sizeof(reader->lines));
+	*report->gc->lines = reader->lines;
+}
+
+static void add_position(struct piece_start *start, const struct position *found)
+{
+	struct position *first = &start->position;
+
+	if (first->time_ns == UNKNOWN) {
+		first->time_ns = found->time_ns;
+		first->unix_ns = found->unix_ns;
+	}
+	if (first->id == UNKNOWN) {
+		first->at_start |= found->at_start;
+		first->id = start->least_id = found->id;
+	}
+	if (found->id == UNKNOWN)
+		return;
+	start->least_id = least(start->least_id, found->id);
+	start->greatest_id = greatest(start->greatest_id, found->id);
+}
+
+struct piece_start gc_piece_start(const struct lines *lines)
+{
+	struct piece_start start = { { UNKNOWN, UNKNOWN, UNKNOWN, false }, UNKNOWN, UNKNOWN };
+	char *unwrapped = tally_allocate(CONTAINER_ROOM_BYTES, 1);
+
+	for (struct line text = lines_peek(lines); find(text, "\n"); take_through(&text, "\n")) {
+		struct line line = container_unwrap(before(text, "\n"), unwrapped);
+		struct position found;
+
+		for (size_t i = 0; i < FORMAT_COUNT; i++)
+			if (formats[i]->locate(line, &found))
+				add_position(&start, &found);
+	}
+	free(unwrapped);
+	return start;
+}

@@ -1,0 +1,46 @@
+/* Reads GC logs of any format into a recorder. Formats are told apart line by line. */
+#pragma once
+
+#include "import/gc/format.h"
+
+enum {
+	FORMAT_COUNT = 4,
+	MOST_ODD_LINES = 5,
+};
+
+struct gc_reader {
+	struct recorder recorder;
+	struct gc_lines lines;
+	void *states[FORMAT_COUNT];
+	size_t likely_format;
+	bool has_seen_jdk8;
+};
+
+/* Where a piece of a log begins: the first time and id in it, and the range of its first ids. */
+struct piece_start {
+	struct position position;
+	int64_t least_id;
+	int64_t greatest_id;
+};
+
+void gc_reader_init(struct gc_reader *reader, struct report *report, double percentile);
+
+/*
+ * Reads all the lines, and closes them. They continue the runs of the last call. Damage is no
+ * error: it makes the report partial. -ENODATA if the text is no GC log that can be read.
+ */
+int gc_reader_read(struct gc_reader *reader, struct lines *lines, struct error *error);
+
+/* The run that the last GC line belonged to, or NULL. */
+struct run *gc_reader_run(const struct gc_reader *reader);
+
+/* Says that what is read next does not continue any run. */
+void gc_reader_end_runs(struct gc_reader *reader);
+
+/* Completes the report's GC section and phases, and releases the reader. */
+void gc_reader_finish(struct gc_reader *reader);
+
+/* The error for a log with no GC events. It names the flags that give some. */
+int gc_reader_refuse(const struct gc_reader *reader, const char *name, struct error *error);
+
+struct piece_start gc_piece_start(const struct lines *lines);

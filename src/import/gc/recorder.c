@@ -1,0 +1,252 @@
+/* Adds up pauses and heap sizes as they are read. */
+#include "import/gc/recorder.h"
+
+#include "import/gc/scan.h"
+
+/* A runtime's User, Sys and Real are each counted in ticks of 10 ms. */
+#define LEAST_LOGGED_STRETCH_NS (30 * MILLISECOND)
+#define LEAST_LIVE_STRETCH_NS MILLISECOND
+
+void recorder_init(struct recorder *recorder, struct report *report, double percentile)
+{
+	*recorder = (struct recorder){
+		.report = report,
+		.gc = tally_value_new(&report->arena, &tally_gc_type),
+		.percentile = percentile,
+		.pauses_per_point = 1,
+	};
+	report->gc = recorder->gc;
+	recorder->gc->run_count = 0;
+	recorder->gc->collections = 0;
+	tally_value_clear(&tally_gc_machine_type, &recorder->machine);
+	tally_value_clear(&tally_gc_heap_type, &recorder->heap);
+	for (size_t window = 0; window < WINDOW_COUNT; window++)
+		recorder->most_paused_ns[window] = UNKNOWN;
+}
+
+static struct pause_kind *kind_named(struct recorder *recorder, struct line name)
+{
+	struct group *group = groups_find(&recorder->kind_groups, &recorder->report->arena, name);
+	struct pause_kind *kind = recorder->kinds;
+
+	while (kind->group && kind->group != group)
+		kind++;
+	if (!kind->group) {
+		kind->group = group;
+		kind->phase = tree_child(&recorder->phases, &recorder->phases.root, group->key);
+		kind->phase->is_pause = true;
+		kind->time_to_stop_ns = UNKNOWN;
+	}
+	return kind;
+}
+
+struct pause pause_of(struct recorder *recorder, struct line kind, struct line cause,
+		      int64_t wall_ns)
+{
+	struct pause_kind *found = kind_named(recorder, kind);
+
+	return (struct pause){
+		.kind = found,
+		.cause = groups_find(&found->causes, &recorder->report->arena, cause),
+		.id = UNKNOWN,
+		.wall_ns = wall_ns,
+		.end_ns = UNKNOWN,
+		.end_unix_ns = UNKNOWN,
+		.gross_ns = UNKNOWN,
+		.time_to_stop_ns = UNKNOWN,
+		.user_ns = UNKNOWN,
+		.system_ns = UNKNOWN,
+		.real_ns = UNKNOWN,
+	};
+}
+
+static void add_to_kind(const struct run *run, const struct pause *pause)
+{
+	struct pause_kind *kind = pause->kind;
+
+	series_add(&kind->group->series, pause->wall_ns);
+	series_add(&pause->cause->series, pause->wall_ns);
+	series_add(&kind->phase->wall, pause->wall_ns);
+	series_add(&kind->phase->gross, greatest(pause->gross_ns, pause->wall_ns));
+	kind->phase->has_gross |= pause->gross_ns != UNKNOWN;
+	kind->phase->last_run = run->number;
+	add_to(&kind->time_to_stop_ns, pause->time_to_stop_ns);
+	kind->last_run = run->number;
+	kind->last_id = pause->id;
+}
+
+/* How much longer the machine made a pause, if that is a great deal; else 0, or UNKNOWN. */
+static int64_t stretch_of(const struct pause *pause, const struct gc_pause *seen)
+{
+	int64_t lost_ns;
+
+	if (seen->active_ns != UNKNOWN) {
+		lost_ns = pause->wall_ns - seen->active_ns;
+		return lost_ns >= greatest(LEAST_LIVE_STRETCH_NS, pause->wall_ns / 4) ? lost_ns : 0;
+	}
+	if (pause->real_ns == UNKNOWN)
+		return UNKNOWN;
+	lost_ns = least(pause->real_ns, pause->wall_ns) - seen->cpu_ns;
+	return lost_ns >= greatest(LEAST_LOGGED_STRETCH_NS, seen->cpu_ns) ? lost_ns : 0;
+}
+
+static void add_to_machine(struct gc_machine *machine, const struct pause *pause,
+			   struct gc_pause *seen)
+{
+	int64_t stretch_ns = stretch_of(pause, seen);
+
+	if (stretch_ns == UNKNOWN)
+		return;
+	seen->stretched = stretch_ns > 0;
+	add_to(&machine->user_ns, pause->user_ns);
+	add_to(&machine->system_ns, pause->system_ns);
+	add_to(&machine->real_ns, pause->real_ns);
+	add_to(&machine->active_ns, seen->active_ns);
+	add_to(&machine->stretched_count, seen->stretched);
+	add_to(&machine->stretched_ns, stretch_ns);
+}
+
+static void add_to_worst(struct recorder *recorder, const struct gc_pause *seen)
+{
+	struct gc *gc = recorder->gc;
+	size_t place = gc->worst.count;
+
+	if (place < MOST_WORST_PAUSES)
+		LIST_ADD_IN(&recorder->report->arena, &gc->worst);
+	else if (gc->worst.items[--place].wall_ns >= seen->wall_ns)
+		return;
+	for (; place && gc->worst.items[place - 1].wall_ns < seen->wall_ns; place--)
+		gc->worst.items[place] = gc->worst.items[place - 1];
+	gc->worst.items[place] = *seen;
+}
+
+static void merge_point(struct gc_point *into, const struct gc_point *next)
+{
+	into->count += next->count;
+	add_to(&into->total_ns, next->total_ns);
+	into->max_ns = greatest(into->max_ns, next->max_ns);
+	into->heap_before_bytes = greatest(into->heap_before_bytes, next->heap_before_bytes);
+	if (next->heap_after_bytes != UNKNOWN)
+		into->heap_after_bytes = next->heap_after_bytes;
+}
+
+static void halve_timeline(struct recorder *recorder)
+{
+	struct gc_point *points = recorder->gc->timeline.items;
+
+	for (size_t i = 0; i < MOST_POINTS / 2; i++) {
+		points[i] = points[2 * i];
+		merge_point(&points[i], &points[2 * i + 1]);
+	}
+	recorder->gc->timeline.count = MOST_POINTS / 2;
+	recorder->pauses_per_point *= 2;
+}
+
+static struct gc_point *last_point(const struct gc *gc)
+{
+	return gc->timeline.count ? &gc->timeline.items[gc->timeline.count - 1] : NULL;
+}
+
+static void add_to_timeline(struct recorder *recorder, const struct gc_pause *seen)
+{
+	struct gc_point *last = last_point(recorder->gc);
+	struct gc_point point = { .run = seen->run,
+				  .start_ns = seen->start_ns,
+				  .count = 1,
+				  .total_ns = seen->wall_ns,
+				  .max_ns = seen->wall_ns,
+				  .heap_before_bytes = UNKNOWN,
+				  .heap_after_bytes = UNKNOWN };
+
+	if (last && last->count < recorder->pauses_per_point) {
+		merge_point(last, &point);
+		return;
+	}
+	if (recorder->gc->timeline.count == MOST_POINTS)
+		halve_timeline(recorder);
+	*LIST_ADD_IN(&recorder->report->arena, &recorder->gc->timeline) = point;
+}
+
+static int64_t start_of(int64_t end_ns, int64_t length_ns)
+{
+	return end_ns == UNKNOWN ? UNKNOWN : greatest(end_ns - length_ns, 0);
+}
+
+static void place_in_time(const struct recorder *recorder, struct run *run,
+			  const struct pause *pause, struct gc_pause *seen)
+{
+	const struct gc_watcher *watcher = recorder->watcher;
+	int64_t start_ns = start_of(pause->end_ns, pause->wall_ns);
+	int64_t origin_ns;
+
+	run_reach(run, start_ns);
+	run_reach(run, pause->end_ns);
+	utilisation_add(&run->utilisation, start_ns, pause->wall_ns);
+	origin_ns = run->origin_ns == UNKNOWN ? run->first_ns : run->origin_ns;
+	if (watcher) {
+		origin_ns = watcher->start_ns;
+		seen->active_ns = watcher->on_pause(watcher->context, run, start_ns, pause->end_ns);
+	}
+	seen->start_ns = greatest(start_ns - origin_ns, 0);
+}
+
+void recorder_add_pause(struct recorder *recorder, struct run *run, const struct pause *pause)
+{
+	struct gc_pause seen = {
+		.kind = pause->kind->group->name,
+		.cause = pause->cause->name,
+		.run = run->number,
+		.id = pause->id,
+		.start_ns = UNKNOWN,
+		.unix_ns = start_of(pause->end_unix_ns, pause->wall_ns),
+		.wall_ns = pause->wall_ns,
+		.active_ns = UNKNOWN,
+		.cpu_ns = add_known(pause->user_ns, pause->system_ns),
+	};
+
+	series_add(&recorder->pauses, pause->wall_ns);
+	series_add(&run->pauses, pause->wall_ns);
+	add_to_kind(run, pause);
+	if (pause->end_ns != UNKNOWN)
+		place_in_time(recorder, run, pause, &seen);
+	add_to_machine(&recorder->machine, pause, &seen);
+	add_to_worst(recorder, &seen);
+	add_to_timeline(recorder, &seen);
+}
+
+void recorder_add_heap(struct recorder *recorder, struct run *run, struct heap_change change)
+{
+	struct gc_point *point = last_point(recorder->gc);
+	struct gc_heap *heap = &recorder->heap;
+
+	if (run->first_bytes == UNKNOWN)
+		run->first_bytes = change.before_bytes;
+	run->last_bytes = change.after_bytes;
+	run->reclaimed_bytes += change.reclaimed_bytes;
+	recorder->heap_count++;
+	recorder->before_bytes += change.before_bytes;
+	recorder->after_bytes += change.after_bytes;
+	heap->max_before_bytes = greatest(heap->max_before_bytes, change.before_bytes);
+	heap->max_after_bytes = greatest(heap->max_after_bytes, change.after_bytes);
+	heap->capacity_bytes = greatest(heap->capacity_bytes, change.capacity_bytes);
+	heap->last_after_bytes = change.after_bytes;
+	if (point) {
+		point->heap_before_bytes = greatest(point->heap_before_bytes, change.before_bytes);
+		point->heap_after_bytes = change.after_bytes;
+	}
+}
+
+struct node *recorder_phase(struct recorder *recorder, const struct run *run, struct line name)
+{
+	struct node *node = tree_child(&recorder->phases, &recorder->phases.root, name);
+
+	node->last_run = run->number;
+	return node;
+}
+
+void recorder_add_concurrent(struct recorder *recorder, const struct run *run, struct line name,
+			     int64_t wall_ns)
+{
+	series_add(&recorder_phase(recorder, run, name)->wall, wall_ns);
+	add_to(&recorder->gc->concurrent_ns, wall_ns);
+}

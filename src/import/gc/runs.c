@@ -1,0 +1,111 @@
+/* The recorder's runs: what is kept of each, and what it adds to the whole. */
+#include "base/memory.h"
+#include "import/gc/recorder.h"
+
+#include <stdlib.h>
+
+struct run *recorder_begin_run(struct recorder *recorder, const char *runtime)
+{
+	struct run *run = tally_allocate(1, sizeof(*run));
+	struct gc *gc = recorder->gc;
+
+	*run = (struct run){
+		.pid = recorder->watcher ? recorder->watcher->pid : UNKNOWN,
+		.origin_ns = UNKNOWN,
+		.exit_bytes = UNKNOWN,
+		.highest_id = UNKNOWN,
+		.number = ++gc->run_count,
+		.runtime = runtime,
+		.first_ns = UNKNOWN,
+		.last_ns = UNKNOWN,
+		.first_bytes = UNKNOWN,
+		.last_bytes = UNKNOWN,
+	};
+	if (run->number <= MOST_RUNS_LISTED)
+		LIST_ADD_IN(&recorder->report->arena, &gc->runs)->source = recorder->source;
+	return run;
+}
+
+/* A log of one lone pause covers no time that the program had. */
+static int64_t span_of(const struct run *run)
+{
+	bool from_origin = run->is_whole && run->origin_ns != UNKNOWN;
+	int64_t span_ns;
+
+	if (run->last_ns == UNKNOWN)
+		return UNKNOWN;
+	span_ns = run->last_ns - (from_origin ? run->origin_ns : run->first_ns);
+	if (span_ns <= run->missing_ns ||
+	    (run->pauses.count == 1 && span_ns <= run->pauses.total_ns))
+		return UNKNOWN;
+	return greatest(span_ns - run->missing_ns, run->pauses.total_ns);
+}
+
+static int64_t allocation_of(const struct run *run)
+{
+	int64_t last_bytes = run->exit_bytes == UNKNOWN ? run->last_bytes : run->exit_bytes;
+	int64_t first_bytes = run->is_whole ? 0 : run->first_bytes;
+	byte_sum bytes = run->reclaimed_bytes + last_bytes - first_bytes;
+
+	if (last_bytes == UNKNOWN || first_bytes == UNKNOWN)
+		return UNKNOWN;
+	return bytes > INT64_MAX ? INT64_MAX : bytes < 0 ? 0 : (int64_t)bytes;
+}
+
+static void add_windows(struct recorder *recorder, const struct run *run, int64_t span_ns)
+{
+	if (run->pauses.count && !run->utilisation.count)
+		return;
+	for (size_t i = 0; i < WINDOW_COUNT && window_lengths_ns[i] <= span_ns; i++) {
+		int64_t paused_ns = run->utilisation.most_paused_ns[i];
+
+		recorder->window_overflowed[i] |= paused_ns == UNKNOWN;
+		recorder->most_paused_ns[i] = greatest(recorder->most_paused_ns[i], paused_ns);
+	}
+}
+
+static void add_name(const char **shared, const char *name)
+{
+	if (name)
+		*shared = !*shared || strcmp(*shared, name) == 0 ? name : "several";
+}
+
+static void add_to_whole(struct recorder *recorder, const struct run *run,
+			 const struct gc_run *summary)
+{
+	add_name(&recorder->gc->runtime, run->runtime);
+	add_name(&recorder->gc->collector, run->collector);
+	add_to(&recorder->heap.allocated_bytes, summary->allocated_bytes);
+	if (summary->span_ns == UNKNOWN)
+		return;
+	add_to(&recorder->gc->span_ns, summary->span_ns);
+	add_to(&recorder->timed_pauses_ns, run->pauses.total_ns);
+	add_windows(recorder, run, summary->span_ns);
+	if (summary->allocated_bytes == UNKNOWN)
+		return;
+	add_to(&recorder->timed_bytes, summary->allocated_bytes);
+	add_to(&recorder->allocating_ns, summary->span_ns);
+}
+
+void recorder_end_run(struct recorder *recorder, struct run *run)
+{
+	struct gc_run unlisted = { 0 };
+	struct gc_run *summary = &unlisted;
+
+	if (!run)
+		return;
+	if (run->number <= MOST_RUNS_LISTED) {
+		summary = &recorder->gc->runs.items[run->number - 1];
+		series_summarise(&run->pauses, recorder->percentile, &summary->pauses);
+	}
+	summary->pid = run->pid;
+	summary->runtime = run->runtime;
+	summary->collector = run->collector;
+	summary->span_ns = span_of(run);
+	summary->throughput = 1 - ratio(run->pauses.total_ns, summary->span_ns);
+	summary->allocated_bytes = allocation_of(run);
+	add_to_whole(recorder, run, summary);
+	series_release(&run->pauses);
+	utilisation_release(&run->utilisation);
+	free(run);
+}

@@ -1,0 +1,120 @@
+/* Turns what the recorder added up into the report's GC section. */
+#include "import/gc/recorder.h"
+
+static void *copy_of(struct recorder *recorder, const void *value, size_t size)
+{
+	return memcpy(tally_arena_allocate(&recorder->report->arena, size), value, size);
+}
+
+static int by_total(const void *left, const void *right)
+{
+	const struct gc_kind *a = left;
+	const struct gc_kind *b = right;
+
+	return ORDER(b->distribution.total_ns, a->distribution.total_ns);
+}
+
+static void summarise_kinds(struct recorder *recorder)
+{
+	struct arena *arena = &recorder->report->arena;
+
+	for (size_t i = 0; i < recorder->kind_groups.count; i++) {
+		struct pause_kind *kind = &recorder->kinds[i];
+		struct gc_kind *summary;
+
+		if (!kind->group->series.count)
+			continue;
+		summary = LIST_ADD_IN(arena, &recorder->gc->kinds);
+		summary->name = kind->group->name;
+		summary->time_to_stop_ns = kind->time_to_stop_ns;
+		series_summarise(&kind->group->series, recorder->percentile,
+				 &summary->distribution);
+		groups_summarise(&kind->causes, recorder->percentile, arena, &summary->causes);
+	}
+	LIST_SORT(&recorder->gc->kinds, by_total);
+}
+
+static void summarise_utilisation(struct recorder *recorder)
+{
+	struct gc *gc = recorder->gc;
+
+	gc->throughput = 1 - ratio(recorder->timed_pauses_ns, gc->span_ns);
+	for (size_t i = 0; i < WINDOW_COUNT; i++)
+		if (recorder->most_paused_ns[i] != UNKNOWN && !recorder->window_overflowed[i])
+			*LIST_ADD_IN(&recorder->report->arena, &gc->utilisation) =
+				(struct gc_utilisation){ window_lengths_ns[i],
+							 1 - ratio(recorder->most_paused_ns[i],
+								   window_lengths_ns[i]) };
+}
+
+static void summarise_safepoints(struct recorder *recorder)
+{
+	struct gc_safepoints safepoints = { .with_pause_ns = recorder->safepoints_with_pause_ns };
+
+	if (!recorder->safepoints.count)
+		return;
+	series_summarise(&recorder->safepoints, recorder->percentile, &safepoints.distribution);
+	series_summarise(&recorder->times_to_stop, recorder->percentile, &safepoints.time_to_stop);
+	groups_summarise(&recorder->operations, recorder->percentile, &recorder->report->arena,
+			 &safepoints.operations);
+	recorder->gc->safepoints = copy_of(recorder, &safepoints, sizeof(safepoints));
+}
+
+static void summarise_heap(struct recorder *recorder)
+{
+	struct gc_heap *heap = &recorder->heap;
+	double rate = ratio(recorder->timed_bytes, recorder->allocating_ns) * (double)SECOND;
+
+	if (recorder->heap_count) {
+		heap->mean_before_bytes = (int64_t)(recorder->before_bytes / recorder->heap_count);
+		heap->mean_after_bytes = (int64_t)(recorder->after_bytes / recorder->heap_count);
+	}
+	if (rate < 0x1p62)
+		heap->allocated_bytes_per_second = (int64_t)rate;
+	if (!tally_value_is_clear(&tally_gc_heap_type, heap))
+		recorder->gc->heap = copy_of(recorder, heap, sizeof(*heap));
+}
+
+static void summarise_phases(struct recorder *recorder)
+{
+	struct report *report = recorder->report;
+
+	tree_summarise(&recorder->phases, recorder->percentile, &report->arena, &report->phases);
+	tree_summarise(&recorder->tables, recorder->percentile, &report->arena, &report->phases);
+	if (recorder->phases.overflowed || recorder->tables.overflowed)
+		tally_warn(report, "too_many_phases",
+			   "The log names more than %d phases, or nests them more than %d deep; "
+			   "the rest are left out of the tree.",
+			   TREE_MOST_NODES, TREE_MOST_DEPTH);
+}
+
+static void release(struct recorder *recorder)
+{
+	tree_release(&recorder->phases);
+	tree_release(&recorder->tables);
+	series_release(&recorder->pauses);
+	series_release(&recorder->safepoints);
+	series_release(&recorder->times_to_stop);
+	for (size_t i = 0; i < recorder->kind_groups.count; i++)
+		groups_release(&recorder->kinds[i].causes);
+	groups_release(&recorder->kind_groups);
+	groups_release(&recorder->operations);
+	groups_release(&recorder->stalls);
+}
+
+void recorder_finish(struct recorder *recorder)
+{
+	struct gc *gc = recorder->gc;
+
+	series_summarise(&recorder->pauses, recorder->percentile, &gc->pauses);
+	summarise_kinds(recorder);
+	summarise_utilisation(recorder);
+	summarise_safepoints(recorder);
+	groups_summarise(&recorder->stalls, recorder->percentile, &recorder->report->arena,
+			 &gc->stalls);
+	summarise_heap(recorder);
+	if (recorder->machine.stretched_count != UNKNOWN)
+		gc->machine = copy_of(recorder, &recorder->machine, sizeof(recorder->machine));
+	summarise_phases(recorder);
+	release(recorder);
+}

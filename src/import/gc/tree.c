@@ -1,0 +1,178 @@
+/* Finds the node of each phase, and turns the nodes into the report's phases. */
+#include "import/gc/tree.h"
+
+#include "import/gc/scan.h"
+
+static struct node *add_child(struct tree *tree, struct node *parent, struct line name)
+{
+	struct node *child;
+
+	if (tree->node_count == TREE_MOST_NODES || parent->depth == TREE_MOST_DEPTH) {
+		tree->overflowed = true;
+		return &tree->overflow;
+	}
+	tree->node_count++;
+	child = tally_arena_allocate(&tree->arena, sizeof(*child));
+	child->name = keep_name(&tree->arena, name);
+	child->depth = parent->depth + 1;
+	*LIST_ADD_IN(&tree->arena, &parent->children) = child;
+	return child;
+}
+
+struct node *tree_child(struct tree *tree, struct node *parent, struct line name)
+{
+	size_t count = parent->children.count;
+	size_t index = parent->likely_child;
+
+	name = cut_name(name);
+	for (size_t tried = 0; tried < count; tried++, index++) {
+		if (index == count)
+			index = 0;
+		if (same_text(parent->children.items[index]->name, name)) {
+			parent->likely_child = index + 1;
+			return parent->children.items[index];
+		}
+	}
+	return add_child(tree, parent, name);
+}
+
+struct node *outline_place(struct outline *outline, struct tree *tree, int64_t indent,
+			   struct line name)
+{
+	size_t depth = outline->depth;
+
+	while (depth && (outline->indents[depth] >= indent || depth == TREE_MOST_DEPTH))
+		depth--;
+	outline->depth = depth + 1;
+	outline->indents[depth + 1] = indent;
+	outline->nodes[depth + 1] = tree_child(tree, outline->nodes[depth], name);
+	return outline->nodes[depth + 1];
+}
+
+void node_add_workers(struct tree *tree, struct node *node, struct line list, int64_t unit_ns)
+{
+	for (size_t slot = 0; slot < TREE_MOST_WORKERS; slot++) {
+		int64_t duration_ns = UNKNOWN;
+
+		take_spaces(&list);
+		if (!take(&list, "---") && !take(&list, "-") &&
+		    !take_amount(&list, unit_ns, &duration_ns))
+			return;
+		take(&list, ",");
+		if (slot == node->workers_ns.count)
+			*LIST_ADD_IN(&tree->arena, &node->workers_ns) = UNKNOWN;
+		node->workers_ns.items[slot] = add_known(node->workers_ns.items[slot], duration_ns);
+	}
+}
+
+struct summary {
+	double percentile;
+	struct arena *arena;
+};
+
+static int64_t count_of(const struct node *node)
+{
+	return add_known(node->wall.count, node->summed_count);
+}
+
+static int64_t total_of(const struct node *node)
+{
+	return count_of(node) ? add_known(node->wall.total_ns, node->summed_ns) : UNKNOWN;
+}
+
+static struct distribution *spans_of(const struct summary *summary, const struct node *node,
+				     struct series *series)
+{
+	struct distribution *spans;
+
+	if (!series->count || node->summed_count)
+		return NULL;
+	spans = tally_arena_allocate(summary->arena, sizeof(*spans));
+	series_summarise(series, summary->percentile, spans);
+	return spans;
+}
+
+static void set_times(const struct summary *summary, struct node *node, struct phase *phase)
+{
+	phase->count = count_of(node);
+	phase->wall_ns = total_of(node);
+	phase->distribution = spans_of(summary, node, &node->wall);
+	if (node->is_pause)
+		phase->net_ns = phase->wall_ns;
+	if (!node->has_gross)
+		return;
+	phase->gross_ns = add_known(node->gross.total_ns, node->summed_gross_ns);
+	phase->wall_ns = phase->gross_ns;
+	phase->net_distribution = phase->distribution;
+	phase->distribution = spans_of(summary, node, &node->gross);
+}
+
+static void set_workers(const struct summary *summary, const struct node *node, struct phase *phase)
+{
+	for (size_t slot = 0; slot < node->workers_ns.count; slot++)
+		if (node->workers_ns.items[slot] != UNKNOWN)
+			*LIST_ADD_IN(summary->arena, &phase->workers) =
+				(struct worker){ (int64_t)slot, node->workers_ns.items[slot] };
+	if (phase->workers.count) {
+		phase->worker_slots = (int64_t)node->workers_ns.count;
+		phase->imbalance = tally_phase_imbalance(phase);
+	} else {
+		phase->imbalance = ratio(node->busiest_ns, node->average_ns);
+	}
+}
+
+/* Self time and parallelism. Children that exceed their parent leave its self time unknown. */
+static void set_shares(const struct node *node, struct phase *phase)
+{
+	int64_t own_ns = total_of(node);
+	int64_t workers_ns = UNKNOWN;
+	int64_t others_ns = 0;
+
+	LIST_EACH(child, &node->children) {
+		int64_t *sum_ns =
+			(*child)->of_workers && !node->of_workers ? &workers_ns : &others_ns;
+
+		*sum_ns = add_known(*sum_ns, total_of(*child));
+	}
+	phase->self_ns = own_ns >= others_ns ? own_ns - others_ns : UNKNOWN;
+	phase->parallelism = ratio(workers_ns, own_ns);
+	if (node->claims_parallelism && workers_ns == UNKNOWN)
+		phase->note = "the log's parallelism has no worker rows behind it, and is left out";
+}
+
+static void add_phases(const struct summary *summary, const struct node *parent, phase_list *phases)
+{
+	LIST_EACH(child, &parent->children) {
+		struct node *node = *child;
+		struct phase *phase;
+
+		if (node->is_superseded || (!count_of(node) && !node->children.count))
+			continue;
+		phase = tally_value_add(summary->arena, &tally_phase_type, phases);
+		phase->name = tally_arena_copy(summary->arena, node->name.start);
+		set_times(summary, node, phase);
+		set_workers(summary, node, phase);
+		set_shares(node, phase);
+		add_phases(summary, node, &phase->children);
+	}
+}
+
+void tree_summarise(struct tree *tree, double percentile, struct arena *arena, phase_list *phases)
+{
+	add_phases(&(struct summary){ percentile, arena }, &tree->root, phases);
+}
+
+static void release_node(struct node *node)
+{
+	series_release(&node->wall);
+	series_release(&node->gross);
+	LIST_EACH(child, &node->children)
+		release_node(*child);
+}
+
+void tree_release(struct tree *tree)
+{
+	release_node(&tree->root);
+	release_node(&tree->overflow);
+	tally_arena_release(&tree->arena);
+}

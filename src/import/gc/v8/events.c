@@ -1,0 +1,158 @@
+/*
+ * The document is streamed, and not parsed into a tree: it may be huge, and is cut short when
+ * Node is killed. Each object in its array of events is gathered, without spaces, and searched.
+ */
+#include "import/gc/v8/events.h"
+
+#include "base/memory.h"
+#include "import/gc/scan.h"
+#include "import/gc/v8/isolates.h"
+
+#include <stdlib.h>
+
+enum {
+	MOST_EVENT_BYTES = 4096, /* the collector's events are far smaller */
+	RECOGNITION_BYTES = 1024,
+};
+
+struct events {
+	struct recorder *recorder;
+	struct isolates isolates;
+	int64_t depth;
+	int64_t array_depth; /* inside the array of events; 0 outside it */
+	bool in_string;
+	bool is_escaped;
+	size_t length;
+	char event[MOST_EVENT_BYTES];
+};
+
+bool v8_events_recognise(struct line text)
+{
+	while (!is_empty(text) && strchr(" \t\n", *text.start))
+		text.start++;
+	if (line_length(text) > RECOGNITION_BYTES)
+		text.end = text.start + RECOGNITION_BYTES;
+	if (begins(text, "{"))
+		return find(text, "\"traceEvents\"") != NULL;
+	return begins(text, "[") && find(text, "\"ph\":") && find(text, "\"pid\":");
+}
+
+static struct line string_after(struct line event, const char *key)
+{
+	return take_through(&event, key) ? before(event, "\"") : NO_TEXT;
+}
+
+/* A time in microseconds. It may count from boot, so it may be larger than any duration. */
+static int64_t time_of(struct line event)
+{
+	struct decimal number;
+
+	if (!take_through(&event, "\"ts\":") || !take_decimal(&event, &number))
+		return UNKNOWN;
+	return decimal_in(number, MICROSECOND, MOST_TIME_NS);
+}
+
+static void begin_pause(struct isolate *isolate, struct line event, int64_t time_ns)
+{
+	struct line cause = cut_name(string_after(event, "\"type\":\""));
+
+	isolate->begin_ns = time_ns;
+	isolate->before_bytes = amount_after(event, "\"usedHeapSizeBefore\":", 1);
+	memset(isolate->cause, 0, sizeof(isolate->cause));
+	if (!is_empty(cause))
+		memcpy(isolate->cause, cause.start, line_length(cause));
+}
+
+static void end_pause(struct recorder *recorder, struct isolate *isolate, struct line event,
+		      struct line kind, int64_t time_ns)
+{
+	struct heap_change heap = { isolate->before_bytes,
+				    amount_after(event, "\"usedHeapSizeAfter\":", 1), UNKNOWN, 0 };
+	int64_t wall_ns = time_ns - isolate->begin_ns;
+	struct pause pause;
+
+	if (isolate->begin_ns == UNKNOWN || wall_ns < 0 || wall_ns > MOST_AMOUNT)
+		return;
+	pause = pause_of(recorder, kind, text_of(isolate->cause), wall_ns);
+	pause.end_ns = time_ns;
+	isolate_add_collection(isolate, recorder, &pause, heap);
+	isolate->begin_ns = UNKNOWN;
+}
+
+static void read_event(struct events *events, struct line event)
+{
+	struct recorder *recorder = events->recorder;
+	struct line name = string_after(event, "\"name\":\"");
+	struct line type = string_after(event, "\"ph\":\"");
+	bool is_pause = equals(name, "MinorGC") || equals(name, "MajorGC");
+	int64_t length_ns = known_or_zero(amount_after(event, "\"dur\":", MICROSECOND));
+	int64_t time_ns = time_of(event);
+	struct isolate *isolate;
+
+	/* Helper threads have events too, but only an isolate's own thread has these. */
+	if (time_ns == UNKNOWN || (!is_pause && !equals(name, "V8.DeserializeIsolate") &&
+				   !begins(name, "V8.GCIncrementalMarking")))
+		return;
+	isolate = isolates_find(&events->isolates, recorder, amount_after(event, "\"pid\":", 1),
+				amount_after(event, "\"tid\":", 1));
+	isolate->run->is_side_thread = isolate->key != isolate->pid;
+	run_reach(isolate->run, time_ns);
+	if (equals(name, "V8.DeserializeIsolate")) {
+		isolate->run->origin_ns = time_ns;
+		isolate->run->is_whole = true;
+	} else if (!is_pause) {
+		recorder_add_concurrent(recorder, isolate->run, text_of("Incremental marking"),
+					length_ns);
+	}
+	if (is_pause && (equals(type, "B") || equals(type, "X")))
+		begin_pause(isolate, event, time_ns);
+	if (is_pause && (equals(type, "E") || equals(type, "X")))
+		end_pause(recorder, isolate, event, name,
+			  time_ns + (equals(type, "X") ? length_ns : 0));
+}
+
+static void close_bracket(struct events *events)
+{
+	events->depth--;
+	if (events->depth < events->array_depth)
+		events->array_depth = 0;
+	else if (events->array_depth && events->depth == events->array_depth)
+		read_event(events, (struct line){ events->event, events->event + events->length });
+}
+
+static void read_character(struct events *events, char character)
+{
+	if (events->in_string) {
+		events->in_string = events->is_escaped || character != '"';
+		events->is_escaped = !events->is_escaped && character == '\\';
+	} else if (character == ' ' || character == '\t' || character == '\n') {
+		return;
+	} else if (character == '"') {
+		events->in_string = true;
+	} else if (character == '{' || character == '[') {
+		if (events->depth++ == events->array_depth)
+			events->length = 0;
+		if (character == '[' && !events->array_depth)
+			events->array_depth = events->depth;
+	} else if ((character == '}' || character == ']') && events->depth) {
+		close_bracket(events);
+	}
+	if (events->length < MOST_EVENT_BYTES)
+		events->event[events->length++] = character;
+}
+
+bool v8_events_read(struct lines *lines, struct recorder *recorder)
+{
+	struct events *events = tally_allocate(1, sizeof(*events));
+	struct line block;
+	bool is_whole;
+
+	events->recorder = recorder;
+	while (lines_next_block(lines, &block))
+		for (const char *at = block.start; at < block.end; at++)
+			read_character(events, *at);
+	isolates_finish(&events->isolates, recorder);
+	is_whole = events->depth == 0;
+	free(events);
+	return is_whole;
+}

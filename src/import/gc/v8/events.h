@@ -1,0 +1,10 @@
+/* Node's trace events, of the category v8: one JSON document, of any size. */
+#pragma once
+
+#include "import/gc/recorder.h"
+
+/* Judges by how the text begins. */
+bool v8_events_recognise(struct line text);
+
+/* Reads to the end, and ends the runs that it began. False if the document was cut short. */
+bool v8_events_read(struct lines *lines, struct recorder *recorder);

@@ -1,0 +1,46 @@
+/* Keeps a run for each of V8's heaps. */
+#include "import/gc/v8/isolates.h"
+
+void isolate_end(struct isolate *isolate, struct recorder *recorder)
+{
+	recorder_end_run(recorder, isolate->run);
+	*isolate = (struct isolate){ 0 };
+}
+
+struct isolate *isolates_find(struct isolates *isolates, struct recorder *recorder, int64_t pid,
+			      int64_t key)
+{
+	struct isolate *idlest = isolates->items;
+
+	isolates->use_count++;
+	for (struct isolate *item = idlest; item < isolates->items + MOST_ISOLATES; item++) {
+		if (item->run && item->pid == pid && item->key == key) {
+			item->last_use = isolates->use_count;
+			return item;
+		}
+		if (item->last_use < idlest->last_use)
+			idlest = item;
+	}
+	isolate_end(idlest, recorder);
+	*idlest = (struct isolate){ recorder_begin_run(recorder, "V8"), pid, key,
+				    isolates->use_count, .begin_ns = UNKNOWN };
+	idlest->run->pid = pid;
+	return idlest;
+}
+
+void isolates_finish(struct isolates *isolates, struct recorder *recorder)
+{
+	for (size_t i = 0; i < MOST_ISOLATES; i++)
+		isolate_end(&isolates->items[i], recorder);
+}
+
+void isolate_add_collection(struct isolate *isolate, struct recorder *recorder,
+			    const struct pause *pause, struct heap_change heap)
+{
+	recorder_add_pause(recorder, isolate->run, pause);
+	recorder->gc->collections++;
+	if (heap.before_bytes == UNKNOWN || heap.after_bytes == UNKNOWN)
+		return;
+	heap.reclaimed_bytes = heap.before_bytes - heap.after_bytes;
+	recorder_add_heap(recorder, isolate->run, heap);
+}

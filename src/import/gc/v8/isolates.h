@@ -1,0 +1,35 @@
+/* V8's heaps. Those of several processes and worker threads may share one log. */
+#pragma once
+
+#include "import/gc/recorder.h"
+
+enum {
+	MOST_ISOLATES = 64 /* at once; then the run of the one that was idle longest is ended */
+};
+
+struct isolate {
+	struct run *run;
+	int64_t pid;
+	int64_t key; /* its address, or its thread */
+	int64_t last_use;
+
+	/* In trace events: the pause that has begun, if begin_ns is known. */
+	int64_t begin_ns;
+	int64_t before_bytes;
+	char cause[128];
+};
+
+struct isolates {
+	struct isolate items[MOST_ISOLATES];
+	int64_t use_count;
+};
+
+/* Begins a run for an isolate that is new. */
+struct isolate *isolates_find(struct isolates *isolates, struct recorder *recorder, int64_t pid,
+			      int64_t key);
+void isolate_end(struct isolate *isolate, struct recorder *recorder);
+void isolates_finish(struct isolates *isolates, struct recorder *recorder);
+
+/* The sizes may be UNKNOWN. */
+void isolate_add_collection(struct isolate *isolate, struct recorder *recorder,
+			    const struct pause *pause, struct heap_change heap);

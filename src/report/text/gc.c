@@ -1,0 +1,244 @@
+/* Prints a report of GC logs, and the GC section of a live run. */
+#include "report/text/gc.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/text/phases.h"
+
+enum {
+	WORST_OF_LOG = 5,
+	WORST_OF_RUN = 3,
+};
+
+static void print_pauses(struct page *page, const struct distribution *pauses)
+{
+	if (pauses->count < 1) {
+		tally_print(page, "Pauses: %s.\n", pauses->count ? "n/a" : "none");
+		return;
+	}
+	tally_print_in(page, TONE_STRONG, "%s pause%s took %s; the longest took %s.\n",
+		       tally_count(pauses->count).text, plural(pauses->count),
+		       tally_duration(pauses->total_ns).text, tally_duration(pauses->max_ns).text);
+	tally_print_wrapped(
+		page, 4, "  mean %s; p50 %s, p90 %s, p99 %s, p99.9 %s",
+		tally_duration(pauses->mean_ns).text, tally_duration(pauses->p50_ns).text,
+		tally_duration(pauses->p90_ns).text, tally_duration(pauses->p99_ns).text,
+		tally_duration(pauses->p999_ns).text);
+	tally_print(page, "  tail mean at %s: %s, of the longest %s\n",
+		    tally_exact(pauses->percentile).text, tally_duration(pauses->tail_mean_ns).text,
+		    tally_count(pauses->tail_count).text);
+}
+
+static void print_utilisation(struct page *page, const struct gc *gc)
+{
+	struct buffer text = { 0 };
+
+	if (gc->span_ns == UNKNOWN)
+		tally_print(page, "  throughput n/a: the log does not show how much time passed\n");
+	else
+		tally_print(page, "  throughput %s of %s\n", tally_percent(gc->throughput, 2).text,
+			    tally_duration(gc->span_ns).text);
+	LIST_EACH(window, &gc->utilisation)
+		tally_buffer_printf(
+			&text, "%s %s in %s", text.length ? "," : "",
+			tally_percent(window->minimum, 0).text,
+			tally_duration_in(window->window_ns, tally_unit_for(window->window_ns), 0)
+				.text);
+	if (text.length)
+		tally_print_wrapped(page, 4, "  minimum mutator utilisation:%s",
+				    tally_buffer_text(&text));
+	page->out->failed |= text.failed;
+	tally_buffer_release(&text);
+}
+
+static void print_heap(struct page *page, const struct gc_heap *heap)
+{
+	if (heap->mean_before_bytes != UNKNOWN)
+		tally_print_wrapped(page, 4,
+				    "  heap before and after: mean %s and %s; at most %s and %s",
+				    tally_bytes(heap->mean_before_bytes).text,
+				    tally_bytes(heap->mean_after_bytes).text,
+				    tally_bytes(heap->max_before_bytes).text,
+				    tally_bytes(heap->max_after_bytes).text);
+	if (heap->allocated_bytes == UNKNOWN)
+		return;
+	tally_print(page, "  allocated %s%s", heap->allocation_incomplete ? "at least " : "",
+		    tally_bytes(heap->allocated_bytes).text);
+	if (heap->allocated_bytes_per_second != UNKNOWN)
+		tally_print(page, ", at %s/s", tally_bytes(heap->allocated_bytes_per_second).text);
+	tally_print(page, "\n");
+}
+
+static void print_costs(struct page *page, const struct gc *gc)
+{
+	const struct gc_machine *machine = gc->machine;
+
+	if (gc->heap)
+		print_heap(page, gc->heap);
+	if (gc->cpu_ns != UNKNOWN)
+		tally_print(page, "  the collector used %s of CPU time\n",
+			    tally_duration(gc->cpu_ns).text);
+	if (machine && machine->active_ns != UNKNOWN)
+		tally_print(page, "  on the active clock the pauses took %s; %s stretched\n",
+			    tally_duration(machine->active_ns).text,
+			    machine->stretched_count ? tally_count(machine->stretched_count).text
+						     : "none was");
+	else if (machine)
+		tally_print(page, "  during pauses: user %s, system %s, real %s\n",
+			    tally_duration(machine->user_ns).text,
+			    tally_duration(machine->system_ns).text,
+			    tally_duration(machine->real_ns).text);
+}
+
+struct pruning {
+	struct arena arena;
+	bool left_out;
+	bool failed;
+};
+
+/* Copies phases, without those inside others whose every time was rounded to nothing. */
+static phase_list prune(struct pruning *pruning, const phase_list *phases, bool are_inner)
+{
+	phase_list kept = { 0 };
+
+	LIST_EACH(phase, phases) {
+		struct phase *copy;
+
+		if (are_inner && !phase->wall_ns) {
+			pruning->left_out = true;
+			continue;
+		}
+		copy = LIST_ADD_IN(&pruning->arena, &kept);
+		pruning->failed |= !copy;
+		if (!copy)
+			break;
+		*copy = *phase;
+		copy->children = prune(pruning, &phase->children, true);
+	}
+	return kept;
+}
+
+static void print_main_phases(struct page *page, const phase_list *phases)
+{
+	struct pruning pruning = { 0 };
+	phase_list kept = prune(&pruning, phases, false);
+
+	tally_print_phases(page, &kept);
+	if (pruning.left_out)
+		tally_print_in(page, TONE_FAINT,
+			       "  Phases logged as 0 are left out: --tree shows them.\n");
+	page->out->failed |= pruning.failed;
+	tally_arena_release(&pruning.arena);
+}
+
+static void print_odd_lines(struct page *page, const struct gc_lines *lines)
+{
+	tally_print(page, "\n");
+	tally_print(page, "  %s line%s read; GC lines not understood: %s\n",
+		    tally_count(lines->count).text, plural(lines->count),
+		    tally_count(lines->not_understood).text);
+	LIST_EACH(line, &lines->first_not_understood)
+		tally_print(page, "    %s:%lld: %s\n", or_unknown(line->source),
+			    (long long)line->number, or_unknown(line->text));
+}
+
+static void print_limits(struct page *page, const struct gc *gc)
+{
+	if (gc->limits.count)
+		tally_print(page, "\n");
+	LIST_EACH(limit, &gc->limits)
+		tally_print_in(page, limit->exceeded ? TONE_BAD : TONE_GOOD, "--%s %s: %s, at %s\n",
+			       or_unknown(limit->name), tally_duration(limit->limit_ns).text,
+			       limit->exceeded		       ? "exceeded"
+			       : limit->measured_ns == UNKNOWN ? "not checked"
+							       : "met",
+			       tally_duration(limit->measured_ns).text);
+}
+
+static void explain(struct page *page)
+{
+	static const char *const terms[][2] = {
+		{ "pause",
+		  "A time for which the collector stopped all the program's threads, as the "
+		  "runtime's own pause line gives it." },
+		{ "tail mean", "The mean of the pauses beyond a percentile." },
+		{ "throughput", "The share of the logged time that was not paused." },
+		{ "minimum mutator utilisation",
+		  "The least share that the program had of any window of that length. Only pauses "
+		  "count against it." },
+		{ "(G) and (N)",
+		  "Gross runs from asking the threads to stop to releasing them; net "
+		  "is the part with all of them stopped. They are never added." },
+		{ "safepoint",
+		  "A stop of all a JVM's threads, for a GC pause or for anything else." },
+		{ "stall, pacing",
+		  "One thread waits, or is slowed, until the collector catches up." },
+		{ "parallelism", "The workers' summed time over the phase's own." },
+		{ "imbalance", "The busiest worker's time over the mean of the workers." },
+	};
+
+	tally_print(page, "\n");
+	for (size_t i = 0; i < COUNT_OF(terms); i++)
+		tally_print_meaning(page, terms[i][0], "", terms[i][1]);
+}
+
+static void print_subject(struct page *page, const struct gc *gc)
+{
+	tally_print(page, "%s", or_unknown(gc->runtime));
+	if (gc->collector)
+		tally_print(page, ", collector: %s", gc->collector);
+	tally_print(page, ", %s collection%s", tally_count(gc->collections).text,
+		    plural(gc->collections));
+	if (gc->run_count > 1)
+		tally_print(page, ", %s runs pooled", tally_count(gc->run_count).text);
+}
+
+void tally_print_gc_report(struct page *page, const struct report *report)
+{
+	const struct gc *gc = report->gc;
+
+	if (!gc) {
+		tally_print_conclusion(page, report);
+		return;
+	}
+	tally_print(page, "walltally gc: ");
+	print_subject(page, gc);
+	tally_print_in(page, TONE_BAD, "%s\n", report->partial ? " (partial)" : "");
+	print_pauses(page, &gc->pauses);
+	print_utilisation(page, gc);
+	print_costs(page, gc);
+	tally_print_gc_runs(page, gc);
+	tally_print_gc_kinds(page, gc);
+	tally_print_gc_worst(page, gc, WORST_OF_LOG);
+	tally_print_gc_waits(page, gc);
+	if (page->view.tree)
+		tally_print_phases(page, &report->phases);
+	else
+		print_main_phases(page, &report->phases);
+	if (gc->lines)
+		print_odd_lines(page, gc->lines);
+	if (page->view.explain)
+		explain(page);
+	tally_print_conclusion(page, report);
+	print_limits(page, gc);
+}
+
+void tally_print_gc(struct page *page, const struct report *report)
+{
+	const struct gc *gc = report->gc;
+
+	if (!gc)
+		return;
+	tally_print(page, "\n");
+	if (gc->runtime) {
+		tally_print(page, "GC: ");
+		print_subject(page, gc);
+		tally_print(page, "\n");
+	}
+	print_pauses(page, &gc->pauses);
+	print_costs(page, gc);
+	tally_print_gc_runs(page, gc);
+	tally_print_gc_kinds(page, gc);
+	tally_print_gc_worst(page, gc, WORST_OF_RUN);
+	tally_print_gc_waits(page, gc);
+}
