@@ -16,18 +16,19 @@ static const struct field kind_fields[] = {
 const struct type tally_gc_kind_type = RECORD(gc_kind, kind_fields);
 
 static const struct field pause_fields[] = {
-	FIELD(gc_pause, kind, "Its kind."),
-	FIELD(gc_pause, cause, "Its cause."),
-	FIELD(gc_pause, run, "The run that it was in, from 1."),
-	FIELD(gc_pause, id, "The runtime's number for the collection."),
-	FIELD(gc_pause, start_ns, "When it began, from the start of its run or of the command."),
-	FIELD(gc_pause, unix_ns, "When it began, since 1970, if the log has dates."),
-	FIELD(gc_pause, wall_ns, "Its length."),
-	FIELD(gc_pause, active_ns, "Its length on the active clock of a live run."),
-	FIELD(gc_pause, cpu_ns, "User plus system time during it, to 10 ms."),
-	FIELD(gc_pause, stretched, "Whether the machine made it much longer."),
+	FIELD(gc_single_pause, kind, "Its kind."),
+	FIELD(gc_single_pause, cause, "Its cause."),
+	FIELD(gc_single_pause, run, "The run that it was in, from 1."),
+	FIELD(gc_single_pause, id, "The runtime's number for the collection."),
+	FIELD(gc_single_pause, start_ns,
+	      "When it began, from the start of its run or of the command."),
+	FIELD(gc_single_pause, unix_ns, "When it began, since 1970, if the log has dates."),
+	FIELD(gc_single_pause, wall_ns, "Its length."),
+	FIELD(gc_single_pause, active_ns, "Its length on the active clock of a live run."),
+	FIELD(gc_single_pause, cpu_ns, "User plus system time during it, to 10 ms."),
+	FIELD(gc_single_pause, stretched, "Whether the machine made it much longer."),
 };
-static const struct type pause_type = RECORD(gc_pause, pause_fields);
+static const struct type pause_type = RECORD(gc_single_pause, pause_fields);
 
 static const struct field point_fields[] = {
 	FIELD(gc_point, run, "The run of its first pause, from 1."),

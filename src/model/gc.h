@@ -17,7 +17,7 @@ struct gc_kind {
 	gc_group_list causes;
 };
 
-struct gc_pause {
+struct gc_single_pause {
 	const char *kind;
 	const char *cause;
 	int64_t run;
@@ -115,7 +115,7 @@ struct gc {
 	double throughput;
 	LIST(struct gc_utilisation) utilisation;
 	LIST(struct gc_kind) kinds;
-	LIST(struct gc_pause) worst;
+	LIST(struct gc_single_pause) worst;
 	struct gc_safepoints *safepoints;
 	gc_group_list stalls;
 	int64_t pacing_ns;

@@ -43,7 +43,7 @@ static bool is_explicit(const char *cause)
 /* The remedy follows from why the longest pause happened. */
 static void diagnose_remedy(struct report *report, const struct gc *gc)
 {
-	const struct gc_pause *worst = gc->worst.items;
+	const struct gc_single_pause *worst = gc->worst.items;
 	const char *kind = or_unknown(worst->kind);
 
 	if (is_explicit(worst->cause))

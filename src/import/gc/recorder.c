@@ -76,7 +76,7 @@ static void add_to_kind(const struct run *run, const struct pause *pause)
 }
 
 /* How much longer the machine made a pause, if that is a great deal; else 0, or UNKNOWN. */
-static int64_t stretch_of(const struct pause *pause, const struct gc_pause *seen)
+static int64_t stretch_of(const struct pause *pause, const struct gc_single_pause *seen)
 {
 	int64_t lost_ns;
 
@@ -91,7 +91,7 @@ static int64_t stretch_of(const struct pause *pause, const struct gc_pause *seen
 }
 
 static void add_to_machine(struct gc_machine *machine, const struct pause *pause,
-			   struct gc_pause *seen)
+			   struct gc_single_pause *seen)
 {
 	int64_t stretch_ns = stretch_of(pause, seen);
 
@@ -106,7 +106,7 @@ static void add_to_machine(struct gc_machine *machine, const struct pause *pause
 	add_to(&machine->stretched_ns, stretch_ns);
 }
 
-static void add_to_worst(struct recorder *recorder, const struct gc_pause *seen)
+static void add_to_worst(struct recorder *recorder, const struct gc_single_pause *seen)
 {
 	struct gc *gc = recorder->gc;
 	size_t place = gc->worst.count;
@@ -147,7 +147,7 @@ static struct gc_point *last_point(const struct gc *gc)
 	return gc->timeline.count ? &gc->timeline.items[gc->timeline.count - 1] : NULL;
 }
 
-static void add_to_timeline(struct recorder *recorder, const struct gc_pause *seen)
+static void add_to_timeline(struct recorder *recorder, const struct gc_single_pause *seen)
 {
 	struct gc_point *last = last_point(recorder->gc);
 	struct gc_point point = { .run = seen->run,
@@ -173,7 +173,7 @@ static int64_t start_of(int64_t end_ns, int64_t length_ns)
 }
 
 static void place_in_time(const struct recorder *recorder, struct run *run,
-			  const struct pause *pause, struct gc_pause *seen)
+			  const struct pause *pause, struct gc_single_pause *seen)
 {
 	const struct gc_watcher *watcher = recorder->watcher;
 	int64_t start_ns = start_of(pause->end_ns, pause->wall_ns);
@@ -192,7 +192,7 @@ static void place_in_time(const struct recorder *recorder, struct run *run,
 
 void recorder_add_pause(struct recorder *recorder, struct run *run, const struct pause *pause)
 {
-	struct gc_pause seen = {
+	struct gc_single_pause seen = {
 		.kind = pause->kind->group->name,
 		.cause = pause->cause->name,
 		.run = run->number,

@@ -65,7 +65,7 @@ void tally_print_gc_kinds(struct page *page, const struct gc *gc)
 	tally_print_table(page, &table);
 }
 
-static struct figure when(const struct gc_pause *pause)
+static struct figure when(const struct gc_single_pause *pause)
 {
 	time_t seconds = (time_t)(pause->unix_ns / SECOND);
 	struct figure figure;
@@ -77,7 +77,8 @@ static struct figure when(const struct gc_pause *pause)
 	return figure;
 }
 
-static void add_description(struct buffer *out, const struct gc *gc, const struct gc_pause *pause)
+static void add_description(struct buffer *out, const struct gc *gc,
+			    const struct gc_single_pause *pause)
 {
 	if (gc->run_count > 1)
 		tally_buffer_printf(out, "run %s: ", tally_count(pause->run).text);
@@ -96,7 +97,7 @@ void tally_print_gc_worst(struct page *page, const struct gc *gc, size_t most)
 		return;
 	tally_headings(&table, "longest|at|pause");
 	for (size_t i = 0; i < gc->worst.count && is_shown(page, i, most); i++) {
-		const struct gc_pause *pause = &gc->worst.items[i];
+		const struct gc_single_pause *pause = &gc->worst.items[i];
 		bool is_live = pause->active_ns != UNKNOWN;
 		struct buffer text = { 0 };
 
