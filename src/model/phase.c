@@ -7,6 +7,13 @@ static const struct field worker_fields[] = {
 };
 const struct type tally_worker_type = RECORD(worker, worker_fields);
 
+static const char *const bottleneck_names[] = {
+	[BOTTLENECK_NONE] = "none",
+	[BOTTLENECK_STALLING] = "stalling",
+	[BOTTLENECK_ONE_CORE] = "one_core",
+	[BOTTLENECK_WAITING] = "waiting",
+};
+
 static const struct field phase_fields[] = {
 	FIELD(phase, name, "Its name within its parent."),
 	FIELD(phase, count, "How many times it ran. A phase inside itself counts once."),
@@ -16,7 +23,8 @@ static const struct field phase_fields[] = {
 	FIELD(phase, cpu_ns, "CPU time used while it ran."),
 	FIELD(phase, gross_ns, "For a pause: from asking the threads to stop to releasing them."),
 	FIELD(phase, net_ns, "For a pause: the time with all threads stopped. Part of gross."),
-	FIELD(phase, parallelism, "Its workers' summed wall time over its own wall time."),
+	FIELD(phase, parallelism,
+	      "Its workers' summed wall time over its wall time, or a pause's net time."),
 	SPARSE_FIELD(phase, imbalance, "The busiest worker's time over the mean of the workers."),
 	SPARSE_FIELD(phase, busy_cores, "cpu divided by wall."),
 	SPARSE_FIELD(phase, active_without_gc_ns, "active less the pauses inside it."),
@@ -27,6 +35,8 @@ static const struct field phase_fields[] = {
 	SPARSE_FIELD(phase, lock_acquisitions, "Locks taken while it ran."),
 	SPARSE_FIELD(phase, lock_wait_ns, "Time spent waiting for those locks."),
 	SPARSE_FIELD(phase, lock_held_ns, "Time for which they were held."),
+	SPARSE_FIELD_AS(phase, bottleneck, CHOICE_OF(bottleneck_names),
+			"What limits it, as far as its snapshots show."),
 	SPARSE_FIELD(phase, note, "A caveat on its figures."),
 	SPARSE_FIELD_AS(phase, distribution, OPTIONAL(&tally_distribution_type),
 			"The wall times of its spans; for a pause, the gross times."),

@@ -8,6 +8,15 @@ struct worker {
 	int64_t wall_ns;
 };
 
+/* What limits a phase, as far as its snapshots show. */
+enum bottleneck {
+	BOTTLENECK_UNKNOWN,
+	BOTTLENECK_NONE,     /* it keeps several cores busy, with little waiting for locks */
+	BOTTLENECK_STALLING, /* its threads wait for locks */
+	BOTTLENECK_ONE_CORE,
+	BOTTLENECK_WAITING, /* it is mostly off the CPU, and not for locks */
+};
+
 typedef LIST(struct phase) phase_list;
 
 struct phase {
@@ -30,6 +39,7 @@ struct phase {
 	int64_t lock_acquisitions;
 	int64_t lock_wait_ns;
 	int64_t lock_held_ns;
+	enum bottleneck bottleneck;
 	const char *note;
 	struct distribution *distribution;
 	struct distribution *net_distribution;

@@ -1,0 +1,60 @@
+/*
+ * The reader's side: merges the channels of any number of processes, and trusts none of their
+ * bytes. A zeroed struct channels is empty.
+ */
+#pragma once
+
+#include "base/names.h"
+#include "channel/layout.h"
+#include "model/report.h"
+
+/* One channel. A process has several if it called exec, or also loaded the malloc counter. */
+struct channel_process {
+	int64_t pid;	   /* in its own pid namespace */
+	int64_t opened_ns; /* when it first used the library, on CLOCK_MONOTONIC */
+	int64_t gc_cpu_ns; /* UNKNOWN unless it counts that */
+	int64_t paused_ns; /* the gross time of all its pauses; UNKNOWN unless it marks them */
+	LIST(struct channel_pause) pauses; /* in order, with those that overlap joined */
+	bool pauses_complete;	      /* false if only the first CHANNEL_MOST_PAUSES are there */
+	struct allocation allocation; /* its source is NULL if nothing was counted */
+};
+
+struct channels {
+	LIST(struct channel_process) processes;
+
+	/* The rest is for channel/ alone. */
+	struct merged_node *root;
+	LIST(struct merged_node *) nodes; /* by the number of their key */
+	struct names keys;
+	uint32_t counts;
+	struct collections collections;
+	int64_t worker_slots;
+	int64_t cycles;
+	int64_t misuses[MISUSE_KINDS];
+	int64_t damaged;
+	int64_t foreign; /* channels of another version */
+	int64_t empty;
+	bool failed; /* memory ran out */
+	struct arena arena;
+};
+
+/*
+ * Adds one channel, which must be aligned to 8 bytes, and may still be being written. What is
+ * damaged is skipped, and becomes a warning. Takes time and memory in proportion to the size.
+ */
+void tally_channels_add(struct channels *channels, const void *bytes, size_t size);
+
+/* Adds what the malloc counter has counted in a process, where that is not in a channel. */
+void tally_channels_add_malloc(struct channels *channels, int64_t pid, int64_t bytes,
+			       int64_t count);
+
+/*
+ * Appends phases, latency series and warnings to a report. Sets its allocation, locks, collections
+ * and gc->pauses where any process counts them. False if memory ran out.
+ */
+bool tally_channels_report(const struct channels *channels, struct report *report);
+
+/* Appends the phases of the last cycle; if none has ended, of the whole run. False as above. */
+bool tally_channels_cycle(const struct channels *channels, struct report *report);
+
+void tally_channels_release(struct channels *channels);

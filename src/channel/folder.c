@@ -1,0 +1,130 @@
+/* Creates, reads and removes the folder of a run's channels. */
+#include "channel/folder.h"
+
+#include "base/memory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int tally_channel_folder_create(char path[static PATH_MAX], struct error *error)
+{
+	const char *const parents[] = { "/dev/shm", getenv("TMPDIR"), "/tmp" };
+
+	for (size_t i = 0; i < COUNT_OF(parents); i++)
+		if (parents[i] && *parents[i] == '/' &&
+		    snprintf(path, PATH_MAX, "%s/walltally-XXXXXX", parents[i]) < PATH_MAX &&
+		    mkdtemp(path))
+			return 0;
+	*path = '\0';
+	return FAIL_ERRNO(error, "cannot create a folder in /dev/shm, $TMPDIR or /tmp");
+}
+
+/* A channel's file is mostly a hole: this is how much of it holds records. */
+static size_t bytes_in_use(int descriptor, off_t file_size)
+{
+	struct channel_header header = { 0 };
+
+	if (pread(descriptor, &header, sizeof(header), 0) < 0)
+		return 0;
+	return (size_t)least(clamp(header.used_bytes, sizeof(header), CHANNEL_MOST_BYTES),
+			     file_size);
+}
+
+/*
+ * A copy, since a mapping would raise SIGBUS if the file were cut short. A process that is still
+ * running may link in new records meanwhile, so the copy goes on until it has caught up.
+ */
+static void read_channel(struct channels *channels, int descriptor, off_t file_size)
+{
+	char *bytes = NULL;
+	size_t length = 0;
+	size_t wanted;
+
+	while ((wanted = bytes_in_use(descriptor, file_size)) > length) {
+		char *grown = tally_resize(bytes, wanted, 1);
+		ssize_t added = -1;
+
+		channels->failed |= !grown;
+		if (grown) {
+			bytes = grown;
+			added = pread(descriptor, bytes + length, wanted - length, (off_t)length);
+		}
+		if (added <= 0)
+			break;
+		length += (size_t)added;
+	}
+	tally_channels_add(channels, bytes, length);
+	free(bytes);
+}
+
+static void read_entry(struct channels *channels, int folder, const char *name)
+{
+	struct stat status;
+	int descriptor;
+
+	if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
+		return;
+	descriptor =
+		openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+	if (descriptor < 0) {
+		channels->damaged++;
+		return;
+	}
+	read_channel(channels, descriptor, status.st_size);
+	close(descriptor);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+	return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static int open_folder(const char *path)
+{
+	return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+}
+
+int tally_channel_folder_read(const char *path, struct channels *channels, struct error *error)
+{
+	struct dirent **entries = NULL;
+	int folder = open_folder(path);
+	int count = folder < 0 ? -1 : scandir(path, &entries, is_visible, by_name);
+	int result = count < 0 ? FAIL_ERRNO(error, "cannot read the folder %s", path) : 0;
+
+	for (int i = 0; i < count; i++) {
+		read_entry(channels, folder, entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	if (folder >= 0)
+		close(folder);
+	return result;
+}
+
+void tally_channel_folder_remove(const char *path)
+{
+	int descriptor = open_folder(path);
+	DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
+	struct dirent *entry;
+
+	if (!folder) {
+		if (descriptor >= 0)
+			close(descriptor);
+		return;
+	}
+	while ((entry = readdir(folder)))
+		unlinkat(descriptor, entry->d_name, 0);
+	closedir(folder);
+	rmdir(path);
+}

@@ -1,0 +1,171 @@
+/*
+ * The bytes of a channel: all that one process has measured.
+ *
+ * The library records straight into this memory, so nothing has to be flushed, and the figures
+ * outlive a crash. Under `walltally run` it is a file in the folder that WALLTALLY_CHANNEL names.
+ * Records refer to each other by place, are linked in only when complete, and are never freed.
+ * A writer may keep private data between them. Any change here needs a new CHANNEL_VERSION.
+ */
+#pragma once
+
+#include "stats/histogram.h"
+
+#define CHANNEL_VARIABLE "WALLTALLY_CHANNEL"
+#define CHANNEL_MAGIC UINT64_C(0x796c6c61746c6177) /* "waltally" */
+
+enum {
+	CHANNEL_VERSION = 1,
+	CHANNEL_MOST_BYTES = 256 << 20,
+	CHANNEL_NAME_BYTES = 112,
+	CHANNEL_MOST_DEPTH = 64,
+	CHANNEL_MOST_WORKERS = 1024,
+	ROW_BUCKETS = 128,
+	SAMPLE_ROWS = HISTOGRAM_BUCKETS / ROW_BUCKETS,
+	PAUSES_PER_BLOCK = 256,
+	PAUSE_BLOCKS = 256,
+	CHANNEL_MOST_PAUSES = PAUSE_BLOCKS * PAUSES_PER_BLOCK,
+};
+
+/* An offset in bytes from the start of the channel. 0 is nowhere. Lists run newest first. */
+typedef uint32_t place;
+
+/* What a process counts; the first four are the public flags of tally_declare(). */
+enum {
+	COUNTS_ALLOCATION = 1 << 0,
+	COUNTS_GC = 1 << 1,
+	COUNTS_GC_CPU = 1 << 2,
+	COUNTS_PAUSES = 1 << 3,
+	COUNTS_LOCKS = 1 << 4,
+	COUNTS_MALLOC = 1 << 5,
+};
+
+enum misuse {
+	MISUSE_END_WITHOUT_BEGIN,
+	MISUSE_NULL,
+	MISUSE_BAD_VALUE,
+	MISUSE_TOO_DEEP,
+	MISUSE_TOO_MANY_NAMES,
+	MISUSE_LONG_NAME,
+	MISUSE_NO_ROOM,
+	MISUSE_KINDS,
+};
+
+/* A thread that exits leaves its record, counts and all, to the next one that starts. */
+struct channel_thread {
+	place next;
+	uint32_t taken;
+	uint64_t allocated_bytes;
+	uint64_t allocations;
+};
+
+/* A struct histogram, cut into rows that exist only once a sample has fallen in them. */
+struct channel_samples {
+	uint64_t total_ns;
+	uint64_t total_carries;
+	uint64_t max_ns;
+	uint64_t inverted_min_ns;
+	place rows[SAMPLE_ROWS]; /* each to ROW_BUCKETS counts of 64 bits */
+};
+
+/* The sums of the differences between a measured phase's snapshots. */
+enum measure {
+	MEASURE_WALL,
+	MEASURE_ACTIVE,
+	MEASURE_ACTIVE_WITHOUT_GC,
+	MEASURE_CPU,
+	MEASURE_CPU_WITHOUT_GC,
+	MEASURE_ALLOCATED,
+	MEASURE_GC_COUNT,
+	MEASURE_GC,
+	MEASURE_LOCK_ACQUISITIONS,
+	MEASURE_LOCK_WAIT,
+	MEASURE_LOCK_HELD,
+	MEASURE_KINDS,
+};
+
+struct channel_measures {
+	int64_t sums[MEASURE_KINDS];
+};
+
+struct span_sum {
+	uint64_t count;
+	uint64_t total_ns;
+};
+
+/* One thread's share of a node. Only that thread adds to it, so recording needs no lock. */
+struct channel_cell {
+	place next;
+	place measures;
+	int64_t open_ns; /* the start of the open span; negated if that was left behind; else 0 */
+	uint64_t count;
+	uint64_t self_ns;
+	uint64_t unended;	 /* spans left behind, and not ended since */
+	struct span_sum repeats; /* spans inside one of the same phase that has not ended */
+	struct channel_samples samples;
+};
+
+struct lock_counts {
+	uint64_t acquisitions;
+	uint64_t contentions;
+	uint64_t wait_ns;
+	uint64_t held_ns;
+};
+
+/* The same for a node of a lock. */
+struct channel_lock {
+	place next;
+	struct lock_counts counts;
+};
+
+enum node_kind {
+	NODE_ROOT,
+	NODE_PHASE,
+	NODE_PAUSE,
+	NODE_WORK,   /* a phase that workers run */
+	NODE_NET,    /* under a pause: its net times */
+	NODE_SLOT,   /* under work: one worker's part */
+	NODE_PAUSES, /* under the root: the gross times of all pauses that are not inside another */
+	NODE_SERIES, /* under the root */
+	NODE_LOCK,   /* under the root */
+	NODE_KINDS,
+};
+
+/* A name in one position of the tree that all threads share. */
+struct channel_node {
+	place next;
+	place children;
+	place cells;
+	uint16_t kind;
+	uint16_t number; /* of a slot, its worker; otherwise the writer's number for the name */
+	struct span_sum slot; /* a slot has this instead of cells */
+	struct span_sum last_cycle;
+	double percentile; /* of a series */
+	int64_t reference_ns;
+	char name[CHANNEL_NAME_BYTES];
+};
+
+/* On CLOCK_MONOTONIC. The end is written last, and is 0 until then. */
+struct channel_pause {
+	int64_t start_ns;
+	int64_t end_ns;
+};
+
+struct channel_header {
+	uint64_t magic; /* written last */
+	uint32_t version;
+	uint32_t used_bytes;
+	int64_t pid;
+	int64_t opened_ns;
+	uint32_t counts; /* COUNTS_ flags */
+	uint32_t worker_slots;
+	place nodes; /* the children of the root */
+	place threads;
+	uint64_t cycles;
+	uint64_t gc_count;
+	uint64_t gc_ns;
+	uint64_t gc_cpu_ns;
+	uint64_t misuses[MISUSE_KINDS];
+	struct channel_thread threadless; /* shared by threads that have no record of their own */
+	struct span_sum pauses;
+	place pause_blocks[PAUSE_BLOCKS]; /* each to PAUSES_PER_BLOCK pauses */
+};

@@ -1,0 +1,374 @@
+/* Walks the bytes of a channel, checking each link, and adds its figures to the merged tree. */
+#include "channel/merged.h"
+
+#include "channel/atomic.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	MOST_NODES = 1 << 18
+};
+
+const char tally_malloc_source[] = "malloc";
+
+struct walk {
+	struct channels *channels;
+	const char *bytes;
+	size_t size;
+	size_t unvisited_bytes; /* no sound record is visited twice, so this ends any loop */
+	bool damaged;
+};
+
+/* The record at a place, or NULL if there is none or it cannot be there. */
+static const void *visit(struct walk *walk, place where, size_t size)
+{
+	if (!where)
+		return NULL;
+	if (where % 8 || where < sizeof(struct channel_header) || where + size > walk->size ||
+	    size > walk->unvisited_bytes) {
+		walk->damaged = true;
+		return NULL;
+	}
+	walk->unvisited_bytes -= size;
+	return walk->bytes + where;
+}
+
+static void *checked(struct channels *channels, void *memory)
+{
+	channels->failed |= !memory;
+	return memory;
+}
+
+static void *allocate(struct channels *channels, size_t size)
+{
+	return checked(channels, tally_arena_allocate(&channels->arena, size));
+}
+
+static void add(int64_t *sum, uint64_t amount)
+{
+	*sum = add_known(*sum, amount > INT64_MAX ? INT64_MAX : (int64_t)amount);
+}
+
+static struct merged_node *new_node(struct channels *channels, enum node_kind kind)
+{
+	struct merged_node *node = allocate(channels, sizeof(*node));
+
+	if (!node)
+		return NULL;
+	*node = (struct merged_node){ .kind = kind,
+				      .number = UNKNOWN,
+				      .percentile = DEFAULT_PERCENTILE,
+				      .min_ns = INT64_MAX,
+				      .max_ns = UNKNOWN };
+	for (size_t i = 0; i < MEASURE_KINDS; i++)
+		node->measures[i] = UNKNOWN;
+	return node;
+}
+
+/* Nodes are the same if their parent, kind, worker and name are. */
+static struct merged_node *counterpart(struct channels *channels, struct merged_node *parent,
+				       const struct channel_node *source)
+{
+	int worker = source->kind == NODE_SLOT ? source->number : 0;
+	char key[CHANNEL_NAME_BYTES + 48];
+	int name_at =
+		snprintf(key, sizeof(key), "%d %d %d ", (int)parent->number, source->kind, worker);
+	struct merged_node **listed;
+	struct merged_node **child;
+	struct merged_node *node;
+	int64_t number;
+
+	snprintf(key + name_at, CHANNEL_NAME_BYTES, "%.*s", CHANNEL_NAME_BYTES - 1, source->name);
+	number = tally_names_add(&channels->keys, key, strlen(key));
+	if (number == UNKNOWN || channels->failed)
+		return checked(channels, NULL);
+	if ((size_t)number < channels->nodes.count)
+		return channels->nodes.items[number];
+	node = new_node(channels, source->kind);
+	listed = checked(channels, LIST_ADD_IN(&channels->arena, &channels->nodes));
+	child = checked(channels, LIST_ADD_IN(&channels->arena, &parent->children));
+	if (!node || !listed || !child)
+		return NULL;
+	node->name = channels->keys.texts.items[number] + name_at;
+	node->worker = worker;
+	node->number = number;
+	return *listed = *child = node;
+}
+
+static void merge_row(struct walk *walk, struct merged_node *node, size_t row, place where)
+{
+	const uint64_t *counts = visit(walk, where, ROW_BUCKETS * sizeof(*counts));
+
+	if (counts && !node->rows)
+		node->rows = allocate(walk->channels, SAMPLE_ROWS * sizeof(*node->rows));
+	if (!counts || !node->rows)
+		return;
+	if (!node->rows[row])
+		node->rows[row] = allocate(walk->channels, ROW_BUCKETS * sizeof(*counts));
+	for (size_t i = 0; node->rows[row] && i < ROW_BUCKETS; i++)
+		node->rows[row][i] += PEEK(counts[i]);
+}
+
+static void merge_samples(struct walk *walk, struct merged_node *node,
+			  const struct channel_samples *samples)
+{
+	uint64_t min_ns = ~PEEK(samples->inverted_min_ns);
+	uint64_t max_ns = PEEK(samples->max_ns);
+
+	if (min_ns > max_ns || max_ns > INT64_MAX)
+		return;
+	for (size_t row = histogram_bucket(min_ns) / ROW_BUCKETS;
+	     row <= histogram_bucket(max_ns) / ROW_BUCKETS; row++)
+		merge_row(walk, node, row, ACQUIRE(samples->rows[row]));
+	node->samples_ns += (wide_sum)PEEK(samples->total_carries) << 64 | PEEK(samples->total_ns);
+	node->min_ns = least(node->min_ns, (int64_t)min_ns);
+	node->max_ns = greatest(node->max_ns, (int64_t)max_ns);
+}
+
+static void merge_cell(struct walk *walk, struct merged_node *node, const struct channel_cell *cell)
+{
+	const struct channel_measures *measures =
+		visit(walk, ACQUIRE(cell->measures), sizeof(*measures));
+
+	add(&node->count, PEEK(cell->count));
+	add(&node->count, PEEK(cell->repeats.count));
+	add(&node->total_ns, PEEK(cell->samples.total_ns));
+	add(&node->total_ns, PEEK(cell->repeats.total_ns));
+	add(&node->self_ns, PEEK(cell->self_ns));
+	add(&node->unended, PEEK(cell->unended));
+	add(&node->open, PEEK(cell->open_ns) > 0);
+	merge_samples(walk, node, &cell->samples);
+	for (size_t i = 0; measures && i < MEASURE_KINDS; i++)
+		node->measures[i] =
+			add_known(node->measures[i], greatest(PEEK(measures->sums[i]), UNKNOWN));
+}
+
+static void merge_lock(struct named_lock *sum, const struct lock_counts *counts)
+{
+	add(&sum->acquisitions, PEEK(counts->acquisitions));
+	add(&sum->contentions, PEEK(counts->contentions));
+	add(&sum->wait_ns, PEEK(counts->wait_ns));
+	add(&sum->held_ns, PEEK(counts->held_ns));
+}
+
+static void merge_scoring(struct merged_node *node, const struct channel_node *source)
+{
+	int64_t reference_ns = PEEK(source->reference_ns);
+	double percentile;
+
+	/* The first reference stays, together with the percentile at which it was taken. */
+	__atomic_load(&source->percentile, &percentile, __ATOMIC_RELAXED);
+	if (node->reference_ns > 0 || !tally_percentile_is_valid(percentile))
+		return;
+	node->percentile = percentile;
+	node->reference_ns = reference_ns;
+}
+
+static void merge_figures(struct walk *walk, struct merged_node *node,
+			  const struct channel_node *source)
+{
+	if (node->kind == NODE_LOCK) {
+		for (const struct channel_lock *lock =
+			     visit(walk, ACQUIRE(source->cells), sizeof(*lock));
+		     lock; lock = visit(walk, lock->next, sizeof(*lock)))
+			merge_lock(&node->lock, &lock->counts);
+		return;
+	}
+	for (const struct channel_cell *cell = visit(walk, ACQUIRE(source->cells), sizeof(*cell));
+	     cell; cell = visit(walk, cell->next, sizeof(*cell)))
+		merge_cell(walk, node, cell);
+	add(&node->count, PEEK(source->slot.count));
+	add(&node->total_ns, PEEK(source->slot.total_ns));
+	add(&node->cycle_count, PEEK(source->last_cycle.count));
+	add(&node->cycle_ns, PEEK(source->last_cycle.total_ns));
+	if (node->kind == NODE_SERIES)
+		merge_scoring(node, source);
+}
+
+static bool is_sound(const struct walk *walk, const struct channel_node *node, size_t depth)
+{
+	return node->kind > NODE_ROOT && node->kind < NODE_KINDS && depth <= CHANNEL_MOST_DEPTH &&
+	       (node->kind != NODE_SLOT || node->number < CHANNEL_MOST_WORKERS) &&
+	       walk->channels->nodes.count < MOST_NODES;
+}
+
+static void merge_nodes(struct walk *walk, struct merged_node *parent, const place *list,
+			size_t depth)
+{
+	LIST(const struct channel_node *) sources = { 0 };
+
+	for (const struct channel_node *source = visit(walk, ACQUIRE(*list), sizeof(*source));
+	     source; source = visit(walk, source->next, sizeof(*source))) {
+		const struct channel_node **added = checked(walk->channels, LIST_ADD(&sources));
+
+		if (added)
+			*added = source;
+	}
+	for (size_t i = sources.count; i-- > 0;) {
+		const struct channel_node *source = sources.items[i];
+		bool sound = is_sound(walk, source, depth);
+		struct merged_node *node =
+			sound ? counterpart(walk->channels, parent, source) : NULL;
+
+		walk->damaged |= !sound;
+		if (node) {
+			merge_figures(walk, node, source);
+			merge_nodes(walk, node, &source->children, depth + 1);
+		}
+	}
+	LIST_RELEASE(&sources);
+}
+
+static int by_start(const void *a, const void *b)
+{
+	return ORDER(((const struct channel_pause *)a)->start_ns,
+		     ((const struct channel_pause *)b)->start_ns);
+}
+
+static void join_overlaps(struct channel_process *process)
+{
+	struct channel_pause *last = process->pauses.items;
+
+	if (!process->pauses.count)
+		return;
+	LIST_SORT(&process->pauses, by_start);
+	LIST_EACH(pause, &process->pauses) {
+		if (pause->start_ns <= last->end_ns)
+			last->end_ns = greatest(last->end_ns, pause->end_ns);
+		else
+			*++last = *pause;
+	}
+	process->pauses.count = (size_t)(last - process->pauses.items) + 1;
+}
+
+static void read_pause(struct walk *walk, struct channel_process *process,
+		       const struct channel_pause *source)
+{
+	int64_t end_ns = ACQUIRE(source->end_ns);
+	int64_t start_ns = PEEK(source->start_ns);
+	struct channel_pause *pause;
+
+	if (end_ns <= 0 || start_ns < 0 || start_ns > end_ns)
+		return;
+	pause = checked(walk->channels, LIST_ADD_IN(&walk->channels->arena, &process->pauses));
+	if (pause)
+		*pause = (struct channel_pause){ start_ns, end_ns };
+}
+
+static void read_pauses(struct walk *walk, struct channel_process *process,
+			const struct channel_header *header)
+{
+	uint64_t count = PEEK(header->pauses.count);
+
+	for (size_t block = 0; block < PAUSE_BLOCKS; block++) {
+		const struct channel_pause *pauses =
+			visit(walk, ACQUIRE(header->pause_blocks[block]),
+			      PAUSES_PER_BLOCK * sizeof(*pauses));
+
+		for (size_t i = 0; pauses && i < PAUSES_PER_BLOCK; i++)
+			read_pause(walk, process, &pauses[i]);
+	}
+	process->pauses_complete = process->pauses.count >= count;
+	add(&process->paused_ns, PEEK(header->pauses.total_ns));
+	join_overlaps(process);
+}
+
+static void read_allocation(struct walk *walk, struct allocation *allocation,
+			    const struct channel_header *header, bool by_malloc)
+{
+	add(&allocation->bytes, PEEK(header->threadless.allocated_bytes));
+	add(&allocation->count, PEEK(header->threadless.allocations));
+	for (const struct channel_thread *thread =
+		     visit(walk, ACQUIRE(header->threads), sizeof(*thread));
+	     thread; thread = visit(walk, thread->next, sizeof(*thread))) {
+		add(&allocation->bytes, PEEK(thread->allocated_bytes));
+		add(&allocation->count, PEEK(thread->allocations));
+	}
+	allocation->source = by_malloc ? tally_malloc_source : "program";
+	if (!by_malloc)
+		allocation->count = UNKNOWN; /* a program's calls may be batches */
+}
+
+static struct channel_process *add_process(struct channels *channels, int64_t pid)
+{
+	struct channel_process *process =
+		checked(channels, LIST_ADD_IN(&channels->arena, &channels->processes));
+
+	if (process)
+		*process = (struct channel_process){ .pid = greatest(pid, UNKNOWN),
+						     .opened_ns = UNKNOWN,
+						     .gc_cpu_ns = UNKNOWN,
+						     .paused_ns = UNKNOWN,
+						     .pauses_complete = true };
+	return process;
+}
+
+static void read_process(struct walk *walk, const struct channel_header *header, uint32_t counts)
+{
+	struct channel_process *process = add_process(walk->channels, header->pid);
+
+	if (!process)
+		return;
+	process->opened_ns = greatest(header->opened_ns, UNKNOWN);
+	if (counts & COUNTS_GC_CPU)
+		add(&process->gc_cpu_ns, PEEK(header->gc_cpu_ns));
+	if (counts & COUNTS_PAUSES)
+		read_pauses(walk, process, header);
+	if (counts & (COUNTS_ALLOCATION | COUNTS_MALLOC))
+		read_allocation(walk, &process->allocation, header, counts & COUNTS_MALLOC);
+}
+
+static void merge_header(struct walk *walk, const struct channel_header *header)
+{
+	struct channels *channels = walk->channels;
+	uint32_t counts = PEEK(header->counts);
+
+	channels->counts |= counts;
+	channels->worker_slots =
+		clamp(PEEK(header->worker_slots), channels->worker_slots, CHANNEL_MOST_WORKERS);
+	add(&channels->cycles, PEEK(header->cycles));
+	add(&channels->collections.count, PEEK(header->gc_count));
+	add(&channels->collections.total_ns, PEEK(header->gc_ns));
+	add(&channels->collections.cpu_ns, PEEK(header->gc_cpu_ns));
+	for (size_t i = 0; i < MISUSE_KINDS; i++)
+		add(&channels->misuses[i], PEEK(header->misuses[i]));
+	read_process(walk, header, counts);
+	if (!channels->root)
+		channels->root = new_node(channels, NODE_ROOT);
+	if (channels->root)
+		merge_nodes(walk, channels->root, &header->nodes, 0);
+}
+
+void tally_channels_add(struct channels *channels, const void *bytes, size_t size)
+{
+	struct walk walk = { channels, bytes, size, size, false };
+	const struct channel_header *header = bytes;
+	bool versioned = size >= offsetof(struct channel_header, used_bytes);
+
+	if (size == 0 || (versioned && header->magic == 0))
+		channels->empty++;
+	else if (versioned && header->magic == CHANNEL_MAGIC && header->version != CHANNEL_VERSION)
+		channels->foreign++;
+	else if (size < sizeof(*header) || header->magic != CHANNEL_MAGIC)
+		walk.damaged = true;
+	else
+		merge_header(&walk, header);
+	channels->damaged += walk.damaged;
+}
+
+void tally_channels_add_malloc(struct channels *channels, int64_t pid, int64_t bytes, int64_t count)
+{
+	struct channel_process *process = add_process(channels, pid);
+
+	if (process)
+		process->allocation = (struct allocation){ bytes, count, tally_malloc_source };
+}
+
+void tally_channels_release(struct channels *channels)
+{
+	tally_names_release(&channels->keys);
+	tally_arena_release(&channels->arena);
+	*channels = (struct channels){ 0 };
+}

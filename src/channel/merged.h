@@ -1,0 +1,41 @@
+/* The tree in which the reader adds up the nodes of all threads and processes. */
+#pragma once
+
+#include "channel/channels.h"
+
+struct merged_node {
+	enum node_kind kind;
+	const char *name;
+	int64_t worker; /* of a slot */
+	int64_t number; /* of its key */
+	LIST(struct merged_node *) children;
+
+	int64_t count;
+	int64_t total_ns;
+	int64_t self_ns;
+	int64_t open;
+	int64_t unended;
+	int64_t cycle_count;
+	int64_t cycle_ns;
+	int64_t measures[MEASURE_KINDS];
+	struct named_lock lock;
+	double percentile;
+	int64_t reference_ns;
+
+	/* Its samples, in rows as a channel has them. */
+	wide_sum samples_ns;
+	int64_t min_ns;
+	int64_t max_ns; /* UNKNOWN if there are none */
+	uint64_t **rows;
+};
+
+extern const char tally_malloc_source[];
+
+/* Replaces what a histogram holds with the samples of a node. */
+void tally_merged_samples(const struct merged_node *node, struct histogram *histogram);
+
+/* The first child of a kind, or NULL. */
+const struct merged_node *tally_merged_child(const struct merged_node *node, enum node_kind kind);
+
+/* Appends the phases under the root, for the run or for its last cycle. False without memory. */
+bool tally_merged_phases(const struct channels *channels, bool last_cycle, struct report *report);

@@ -1,0 +1,209 @@
+/* Turns the merged tree into a report's phases. */
+#include "channel/merged.h"
+
+#include "base/format.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+struct builder {
+	const struct channels *channels;
+	struct arena *arena;
+	struct histogram *scratch;
+	bool last_cycle;
+	bool failed;
+};
+
+void tally_merged_samples(const struct merged_node *node, struct histogram *histogram)
+{
+	tally_histogram_clear(histogram);
+	if (!node->rows)
+		return;
+	for (size_t bucket = histogram_bucket((uint64_t)node->min_ns);
+	     bucket <= histogram_bucket((uint64_t)node->max_ns); bucket++) {
+		const uint64_t *row = node->rows[bucket / ROW_BUCKETS];
+
+		if (row)
+			tally_histogram_add(histogram, bucket, row[bucket % ROW_BUCKETS]);
+	}
+	if (!histogram->count)
+		return;
+	tally_histogram_reach(histogram, node->min_ns);
+	tally_histogram_reach(histogram, node->max_ns);
+	histogram->total_ns = node->samples_ns;
+}
+
+const struct merged_node *tally_merged_child(const struct merged_node *node, enum node_kind kind)
+{
+	LIST_EACH(child, &node->children)
+		if ((*child)->kind == kind)
+			return *child;
+	return NULL;
+}
+
+static void *checked(struct builder *builder, void *memory)
+{
+	builder->failed |= !memory;
+	return memory;
+}
+
+static int64_t count_of(const struct builder *builder, const struct merged_node *node)
+{
+	return builder->last_cycle ? node->cycle_count : node->count;
+}
+
+static int64_t time_of(const struct builder *builder, const struct merged_node *node)
+{
+	return builder->last_cycle ? node->cycle_ns : node->total_ns;
+}
+
+static struct distribution *distribution_of(struct builder *builder, const struct merged_node *node)
+{
+	struct distribution *distribution;
+
+	if (builder->last_cycle)
+		return NULL;
+	distribution = checked(builder, tally_value_new(builder->arena, &tally_distribution_type));
+	tally_merged_samples(node, builder->scratch);
+	if (distribution)
+		tally_distribution_of_histogram(distribution, builder->scratch, DEFAULT_PERCENTILE);
+	return distribution;
+}
+
+static void set_pause(struct builder *builder, struct phase *phase, const struct merged_node *node)
+{
+	const struct merged_node *net = tally_merged_child(node, NODE_NET);
+
+	phase->gross_ns = phase->wall_ns;
+	if (!net || !count_of(builder, net))
+		return;
+	phase->net_ns = time_of(builder, net);
+	phase->net_distribution = distribution_of(builder, net);
+}
+
+static int by_index(const void *a, const void *b)
+{
+	return ORDER(((const struct worker *)a)->index, ((const struct worker *)b)->index);
+}
+
+/* Work that shares a parent has the same slots: one for each worker that any of it ever had. */
+static int64_t slots_under(const struct builder *builder, const struct merged_node *parent)
+{
+	int64_t slots = builder->channels->worker_slots;
+
+	LIST_EACH(work, &parent->children)
+		LIST_EACH(slot, &(*work)->children)
+			if ((*slot)->kind == NODE_SLOT)
+				slots = greatest(slots, (*slot)->worker + 1);
+	return slots;
+}
+
+static void set_workers(struct builder *builder, struct phase *phase,
+			const struct merged_node *node)
+{
+	LIST_EACH(slot, &node->children) {
+		struct worker *worker;
+
+		if ((*slot)->kind != NODE_SLOT || !count_of(builder, *slot))
+			continue;
+		worker = checked(builder, LIST_ADD_IN(builder->arena, &phase->workers));
+		if (worker)
+			*worker = (struct worker){ (*slot)->worker, time_of(builder, *slot) };
+	}
+	LIST_SORT(&phase->workers, by_index);
+	phase->imbalance = tally_phase_imbalance(phase);
+}
+
+static void set_measures(struct phase *phase, const int64_t *sums)
+{
+	phase->active_ns = sums[MEASURE_ACTIVE];
+	phase->active_without_gc_ns = sums[MEASURE_ACTIVE_WITHOUT_GC];
+	phase->cpu_ns = sums[MEASURE_CPU];
+	phase->cpu_without_gc_ns = sums[MEASURE_CPU_WITHOUT_GC];
+	phase->busy_cores = ratio(sums[MEASURE_CPU], sums[MEASURE_WALL]);
+	phase->allocated_bytes = sums[MEASURE_ALLOCATED];
+	phase->gc_count = sums[MEASURE_GC_COUNT];
+	phase->gc_ns = sums[MEASURE_GC];
+	phase->lock_acquisitions = sums[MEASURE_LOCK_ACQUISITIONS];
+	phase->lock_wait_ns = sums[MEASURE_LOCK_WAIT];
+	phase->lock_held_ns = sums[MEASURE_LOCK_HELD];
+}
+
+static void set_run_figures(struct builder *builder, struct phase *phase,
+			    const struct merged_node *node)
+{
+	int64_t unfinished = add_known(node->open, node->unended);
+
+	phase->self_ns = node->self_ns;
+	phase->distribution = distribution_of(builder, node);
+	set_measures(phase, node->measures);
+	if (unfinished)
+		phase->note = checked(
+			builder, tally_arena_printf(
+					 builder->arena, "leaves out %s span%s that had not ended",
+					 tally_count(unfinished).text, plural(unfinished)));
+}
+
+static void add_phases(struct builder *builder, phase_list *phases,
+		       const struct merged_node *parent);
+
+static void set_phase(struct builder *builder, struct phase *phase, const struct merged_node *node)
+{
+	phase->name = checked(builder, tally_arena_copy(builder->arena, node->name));
+	phase->count = count_of(builder, node);
+	phase->wall_ns = time_of(builder, node);
+	if (!builder->last_cycle)
+		set_run_figures(builder, phase, node);
+	if (node->kind == NODE_PAUSE)
+		set_pause(builder, phase, node);
+	if (node->kind == NODE_WORK)
+		set_workers(builder, phase, node);
+	add_phases(builder, &phase->children, node);
+	phase->parallelism = ratio(tally_phase_workers_ns(phase),
+				   phase->net_ns != UNKNOWN ? phase->net_ns : phase->wall_ns);
+}
+
+static void add_phases(struct builder *builder, phase_list *phases,
+		       const struct merged_node *parent)
+{
+	int64_t slots = slots_under(builder, parent);
+
+	LIST_EACH(child, &parent->children) {
+		const struct merged_node *node = *child;
+		struct phase *phase;
+
+		if (node->kind != NODE_PHASE && node->kind != NODE_PAUSE && node->kind != NODE_WORK)
+			continue;
+		/* A cycle shows what ended in it, without the spans that were open all through. */
+		if (builder->last_cycle && !node->cycle_count) {
+			add_phases(builder, phases, node);
+			continue;
+		}
+		phase = checked(builder,
+				tally_value_add(builder->arena, &tally_phase_type, phases));
+		if (!phase)
+			return;
+		if (node->kind == NODE_WORK)
+			phase->worker_slots = slots;
+		set_phase(builder, phase, node);
+	}
+}
+
+bool tally_merged_phases(const struct channels *channels, bool last_cycle, struct report *report)
+{
+	struct builder builder = { channels, &report->arena, NULL, last_cycle, channels->failed };
+
+	if (!channels->root || builder.failed)
+		return !builder.failed;
+	builder.scratch = checked(&builder, tally_allocate(1, sizeof(*builder.scratch)));
+	if (builder.scratch)
+		add_phases(&builder, &report->phases, channels->root);
+	free(builder.scratch);
+	return !builder.failed;
+}
+
+bool tally_channels_cycle(const struct channels *channels, struct report *report)
+{
+	return tally_merged_phases(channels, channels->cycles > 0, report);
+}

@@ -1,0 +1,185 @@
+/* Reserves a channel's address space, and hands it out piece by piece. */
+#include "channel/region.h"
+
+#include "os/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 /* Linux 5.14 */
+#endif
+
+enum {
+	CACHE_LINE_BYTES = 64,
+	FEWEST_BYTES = 1 << 20,
+	LARGEST_STEP_BYTES = 256 << 10,
+};
+
+static size_t rounded_up(size_t size, size_t unit)
+{
+	return (size + unit - 1) / unit * unit;
+}
+
+static bool make_ready(struct region *region, size_t end)
+{
+	uint32_t ready = ACQUIRE(region->ready_bytes);
+	char *start = (char *)region->header + ready;
+	size_t goal;
+
+	if (end <= ready)
+		return true;
+	if (end > region->capacity_bytes)
+		return false;
+	goal = rounded_up(end + (size_t)least(ready / 4, LARGEST_STEP_BYTES),
+			  (size_t)getpagesize());
+	if (goal > region->capacity_bytes)
+		goal = region->capacity_bytes;
+	if (mprotect(start, goal - ready, PROT_READ | PROT_WRITE) != 0)
+		return false;
+	/* On a full file system this fails, where a first touch would raise SIGBUS. */
+	if (region->in_file && madvise(start, goal - ready, MADV_POPULATE_WRITE) != 0 &&
+	    errno != EINVAL)
+		return false;
+	while (ready < goal && !REPLACE(region->ready_bytes, &ready, (uint32_t)goal))
+		continue;
+	return true;
+}
+
+/* A limit on a resource, in whole megabytes, if it is below `most`. */
+static size_t within_limit(int resource, size_t share, size_t most)
+{
+	struct rlimit limit;
+
+	if (getrlimit(resource, &limit) != 0 || limit.rlim_cur / share >= most)
+		return most;
+	return limit.rlim_cur / share / FEWEST_BYTES * FEWEST_BYTES;
+}
+
+/* The pages start inaccessible, so that neither mlockall() nor strict overcommit pays for them. */
+static bool map(struct region *region, int descriptor, size_t size)
+{
+	int flags = descriptor >= 0 ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS;
+	void *memory = mmap(NULL, size, PROT_NONE, flags, descriptor, 0);
+
+	if (memory == MAP_FAILED)
+		return false;
+	*region = (struct region){ memory, (uint32_t)size, 0, descriptor >= 0 };
+	if (make_ready(region, sizeof(*region->header)))
+		return true;
+	tally_region_forget(region);
+	return false;
+}
+
+static bool map_file(struct region *region, const char *folder, size_t size)
+{
+	char path[PATH_MAX];
+	int descriptor;
+	bool mapped;
+
+	/* The time comes first, so that names sort in order of starting. */
+	if (snprintf(path, sizeof(path), "%s/%016" PRIx64 "-%d", folder, (uint64_t)monotonic_ns(),
+		     getpid()) >= (int)sizeof(path))
+		return false;
+	descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (descriptor < 0)
+		return false;
+	size = within_limit(RLIMIT_FSIZE, 1, size); /* going beyond it raises SIGXFSZ */
+	mapped = fchmod(descriptor, 0600) == 0 && ftruncate(descriptor, (off_t)size) == 0 &&
+		 map(region, descriptor, size);
+	close(descriptor);
+	return mapped; /* if not, the empty file tells the command that figures are missing */
+}
+
+bool tally_region_open(struct region *region, const char *folder)
+{
+	size_t size = (size_t)greatest((int64_t)within_limit(RLIMIT_AS, 16, CHANNEL_MOST_BYTES),
+				       FEWEST_BYTES);
+	struct channel_header *header;
+
+	if (!(*folder && map_file(region, folder, size)) && !map(region, -1, size))
+		return false;
+	header = region->header;
+	header->version = CHANNEL_VERSION;
+	header->used_bytes = (uint32_t)rounded_up(sizeof(*header), CACHE_LINE_BYTES);
+	header->pid = getpid();
+	header->opened_ns = monotonic_ns();
+	PUBLISH(header->magic, CHANNEL_MAGIC);
+	return true;
+}
+
+void tally_region_forget(struct region *region)
+{
+	if (region->header)
+		munmap(region->header, region->capacity_bytes);
+	*region = (struct region){ 0 };
+}
+
+void *tally_region_allocate(struct region *region, size_t size)
+{
+	uint32_t used = PEEK(region->header->used_bytes);
+
+	size = rounded_up(size, CACHE_LINE_BYTES);
+	while (make_ready(region, used + size))
+		if (REPLACE(region->header->used_bytes, &used, used + (uint32_t)size))
+			return region_at(region, used);
+	ADD_SHARED(region->header->misuses[MISUSE_NO_ROOM], 1);
+	return NULL;
+}
+
+void *tally_region_provide(struct region *region, place *link, size_t size)
+{
+	place where = ACQUIRE(*link);
+	void *block = where ? NULL : tally_region_allocate(region, size);
+
+	if (block && REPLACE(*link, &where, region_place(region, block)))
+		return block;
+	return region_at(region, where);
+}
+
+void tally_region_link(struct region *region, place *list, void *record)
+{
+	place head = ACQUIRE(*list);
+
+	do
+		*(place *)record = head;
+	while (!REPLACE(*list, &head, region_place(region, record)));
+}
+
+void *tally_region_take_thread(struct region *region, size_t size)
+{
+	struct channel_thread *added;
+
+	for (struct channel_thread *thread = region_at(region, ACQUIRE(region->header->threads));
+	     thread; thread = region_at(region, thread->next))
+		if (!PEEK(thread->taken) && !EXCHANGE(thread->taken, 1))
+			return thread;
+	added = tally_region_allocate(region, size);
+	if (added) {
+		added->taken = 1;
+		tally_region_link(region, &region->header->threads, added);
+	}
+	return added;
+}
+
+struct channel_thread tally_region_allocation(const struct region *region)
+{
+	struct channel_thread sum = {
+		.allocated_bytes = PEEK(region->header->threadless.allocated_bytes),
+		.allocations = PEEK(region->header->threadless.allocations),
+	};
+
+	for (struct channel_thread *thread = region_at(region, ACQUIRE(region->header->threads));
+	     thread; thread = region_at(region, thread->next)) {
+		sum.allocated_bytes += PEEK(thread->allocated_bytes);
+		sum.allocations += PEEK(thread->allocations);
+	}
+	return sum;
+}

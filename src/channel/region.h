@@ -1,0 +1,46 @@
+/*
+ * The writer's side of a channel. Nothing here takes a lock or calls malloc(), since a collector
+ * may stop a thread anywhere, and the malloc counter is one of the writers. errno may change.
+ */
+#pragma once
+
+#include "channel/atomic.h"
+#include "channel/layout.h"
+
+struct region {
+	struct channel_header *header; /* at the start of the memory; NULL until it is open */
+	uint32_t capacity_bytes;       /* of address space */
+	uint32_t ready_bytes;	       /* that can be touched */
+	bool in_file;
+};
+
+/* Opens a new file in the folder, and keeps no descriptor. If that fails, uses private memory. */
+bool tally_region_open(struct region *region, const char *folder);
+
+/* For a forked child, which must not write to its parent's channel. */
+void tally_region_forget(struct region *region);
+
+/* Zeroed memory on cache lines of its own. NULL, and counted in the header, if there is no room. */
+void *tally_region_allocate(struct region *region, size_t size);
+
+/* The block that a link leads to, allocated now if there is none. Threads may race to do so. */
+void *tally_region_provide(struct region *region, place *link, size_t size);
+
+/* Puts a complete record, which starts with its link to the next, at the head of a list. */
+void tally_region_link(struct region *region, place *list, void *record);
+
+/* A record of `size` bytes that starts with a struct channel_thread. Clear `taken` to free it. */
+void *tally_region_take_thread(struct region *region, size_t size);
+
+/* Adds up the allocation of all threads. */
+struct channel_thread tally_region_allocation(const struct region *region);
+
+static inline void *region_at(const struct region *region, place where)
+{
+	return where ? (char *)region->header + where : NULL;
+}
+
+static inline place region_place(const struct region *region, const void *record)
+{
+	return (place)((const char *)record - (const char *)region->header);
+}

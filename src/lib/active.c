@@ -1,0 +1,150 @@
+/* The active clock, and the busy clock that is made from it. */
+#include "lib/active.h"
+
+#include "lib/threads.h"
+#include "lib/watch.h"
+#include "os/clock.h"
+#include "os/proc.h"
+
+/* Interrupts can look like this much time off the CPU. Any wait that it hides is booked later. */
+#define NEGLIGIBLE_NS (20 * MICROSECOND)
+
+int64_t tally_queued_in(const char *text)
+{
+	struct schedstat schedstat;
+
+	/* The thread is running, so "0 0 0" means that the kernel is not counting. */
+	return tally_schedstat_parse(text, &schedstat) && schedstat.turns ? schedstat.queued_ns
+									  : UNKNOWN;
+}
+
+/* The file is opened each time: a host may close, or run short of, any descriptor that we keep. */
+static int64_t read_queued(void)
+{
+	SHIELDED;
+	char text[96];
+
+	return tally_proc_read(OWN_SCHEDSTAT, text, sizeof(text)) ? tally_queued_in(text) : UNKNOWN;
+}
+
+/* Goes round until the thread has stayed on its CPU since the kernel was asked. */
+static void sample(struct active_clock *clock)
+{
+	for (int tries = 0;; tries++) {
+		int64_t queued_ns;
+
+		clock->now_ns = monotonic_ns();
+		clock->off_cpu_ns = clock->now_ns - clock_ns(CLOCK_THREAD_CPUTIME_ID);
+		if (tries == 4 || (clock->started &&
+				   clock->off_cpu_ns - clock->checked_off_cpu_ns < NEGLIGIBLE_NS))
+			return;
+		queued_ns = read_queued();
+		clock->unavailable = queued_ns == UNKNOWN;
+		if (clock->unavailable)
+			return;
+		clock->started = true;
+		clock->queued_ns = queued_ns;
+		clock->checked_off_cpu_ns = clock->off_cpu_ns;
+	}
+}
+
+/* Takes a new sample. Gives the time since the last in which the thread neither ran nor queued. */
+static int64_t sample_blocked(struct active_clock *clock)
+{
+	struct active_clock before = *clock;
+	int64_t queued_ns;
+
+	sample(clock);
+	if (!before.started)
+		return 0;
+	queued_ns = clock->queued_ns - before.queued_ns;
+	if (clock->open_pauses)
+		clock->queued_in_pauses_ns += queued_ns;
+	return greatest(clock->off_cpu_ns - before.off_cpu_ns - queued_ns, 0);
+}
+
+/*
+ * A suspension counts only as far as this thread was blocked, so a helper that alone was late
+ * takes nothing from a thread that ran. After a resume this thread may run before the helper: it
+ * then waits for the helper's news, and leaves that wait out too.
+ */
+static void leave_out_suspension(struct active_clock *clock, int64_t halted_ns, int64_t blocked_ns)
+{
+	if (blocked_ns >= SHORTEST_GAP_NS / 2) {
+		if (tally_watch_await(clock->now_ns))
+			clock->left_out_ns += sample_blocked(clock);
+		halted_ns = tally_halted_ns();
+	}
+	clock->left_out_ns += clamp(halted_ns - clock->halted_ns, 0, blocked_ns);
+	clock->halted_ns = halted_ns;
+}
+
+int64_t tally_active_read(struct active_clock *clock)
+{
+	int64_t halted_ns = tally_halted_ns();
+	int64_t before_ns = clock->active_ns;
+
+	leave_out_suspension(clock, halted_ns, sample_blocked(clock));
+	if (clock->unavailable)
+		return UNKNOWN;
+	clock->active_ns =
+		greatest(before_ns, clock->now_ns - clock->queued_ns - clock->left_out_ns);
+	if (clock->idle_depth && before_ns)
+		clock->idle_ns += clock->active_ns - before_ns;
+	return clock->active_ns;
+}
+
+/* The time that the thread was queued in its own pauses is out of the active clock already. */
+int64_t tally_active_without_gc(struct active_clock *clock, int64_t paused_ns)
+{
+	clock->without_gc_ns = greatest(clock->without_gc_ns,
+					clock->active_ns - paused_ns + clock->queued_in_pauses_ns);
+	return clock->without_gc_ns;
+}
+
+void tally_active_note_pause(struct active_clock *clock, int change)
+{
+	if (clock->started)
+		tally_active_read(clock);
+	clock->open_pauses += change;
+}
+
+int64_t tally_active_ns(void)
+{
+	struct thread_state *thread = this_thread();
+
+	return thread ? tally_active_read(&thread->clock) : UNKNOWN;
+}
+
+int64_t tally_busy_ns(void)
+{
+	struct thread_state *thread = this_thread();
+
+	if (!thread || tally_active_read(&thread->clock) == UNKNOWN)
+		return UNKNOWN;
+	return thread->clock.active_ns - thread->clock.idle_ns;
+}
+
+static void change_idleness(int change)
+{
+	struct thread_state *thread = this_thread();
+
+	if (!thread)
+		return;
+	if (thread->clock.idle_depth + change < 0) {
+		tally_note_misuse(MISUSE_END_WITHOUT_BEGIN);
+		return;
+	}
+	tally_active_read(&thread->clock);
+	thread->clock.idle_depth += change;
+}
+
+void tally_idle_begin(void)
+{
+	change_idleness(1);
+}
+
+void tally_idle_end(void)
+{
+	change_idleness(-1);
+}

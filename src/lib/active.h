@@ -1,0 +1,38 @@
+/* A thread's active clock: CLOCK_MONOTONIC, less its time in run queues and suspensions. */
+#pragma once
+
+#include "lib/library.h"
+
+/* Zeroed, it has not been read yet. */
+struct active_clock {
+	bool started;
+	bool unavailable;
+	int64_t now_ns;	    /* CLOCK_MONOTONIC at the last reading, as are the next three */
+	int64_t off_cpu_ns; /* that clock, less the thread's CPU time */
+	int64_t queued_ns;
+	int64_t halted_ns;	    /* of the process */
+	int64_t checked_off_cpu_ns; /* when the kernel was last asked for queued_ns */
+	int64_t left_out_ns;	    /* suspensions, and waits to learn of them */
+	int64_t active_ns;
+
+	int open_pauses;
+	int64_t queued_in_pauses_ns;
+	int64_t without_gc_ns;
+
+	int idle_depth;
+	int64_t idle_ns;
+};
+
+/* The active time now, or UNKNOWN. */
+int64_t tally_active_read(struct active_clock *clock);
+
+/* As of the last reading. */
+int64_t tally_active_without_gc(struct active_clock *clock, int64_t paused_ns);
+
+/* Tells the clock that its thread enters (1) or leaves (-1) a pause. */
+void tally_active_note_pause(struct active_clock *clock, int change);
+
+/* The calling thread's total wait for a CPU, from the text of its schedstat. Or UNKNOWN. */
+int64_t tally_queued_in(const char *text);
+
+#define OWN_SCHEDSTAT "/proc/thread-self/schedstat"

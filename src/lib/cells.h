@@ -1,0 +1,123 @@
+/* The shared tree of names, and each thread's cells on it. */
+#pragma once
+
+#include "lib/handles.h"
+
+struct node {
+	struct channel_node shared;
+	struct node *parent;
+	struct span_sum before_cycle; /* its sum when the last cycle ended */
+	uint16_t depth;
+	bool in_pause; /* it is below one */
+};
+
+/* What a measured phase needs beyond a cell. */
+struct measuring {
+	struct channel_measures shared;
+	struct tally_snapshot before;
+};
+
+/* The moments of an open pause, on the timer. 0 until they are marked. */
+struct pause_marks {
+	int64_t stopped_ns;
+	int64_t releasing_ns;
+};
+
+/*
+ * A phase inside itself gets no cell of its own, so a cell has at most one open span. The cells
+ * are therefore also the frames of their thread's stack.
+ */
+struct cell {
+	uint64_t key;
+	struct cell *next_in_bucket;
+	uint64_t token;	    /* what its spans carry */
+	uint64_t inner_key; /* the keys of its children, less their kind and number */
+	struct cell *outer;
+	uint64_t children_ns;
+	bool plain; /* its open span needs nothing but its wall time recorded */
+	bool measured;
+	bool repeated;
+	struct span_sum repeats_before;
+	struct pause_marks pause;
+	struct node *node;
+	struct node *slot; /* the one that it last added to */
+	int64_t tick_ns;   /* of a series */
+	struct channel_cell shared;
+};
+
+static inline uint64_t cell_key(uint64_t inner_key, enum node_kind kind, unsigned number)
+{
+	return inner_key | (uint64_t)kind << 16 | number;
+}
+
+/* What the keys of a node's children start from. NULL is the root. */
+static inline uint64_t inner_key_of(const struct node *node)
+{
+	return node ? (uint64_t)place_of(node) << 32 : 0;
+}
+
+static inline uint64_t node_key(const struct node *node)
+{
+	return cell_key(inner_key_of(node->parent), node->shared.kind, node->shared.number);
+}
+
+/*
+ * The child of a node, or of the root for NULL; added if it is new. `name` is NULL for the kinds
+ * that have none. NULL if there is no room.
+ */
+struct node *tally_node_child(struct node *parent, enum node_kind kind, unsigned number,
+			      const struct name *name);
+
+/* A new cell, already linked to its node. NULL if there is no room. */
+struct cell *tally_cell_add(struct node *node);
+
+/* The cell that a span's token names, or NULL if it names none. */
+struct cell *tally_cell_of_token(uint64_t token);
+
+RARE void tally_samples_add_in_new_row(struct channel_samples *samples, size_t bucket,
+				       uint64_t count);
+
+/* The range comes first: a reader trusts no bucket outside it. */
+static inline void samples_reach(struct channel_samples *samples, uint64_t value_ns)
+{
+	if (UNLIKELY(value_ns > PEEK(samples->max_ns)))
+		POKE(samples->max_ns, value_ns);
+	if (UNLIKELY(~value_ns > PEEK(samples->inverted_min_ns)))
+		POKE(samples->inverted_min_ns, ~value_ns);
+}
+
+static inline void samples_add_to_total(struct channel_samples *samples, uint64_t amount_ns)
+{
+	uint64_t total_ns;
+
+	if (UNLIKELY(__builtin_add_overflow(PEEK(samples->total_ns), amount_ns, &total_ns)))
+		ADD_OWN(samples->total_carries, 1);
+	POKE(samples->total_ns, total_ns);
+}
+
+static inline void samples_add_to_bucket(struct channel_samples *samples, size_t bucket,
+					 uint64_t count)
+{
+	place row = PEEK(samples->rows[bucket / ROW_BUCKETS]);
+	uint64_t *counts = (uint64_t *)((char *)tally_library.region.header + row);
+
+	if (LIKELY(row))
+		ADD_OWN(counts[bucket % ROW_BUCKETS], count);
+	else
+		tally_samples_add_in_new_row(samples, bucket, count);
+}
+
+/* The value must not be above INT64_MAX. */
+static inline void samples_record(struct channel_samples *samples, uint64_t value_ns)
+{
+	samples_reach(samples, value_ns);
+	samples_add_to_total(samples, value_ns);
+	samples_add_to_bucket(samples, histogram_bucket(value_ns), 1);
+}
+
+static inline void cell_record(struct cell *cell, uint64_t wall_ns, uint64_t children_ns)
+{
+	ADD_OWN(cell->shared.count, 1);
+	ADD_OWN(cell->shared.self_ns, wall_ns > children_ns ? wall_ns - children_ns : 0);
+	samples_record(&cell->shared.samples, wall_ns);
+}

@@ -1,0 +1,11 @@
+/* The CPU time of the process, with both parts from one moment. */
+#pragma once
+
+#include "base/common.h"
+
+struct cpu_times {
+	int64_t user_ns;
+	int64_t system_ns;
+};
+
+struct cpu_times tally_process_cpu_times(void);

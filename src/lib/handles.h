@@ -1,0 +1,33 @@
+/* What the handles of phases, locks and series point to. */
+#pragma once
+
+#include "lib/library.h"
+
+enum {
+	MOST_PHASES = 4096,
+	MOST_LOCKS = 1024,
+	MOST_SERIES = 1024,
+};
+
+struct name {
+	uint16_t number;   /* among those of its kind */
+	bool measured;	   /* of a phase */
+	double percentile; /* of a series */
+	int64_t reference_ns;
+	char text[CHANNEL_NAME_BYTES];
+};
+
+struct tally_phase {
+	struct name name;
+};
+
+struct tally_lock {
+	struct name name;
+};
+
+struct tally_series {
+	struct name name;
+};
+
+/* The one record of this text for NODE_PHASE, NODE_LOCK or NODE_SERIES. NULL after misuse. */
+struct name *tally_name_intern(enum node_kind kind, const char *text);

@@ -1,0 +1,180 @@
+/* Records latency samples, each thread into a histogram of its own. */
+#include "lib/output.h"
+#include "lib/sized.h"
+#include "lib/threads.h"
+#include "lib/timer.h"
+
+#include <math.h>
+
+static struct node *node_of(const tally_series *series)
+{
+	if (!tally_channel())
+		return NULL;
+	return tally_node_child(NULL, NODE_SERIES, series->name.number, &series->name);
+}
+
+tally_series *tally_series_named(const char *name)
+{
+	tally_series *series = (tally_series *)tally_name_intern(NODE_SERIES, name);
+
+	if (series)
+		node_of(series); /* so that it is reported even if it stays empty */
+	return series;
+}
+
+static void refuse(const tally_series *series)
+{
+	tally_note_misuse(series ? MISUSE_BAD_VALUE : MISUSE_NULL);
+}
+
+void tally_series_score(tally_series *series, double percentile, int64_t reference_ns)
+{
+	struct node *node;
+
+	if (!series || !tally_percentile_is_valid(percentile) || reference_ns < 0) {
+		refuse(series);
+		return;
+	}
+	__atomic_store(&series->name.percentile, &percentile, __ATOMIC_RELAXED);
+	POKE(series->name.reference_ns, reference_ns);
+	node = node_of(series);
+	if (!node)
+		return;
+	__atomic_store(&node->shared.percentile, &percentile, __ATOMIC_RELAXED);
+	POKE(node->shared.reference_ns, reference_ns);
+}
+
+/* This thread's cell. NULL if latency is switched off, after misuse, or if there is no room. */
+static struct cell *cell_of(const tally_series *series, bool arguments_are_valid)
+{
+	struct thread_state *thread = is_on(TALLY_LATENCY) ? this_thread() : NULL;
+	struct cell **cell;
+
+	if (!thread)
+		return NULL;
+	if (!series || !arguments_are_valid) {
+		refuse(series);
+		return NULL;
+	}
+	cell = &thread->series[series->name.number];
+	if (!*cell)
+		*cell = tally_thread_cell(thread, node_of(series));
+	return *cell;
+}
+
+__attribute__((noinline)) static void record_carefully(const tally_series *series,
+						       int64_t latency_ns)
+{
+	struct cell *cell = cell_of(series, latency_ns >= 0);
+
+	if (cell)
+		samples_record(&cell->shared.samples, (uint64_t)latency_ns);
+}
+
+void tally_record(tally_series *series, int64_t latency_ns)
+{
+	struct thread_state *thread = seated_thread();
+	struct cell *cell = thread && series ? thread->series[series->name.number] : NULL;
+
+	if (LIKELY(cell && latency_ns >= 0 && is_on(TALLY_LATENCY)))
+		samples_record(&cell->shared.samples, (uint64_t)latency_ns);
+	else
+		record_carefully(series, latency_ns);
+}
+
+/* Records highest, highest - step and so on, `count` in all, a bucket at a time. */
+static void record_descending(struct channel_samples *samples, uint64_t highest_ns,
+			      uint64_t step_ns, uint64_t count)
+{
+	uint64_t lowest_ns = highest_ns - (count - 1) * step_ns;
+	wide_sum total_ns = ((wide_sum)highest_ns + lowest_ns) * count / 2;
+
+	samples_reach(samples, highest_ns);
+	samples_reach(samples, lowest_ns);
+	samples_add_to_total(samples, (uint64_t)total_ns);
+	ADD_OWN(samples->total_carries, (uint64_t)(total_ns >> 64));
+	while (count) {
+		size_t bucket = histogram_bucket(highest_ns);
+		uint64_t start_ns = (uint64_t)tally_histogram_bucket_start(bucket);
+		uint64_t here = (highest_ns - start_ns) / step_ns + 1;
+
+		here = here < count ? here : count;
+		samples_add_to_bucket(samples, bucket, here);
+		highest_ns -= here * step_ns;
+		count -= here;
+	}
+}
+
+void tally_record_paced(tally_series *series, int64_t latency_ns, int64_t interval_ns)
+{
+	struct cell *cell = cell_of(series, latency_ns >= 0 && interval_ns > 0);
+
+	if (cell)
+		record_descending(&cell->shared.samples, (uint64_t)latency_ns,
+				  (uint64_t)interval_ns,
+				  (uint64_t)greatest(latency_ns / interval_ns, 1));
+}
+
+/* Neither a frame that begins nor one that ends while latency is switched off is recorded. */
+void tally_tick(tally_series *series)
+{
+	struct cell *cell = cell_of(series, true);
+	int64_t now_ns;
+
+	if (!cell) {
+		tally_tick_reset(series);
+		return;
+	}
+	now_ns = timer_ns();
+	if (cell->tick_ns)
+		samples_record(&cell->shared.samples, timer_elapsed(cell->tick_ns, now_ns));
+	cell->tick_ns = now_ns;
+}
+
+void tally_tick_reset(tally_series *series)
+{
+	struct thread_state *thread = series ? this_thread() : NULL;
+
+	if (thread && thread->series[series->name.number])
+		thread->series[series->name.number]->tick_ns = 0;
+}
+
+static struct tally_latency figures_of(const struct latency_series *series)
+{
+	const struct distribution *samples = &series->distribution;
+
+	return (struct tally_latency){ .count = samples->count,
+				       .mean_ns = samples->mean_ns,
+				       .min_ns = samples->min_ns,
+				       .p50_ns = samples->p50_ns,
+				       .p90_ns = samples->p90_ns,
+				       .p99_ns = samples->p99_ns,
+				       .p999_ns = samples->p999_ns,
+				       .max_ns = samples->max_ns,
+				       .tail_count = samples->tail_count,
+				       .tail_mean_ns = samples->tail_mean_ns,
+				       .percentile = samples->percentile,
+				       .score = isnan(series->score) ? -1 : series->score };
+}
+
+int tally_series_read_sized(tally_series *series, struct tally_latency *out, size_t size)
+{
+	SHIELDED;
+	const struct latency_series *found = NULL;
+	struct tally_latency figures;
+	struct report report;
+
+	if (!series || !out) {
+		tally_note_misuse(MISUSE_NULL);
+		return -EINVAL;
+	}
+	tally_report_init(&report, "library");
+	if (node_of(series) && tally_gather(&report, tally_channels_report))
+		found = tally_latency_named(&report.latencies, series->name.text);
+	if (found) {
+		figures = figures_of(found);
+		export_sized(out, size, &figures, sizeof(figures));
+	}
+	tally_report_release(&report);
+	return found ? 0 : -ENOMEM;
+}

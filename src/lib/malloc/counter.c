@@ -1,0 +1,277 @@
+/*
+ * libwalltally-malloc: counts the malloc family, and passes each call to the next allocator.
+ * It leaves free() alone, and keeps its counts in a channel of its own.
+ */
+#include "channel/region.h"
+#include "channel/setting.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+#define RARE __attribute__((noinline, cold))
+
+/* An allocator is loaded with the program, never by dlopen(), so static TLS is there to be had. */
+#define PER_THREAD __attribute__((tls_model("initial-exec"))) _Thread_local
+
+/* The one call that libwalltally looks for. */
+EXPORTED void tally_malloc_counted(int64_t *bytes, int64_t *count);
+#ifndef __GLIBC__
+void *pvalloc(size_t size);
+#endif
+
+enum stage {
+	STAGE_CLOSED,
+	STAGE_OPENING,
+	STAGE_OPEN,
+};
+
+static struct {
+	void *(*malloc)(size_t);
+	void *(*calloc)(size_t, size_t);
+	void *(*realloc)(void *, size_t);
+	void *(*aligned_alloc)(size_t, size_t);
+	void *(*memalign)(size_t, size_t);
+	int (*posix_memalign)(void **, size_t, size_t);
+} next;
+
+static bool resolved;
+static enum stage stage;
+static struct region region;
+static pthread_key_t key;
+static bool has_key;
+static char channel_folder[PATH_MAX];
+static struct channel_thread early; /* what was counted while there was no channel */
+
+static PER_THREAD struct channel_thread *own;
+static PER_THREAD bool resolving;
+static PER_THREAD bool exiting;
+static PER_THREAD bool inside; /* a call that has no record of its own to count in */
+
+static void resolve(void *function, const char *name)
+{
+	POKE(*(void **)function, dlsym(RTLD_NEXT, name));
+}
+
+/* False for a call from dlsym() itself, which copes with getting no memory. */
+static bool find_allocator(void)
+{
+	if (ACQUIRE(resolved) || resolving)
+		return !resolving;
+	resolving = true;
+	resolve(&next.malloc, "malloc");
+	resolve(&next.calloc, "calloc");
+	resolve(&next.realloc, "realloc");
+	resolve(&next.aligned_alloc, "aligned_alloc");
+	resolve(&next.memalign, "memalign");
+	resolve(&next.posix_memalign, "posix_memalign");
+	resolving = false;
+	PUBLISH(resolved, true);
+	return true;
+}
+
+static void leave(void *record)
+{
+	own = NULL;
+	exiting = true;
+	PUBLISH(((struct channel_thread *)record)->taken, 0);
+}
+
+static void open_channel(void)
+{
+	enum stage closed = STAGE_CLOSED;
+
+	if (!REPLACE(stage, &closed, STAGE_OPENING))
+		return;
+	if (!has_key) {
+		tally_setting(CHANNEL_VARIABLE, channel_folder, sizeof(channel_folder));
+		has_key = pthread_key_create(&key, leave) == 0;
+	}
+	if (!has_key || !tally_region_open(&region, channel_folder))
+		return;
+	region.header->counts = COUNTS_MALLOC;
+	PUBLISH(stage, STAGE_OPEN);
+}
+
+/* Gives the thread a record if it can have one. False if there is no allocator to call yet. */
+RARE static bool prepare(void)
+{
+	int error = errno;
+	int cancel_state;
+
+	if (!find_allocator())
+		return false;
+	if (exiting || inside)
+		return true;
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	open_channel();
+	if (ACQUIRE(stage) == STAGE_OPEN)
+		own = tally_region_take_thread(&region, sizeof(*own));
+	if (own)
+		pthread_setspecific(key, own); /* may call calloc(), which now finds the record */
+	pthread_setcancelstate(cancel_state, NULL);
+	errno = error;
+	return true;
+}
+
+static void count_without_record(size_t bytes, size_t count)
+{
+	struct channel_thread *shared = &early;
+
+	if (ACQUIRE(stage) == STAGE_OPEN) {
+		shared = &region.header->threadless;
+		bytes += EXCHANGE(early.allocated_bytes, 0);
+		count += EXCHANGE(early.allocations, 0);
+	}
+	ADD_SHARED(shared->allocated_bytes, bytes);
+	ADD_SHARED(shared->allocations, count);
+}
+
+/*
+ * An allocator may build one call from another, such as calloc() from malloc(). Counts are noted
+ * before the call and overwritten after it, so that the inner one adds nothing.
+ */
+struct call {
+	struct channel_thread *record;
+	uint64_t bytes_before;
+	uint64_t count_before;
+	bool was_inside;
+};
+
+static inline bool begin_call(struct call *call)
+{
+	if (UNLIKELY(!own) && !prepare())
+		return false;
+	*call = (struct call){ .record = own, .was_inside = inside };
+	if (LIKELY(own)) {
+		call->bytes_before = own->allocated_bytes;
+		call->count_before = own->allocations;
+	} else {
+		inside = true;
+	}
+	return true;
+}
+
+static inline void *end_call(const struct call *call, void *block, size_t bytes)
+{
+	if (UNLIKELY(!call->record)) {
+		inside = call->was_inside;
+		if (block && !inside)
+			count_without_record(bytes, 1);
+	} else if (LIKELY(block)) {
+		POKE(call->record->allocated_bytes, call->bytes_before + bytes);
+		POKE(call->record->allocations, call->count_before + 1);
+	}
+	return block;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved */
+
+EXPORTED void *malloc(size_t size)
+{
+	struct call call;
+
+	return begin_call(&call) ? end_call(&call, next.malloc(size), size) : NULL;
+}
+
+EXPORTED void *calloc(size_t count, size_t size)
+{
+	struct call call;
+
+	return begin_call(&call) ? end_call(&call, next.calloc(count, size), count * size) : NULL;
+}
+
+/* Counts the whole new size: it is a new allocation, even where it lands in the old place. */
+EXPORTED void *realloc(void *block, size_t size)
+{
+	struct call call;
+
+	return begin_call(&call) ? end_call(&call, next.realloc(block, size), size) : NULL;
+}
+
+EXPORTED void *reallocarray(void *block, size_t count, size_t size)
+{
+	size_t bytes;
+
+	if (!__builtin_mul_overflow(count, size, &bytes))
+		return realloc(block, bytes); /* NOLINT(clang-analyzer-optin.portability.UnixAPI) */
+	errno = ENOMEM;
+	return NULL;
+}
+
+EXPORTED void *aligned_alloc(size_t alignment, size_t size)
+{
+	struct call call;
+
+	return begin_call(&call) ? end_call(&call, next.aligned_alloc(alignment, size), size)
+				 : NULL;
+}
+
+EXPORTED void *memalign(size_t alignment, size_t size)
+{
+	struct call call;
+
+	return begin_call(&call) ? end_call(&call, next.memalign(alignment, size), size) : NULL;
+}
+
+EXPORTED int posix_memalign(void **block, size_t alignment, size_t size)
+{
+	struct call call;
+	int result;
+
+	if (!begin_call(&call))
+		return ENOMEM;
+	result = next.posix_memalign(block, alignment, size);
+	end_call(&call, result ? NULL : *block, size);
+	return result;
+}
+
+/* Some allocators lack these two, and libc's would give a block that they cannot free. */
+EXPORTED void *valloc(size_t size)
+{
+	return memalign((size_t)getpagesize(), size);
+}
+
+EXPORTED void *pvalloc(size_t size)
+{
+	size_t page = (size_t)getpagesize();
+
+	return memalign(page, size > SIZE_MAX - page ? SIZE_MAX : (size + page - 1) / page * page);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+void tally_malloc_counted(int64_t *bytes, int64_t *count)
+{
+	struct channel_thread sum = { 0 };
+
+	if (ACQUIRE(stage) == STAGE_OPEN)
+		sum = tally_region_allocation(&region);
+	*bytes = (int64_t)((sum.allocated_bytes + PEEK(early.allocated_bytes)) & INT64_MAX);
+	*count = (int64_t)((sum.allocations + PEEK(early.allocations)) & INT64_MAX);
+}
+
+/* The child gets a channel of its own at its first allocation. */
+static void restart_in_child(void)
+{
+	own = NULL;
+	if (has_key)
+		pthread_setspecific(key, NULL);
+	tally_region_forget(&region);
+	early = (struct channel_thread){ 0 };
+	stage = STAGE_CLOSED;
+}
+
+/* So that a program that never allocates reads 0, rather than unknown. */
+__attribute__((constructor)) static void start(void)
+{
+	if (!own)
+		prepare();
+	count_without_record(0, 0);
+	pthread_atfork(NULL, NULL, restart_in_child);
+}

@@ -1,0 +1,248 @@
+/* Builds the report of this process, and writes it on demand or at exit. */
+#include "lib/output.h"
+
+#include "base/text.h"
+#include "channel/setting.h"
+#include "lib/clocks.h"
+#include "lib/library.h"
+#include "model/advice.h"
+#include "model/bottleneck.h"
+#include "os/file.h"
+#include "report/json.h"
+#include "report/text/phases.h"
+#include "report/text/program.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static char output_pattern[PATH_MAX];
+static char output_folder[PATH_MAX]; /* where the program started, if the pattern is relative */
+
+bool tally_gather(struct report *report, bool (*fill)(const struct channels *, struct report *))
+{
+	const struct channel_header *header = tally_channel();
+	struct channels channels = { 0 };
+	int64_t bytes;
+	int64_t count;
+	bool filled;
+
+	if (!header)
+		return false;
+	tally_channels_add(&channels, header, tally_library.region.capacity_bytes);
+	if (tally_library.malloc_counted) {
+		tally_library.malloc_counted(&bytes, &count);
+		tally_channels_add_malloc(&channels, header->pid, bytes, count);
+	}
+	filled = fill(&channels, report);
+	tally_channels_release(&channels);
+	return filled;
+}
+
+/* Active time belongs to a thread; for the whole process it takes `walltally run`. */
+static bool add_ledger(struct report *report)
+{
+	const struct collections *collections = report->counters.collections;
+	struct ledger *time = tally_value_new(&report->arena, &tally_ledger_type);
+	struct cpu_times cpu = tally_process_cpu_times();
+
+	if (!time)
+		return false;
+	time->wall_ns = tally_wall_ns() - tally_library.started_ns;
+	time->user_ns = greatest(cpu.user_ns - tally_library.started_user_ns, 0);
+	time->system_ns = greatest(cpu.system_ns - tally_library.started_system_ns, 0);
+	time->cpu_ns = time->user_ns + time->system_ns;
+	time->busy_cores = ratio(time->cpu_ns, time->wall_ns);
+	if (collections && collections->cpu_ns != UNKNOWN)
+		time->cpu_without_gc_ns = greatest(time->cpu_ns - collections->cpu_ns, 0);
+	report->time = time;
+	return true;
+}
+
+static bool build_report(struct report *report)
+{
+	const char **name = LIST_ADD_IN(&report->arena, &report->command);
+
+	if (!name || !tally_gather(report, tally_channels_report) || !add_ledger(report))
+		return false;
+	*name = program_invocation_name;
+	tally_advise_on_tails(report);
+	tally_diagnose_phases(report);
+	tally_diagnose_latencies(report);
+	return true;
+}
+
+static int render(enum tally_form form, struct buffer *out)
+{
+	struct page page = { .out = out };
+	struct report report;
+	bool built;
+
+	if (form != TALLY_TEXT && form != TALLY_JSON && form != TALLY_CYCLE) {
+		tally_note_misuse(MISUSE_BAD_VALUE);
+		return -EINVAL;
+	}
+	tally_report_init(&report, "library");
+	built = form == TALLY_CYCLE ? tally_gather(&report, tally_channels_cycle)
+				    : build_report(&report);
+	if (built && form == TALLY_CYCLE)
+		tally_print_cycle(&page, &report.phases);
+	else if (built && form == TALLY_JSON)
+		tally_json_report(out, &report);
+	else if (built)
+		tally_print_library_report(&page, &report);
+	tally_report_release(&report);
+	return built && !out->failed ? 0 : -ENOMEM;
+}
+
+int64_t tally_render(enum tally_form form, char *text, size_t size)
+{
+	SHIELDED;
+	struct buffer out = { 0 };
+	int64_t result = render(form, &out);
+
+	if (size && !text) {
+		tally_note_misuse(MISUSE_NULL);
+		result = -EINVAL;
+	} else if (size) {
+		snprintf(text, size, "%s", result ? "" : tally_buffer_text(&out));
+	}
+	if (!result)
+		result = (int64_t)out.length;
+	tally_buffer_release(&out);
+	return result;
+}
+
+/* A failed write can raise a signal that would end the host. It is held, and then discarded. */
+struct hush {
+	sigset_t mask;
+	sigset_t pending;
+};
+
+static const int write_signals[] = { SIGPIPE, SIGXFSZ };
+
+static struct hush begin_hush(void)
+{
+	struct hush hush;
+	sigset_t held;
+
+	sigemptyset(&held);
+	for (size_t i = 0; i < COUNT_OF(write_signals); i++)
+		sigaddset(&held, write_signals[i]);
+	pthread_sigmask(SIG_BLOCK, &held, &hush.mask);
+	sigpending(&hush.pending);
+	return hush;
+}
+
+static void end_hush(const struct hush *hush, int result)
+{
+	int raised = result == -EPIPE ? SIGPIPE : SIGXFSZ;
+	sigset_t ours;
+
+	sigemptyset(&ours);
+	sigaddset(&ours, raised);
+	if ((result == -EPIPE || result == -EFBIG) && !sigismember(&hush->pending, raised))
+		sigtimedwait(&ours, NULL, &(struct timespec){ 0 });
+	pthread_sigmask(SIG_SETMASK, &hush->mask, NULL);
+}
+
+/* To the path, or if that is NULL to the descriptor. */
+static int deliver(const struct buffer *text, const char *path, int descriptor)
+{
+	struct hush hush = begin_hush();
+	int result = path ? tally_file_replace(path, text->bytes, text->length, NULL)
+			  : tally_descriptor_write(descriptor, text->bytes, text->length);
+
+	end_hush(&hush, result);
+	return result;
+}
+
+static int render_to(enum tally_form form, const char *path, int descriptor)
+{
+	SHIELDED;
+	struct buffer out = { 0 };
+	int result = render(form, &out);
+
+	if (!result)
+		result = deliver(&out, path, descriptor);
+	tally_buffer_release(&out);
+	return result;
+}
+
+int tally_write(enum tally_form form, int descriptor)
+{
+	return render_to(form, NULL, descriptor);
+}
+
+int tally_save(const char *path)
+{
+	if (path)
+		return render_to(tally_ends_with(path, ".json") ? TALLY_JSON : TALLY_TEXT, path,
+				 -1);
+	tally_note_misuse(MISUSE_NULL);
+	return -EINVAL;
+}
+
+void tally_output_configure(void)
+{
+	tally_setting("WALLTALLY_OUTPUT", output_pattern, sizeof(output_pattern));
+	if (*output_pattern && *output_pattern != '/' &&
+	    !getcwd(output_folder, sizeof(output_folder)))
+		*output_folder = '\0';
+}
+
+/* A forked child must not replace its parent's report: without %p, "out.json" is "out.PID.json". */
+static void expand_pattern(struct buffer *path)
+{
+	const char *suffix = tally_ends_with(output_pattern, ".json") ? ".json" : "";
+	const char *end = output_pattern + strlen(output_pattern) - strlen(suffix);
+	bool needs_pid = tally_library.forks && !tally_starts_with(output_pattern, "/dev/std");
+
+	if (*output_folder)
+		tally_buffer_printf(path, "%s/", output_folder);
+	for (const char *at = output_pattern; at < end; at++) {
+		if (at[0] == '%' && at[1] == 'p') {
+			tally_buffer_printf(path, "%d", getpid());
+			needs_pid = false;
+			at++;
+		} else {
+			at += at[0] == '%' && at[1] == '%';
+			tally_buffer_append(path, at, 1);
+		}
+	}
+	if (needs_pid && strcmp(output_pattern, "/dev/null") != 0)
+		tally_buffer_printf(path, ".%d", getpid());
+	tally_buffer_add(path, suffix);
+}
+
+/* The one message that the library prints: a report was asked for, and nobody else can be told. */
+static void complain(const char *path, int result)
+{
+	struct buffer message = { 0 };
+
+	tally_buffer_add(&message, "walltally: cannot write WALLTALLY_OUTPUT to ");
+	tally_add_printable(&message, path);
+	tally_buffer_printf(&message, ": %s\n", strerror(-result));
+	deliver(&message, NULL, STDERR_FILENO);
+	tally_buffer_release(&message);
+}
+
+void tally_output_at_exit(void)
+{
+	struct buffer path = { 0 };
+	int result;
+
+	if (!*output_pattern || (tally_library.forks && !tally_channel_is_open()))
+		return;
+	if (strcmp(output_pattern, "-") == 0) {
+		tally_write(TALLY_TEXT, STDERR_FILENO);
+		return;
+	}
+	expand_pattern(&path);
+	result = path.failed ? -ENOMEM : tally_save(tally_buffer_text(&path));
+	if (result)
+		complain(tally_buffer_text(&path), result);
+	tally_buffer_release(&path);
+}

@@ -1,0 +1,18 @@
+/* What a pause does beyond being a span. */
+#pragma once
+
+#include "lib/threads.h"
+
+void tally_pause_enter(struct thread_state *thread, struct cell *cell);
+
+/* Each tally_pause_enter() gets one call of both: the first on its thread, the second on any. */
+void tally_pause_thread_leaves(struct thread_state *thread);
+void tally_pause_world_resumes(int64_t start_ns);
+
+void tally_pause_record(struct thread_state *thread, struct node *node, uint64_t gross_ns,
+			int64_t end_ns, struct pause_marks marks);
+
+/* The time in which any pause was open, less suspension. */
+int64_t tally_paused_ns(void);
+
+void tally_pauses_forget(void);

@@ -1,0 +1,241 @@
+/* The host's counters, snapshots of them and the clocks, and what lies between two snapshots. */
+#include "base/format.h"
+#include "lib/clocks.h"
+#include "lib/pauses.h"
+#include "lib/sized.h"
+#include "lib/threads.h"
+#include "lib/watch.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+void tally_count_allocation(uint64_t bytes)
+{
+	struct thread_state *thread = is_counted(COUNTS_ALLOCATION) ? this_thread() : NULL;
+
+	if (thread)
+		ADD_OWN(thread->shared.allocated_bytes, bytes);
+}
+
+/* The channel, if the duration can be counted in it. */
+static struct channel_header *channel_for(int64_t duration_ns)
+{
+	if (duration_ns >= 0)
+		return tally_channel();
+	tally_note_misuse(MISUSE_BAD_VALUE);
+	return NULL;
+}
+
+void tally_count_gc(int64_t duration_ns)
+{
+	struct channel_header *header = channel_for(duration_ns);
+
+	if (!header || !is_counted(COUNTS_GC))
+		return;
+	ADD_SHARED(header->gc_ns, (uint64_t)duration_ns);
+	ADD_SHARED(header->gc_count, 1);
+}
+
+void tally_count_gc_cpu(int64_t cpu_ns)
+{
+	struct channel_header *header = channel_for(cpu_ns);
+
+	if (!header)
+		return;
+	if (!is_counted(COUNTS_GC_CPU))
+		tally_start_counting(COUNTS_GC_CPU);
+	ADD_SHARED(header->gc_cpu_ns, (uint64_t)cpu_ns);
+}
+
+static int64_t amount_of(uint64_t counter)
+{
+	return counter > INT64_MAX ? INT64_MAX : (int64_t)counter;
+}
+
+static void read_locks(struct tally_snapshot *now, const struct channel_header *header)
+{
+	struct lock_counts sum = { 0 };
+
+	for (const struct thread_state *thread = at_place(ACQUIRE(header->threads)); thread;
+	     thread = at_place(thread->shared.next)) {
+		sum.acquisitions += PEEK(thread->locks.acquisitions);
+		sum.contentions += PEEK(thread->locks.contentions);
+		sum.wait_ns += PEEK(thread->locks.wait_ns);
+		sum.held_ns += PEEK(thread->locks.held_ns);
+	}
+	now->lock_acquisitions = amount_of(sum.acquisitions);
+	now->lock_contentions = amount_of(sum.contentions);
+	now->lock_wait_ns = amount_of(sum.wait_ns);
+	now->lock_held_ns = amount_of(sum.held_ns);
+}
+
+static void read_counters(struct tally_snapshot *now, const struct channel_header *header)
+{
+	int64_t allocations;
+
+	if (is_counted(COUNTS_ALLOCATION))
+		now->allocated_bytes =
+			amount_of(tally_region_allocation(&tally_library.region).allocated_bytes);
+	else if (tally_library.malloc_counted)
+		tally_library.malloc_counted(&now->allocated_bytes, &allocations);
+	if (is_counted(COUNTS_GC)) {
+		now->gc_count = amount_of(PEEK(header->gc_count));
+		now->gc_ns = amount_of(PEEK(header->gc_ns));
+	}
+	if (is_counted(COUNTS_GC_CPU))
+		now->cpu_without_gc_ns =
+			greatest(now->cpu_ns - amount_of(PEEK(header->gc_cpu_ns)), 0);
+	if (is_on(TALLY_LOCKS))
+		read_locks(now, header);
+}
+
+static void read_thread(struct tally_snapshot *now, struct active_clock *clock)
+{
+	now->active_ns = tally_active_read(clock);
+	if (is_counted(COUNTS_PAUSES))
+		now->paused_ns = tally_paused_ns();
+	if (now->active_ns == UNKNOWN)
+		return;
+	now->busy_ns = now->active_ns - clock->idle_ns;
+	if (now->paused_ns != UNKNOWN)
+		now->active_without_gc_ns = tally_active_without_gc(clock, now->paused_ns);
+}
+
+void tally_now_sized(struct tally_snapshot *snapshot, size_t size)
+{
+	struct thread_state *thread = this_thread();
+	struct tally_snapshot now;
+	struct cpu_times cpu;
+
+	memset(&now, 0xff, sizeof(now));
+	if (thread)
+		read_thread(&now, &thread->clock);
+	now.wall_ns = tally_wall_ns();
+	now.suspended_ns = tally_suspended_ns();
+	cpu = tally_process_cpu_times();
+	now.user_ns = cpu.user_ns;
+	now.system_ns = cpu.system_ns;
+	now.cpu_ns = add_known(cpu.user_ns, cpu.system_ns);
+	if (thread)
+		read_counters(&now, tally_library.region.header);
+	export_sized(snapshot, size, &now, sizeof(now));
+}
+
+/* A snapshot, and the same as the row of figures that it is. */
+union figures {
+	struct tally_snapshot named;
+	int64_t all[sizeof(struct tally_snapshot) / sizeof(int64_t)];
+};
+
+static struct tally_snapshot difference_of(const struct tally_snapshot *before,
+					   const struct tally_snapshot *after)
+{
+	union figures first;
+	union figures last;
+	union figures spent;
+
+	import_sized(&first, sizeof(first), before);
+	import_sized(&last, sizeof(last), after);
+	for (size_t i = 0; i < COUNT_OF(spent.all); i++)
+		spent.all[i] = first.all[i] < 0 || last.all[i] < first.all[i]
+				       ? UNKNOWN
+				       : last.all[i] - first.all[i];
+
+	/* A collector reports its CPU time afterwards, so it may include some from before. */
+	if (first.named.cpu_without_gc_ns >= 0 && last.named.cpu_without_gc_ns >= 0 &&
+	    spent.named.cpu_ns != UNKNOWN)
+		spent.named.cpu_without_gc_ns = greatest(spent.named.cpu_without_gc_ns, 0);
+
+	/* The clocks are read one after another, so a part can come out just above its whole. */
+	if (spent.named.wall_ns != UNKNOWN) {
+		spent.named.active_ns = least(spent.named.active_ns, spent.named.wall_ns);
+		spent.named.busy_ns = least(spent.named.busy_ns, spent.named.active_ns);
+		spent.named.active_without_gc_ns =
+			least(spent.named.active_without_gc_ns, spent.named.active_ns);
+	}
+	return spent.named;
+}
+
+void tally_difference_sized(const struct tally_snapshot *before, const struct tally_snapshot *after,
+			    struct tally_snapshot *out, size_t size)
+{
+	struct tally_snapshot spent = difference_of(before, after);
+
+	export_sized(out, size, &spent, sizeof(spent));
+}
+
+double tally_busy_cores(const struct tally_snapshot *before, const struct tally_snapshot *after)
+{
+	struct tally_snapshot spent = difference_of(before, after);
+
+	return spent.cpu_ns == UNKNOWN || spent.wall_ns <= 0 ? -1
+							     : ratio(spent.cpu_ns, spent.wall_ns);
+}
+
+/* In units of `unit`, or "-1". */
+static struct figure in_units(int64_t amount, int64_t unit, int decimals)
+{
+	return amount == UNKNOWN || unit <= 0 ? (struct figure){ "-1" }
+					      : tally_fixed(ratio(amount, unit), decimals);
+}
+
+size_t tally_describe(const struct tally_snapshot *before, const struct tally_snapshot *after,
+		      char *line, size_t size)
+{
+	SHIELDED;
+	struct tally_snapshot spent = difference_of(before, after);
+	char locks[160] = "";
+
+	if (size && !line) {
+		tally_note_misuse(MISUSE_NULL);
+		size = 0;
+	}
+	if (is_on(TALLY_LOCKS) || spent.lock_acquisitions != UNKNOWN)
+		snprintf(locks, sizeof(locks),
+			 " lock %" PRId64 " acquisitions wait %s ms held %s ms",
+			 spent.lock_acquisitions, in_units(spent.lock_wait_ns, MILLISECOND, 1).text,
+			 in_units(spent.lock_held_ns, MILLISECOND, 1).text);
+	return (size_t)snprintf(line, size,
+				"cpu %s ms busyCores %s alloc %s MB gc %" PRId64 " in %s ms%s",
+				in_units(spent.cpu_ns, MILLISECOND, 1).text,
+				in_units(spent.cpu_ns, spent.wall_ns, 2).text,
+				in_units(spent.allocated_bytes, 1000000, 1).text, spent.gc_count,
+				in_units(spent.gc_ns, MILLISECOND, 0).text, locks);
+}
+
+/* The clock that tally_time() reads. Pauses count from 0, even if the block has the first. */
+static int64_t clock_without(unsigned without)
+{
+	struct thread_state *thread = this_thread();
+
+	if (!(without & TALLY_WITHOUT_SUSPENSION))
+		return tally_wall_ns() - (without & TALLY_WITHOUT_GC ? tally_paused_ns() : 0);
+	if (!thread || tally_active_read(&thread->clock) == UNKNOWN)
+		return UNKNOWN;
+	if (without & TALLY_WITHOUT_GC)
+		return tally_active_without_gc(&thread->clock, tally_paused_ns());
+	return thread->clock.active_ns;
+}
+
+int64_t tally_time(void (*block)(void *context), void *context, unsigned without)
+{
+	bool known = !(without & TALLY_WITHOUT_SUSPENSION) || tally_watch_start() == 0;
+	int64_t start_ns;
+	int64_t end_ns;
+
+	if (!block) {
+		tally_note_misuse(MISUSE_NULL);
+		return UNKNOWN;
+	}
+	start_ns = clock_without(without);
+	block(context);
+	end_ns = clock_without(without);
+	if (without & ~(unsigned)(TALLY_WITHOUT_GC | TALLY_WITHOUT_SUSPENSION)) {
+		tally_note_misuse(MISUSE_BAD_VALUE);
+		return UNKNOWN;
+	}
+	if (!known || start_ns == UNKNOWN || end_ns == UNKNOWN ||
+	    (without & TALLY_WITHOUT_GC && !is_counted(COUNTS_PAUSES)))
+		return UNKNOWN;
+	return greatest(end_ns - start_ns, 0);
+}

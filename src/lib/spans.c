@@ -1,0 +1,360 @@
+/* Begins and ends spans: the common case at once, and all others with care. */
+#include "lib/spans.h"
+
+#include "lib/measure.h"
+#include "lib/pauses.h"
+#include "lib/timer.h"
+
+static const tally_span skipped = { { 0, TOKEN_SKIPPED } };
+
+static tally_span span_of(int64_t start_ns, uint64_t token, unsigned detail)
+{
+	return (tally_span){ { (uint64_t)start_ns,
+			       token | (uint64_t)detail << TOKEN_DETAIL_SHIFT } };
+}
+
+static tally_span refused(enum misuse kind)
+{
+	tally_note_misuse(kind);
+	return skipped;
+}
+
+tally_phase *tally_phase_named(const char *name)
+{
+	return (tally_phase *)tally_name_intern(NODE_PHASE, name);
+}
+
+tally_phase *tally_phase_measured(const char *name)
+{
+	tally_phase *phase = tally_phase_named(name);
+
+	if (phase)
+		POKE(phase->name.measured, true);
+	return phase;
+}
+
+struct cell *tally_span_cell(tally_span span)
+{
+	uint64_t token = span_token(span) & TOKEN_CELL_MASK;
+	struct cell *cell;
+
+	if (token == TOKEN_SKIPPED || ((place)token && token >> 32 < tally_library.forks))
+		return NULL;
+	cell = span_start_ns(span) > 0 ? tally_cell_of_token(token) : NULL;
+	if (!cell)
+		tally_note_misuse(MISUSE_END_WITHOUT_BEGIN);
+	return cell;
+}
+
+/* The stack. */
+
+static inline tally_span push(struct thread_state *thread, struct cell *cell, bool plain)
+{
+	int64_t start_ns;
+
+	cell->outer = thread->top;
+	cell->plain = plain;
+	POKE(cell->children_ns, 0);
+	thread->top = cell;
+	start_ns = timer_ns();
+	POKE(cell->shared.open_ns, start_ns);
+	return span_of(start_ns, cell->token, 0);
+}
+
+static bool is_stacked(const struct thread_state *thread, const struct cell *cell)
+{
+	for (const struct cell *frame = thread->top; frame; frame = frame->outer)
+		if (frame == cell)
+			return true;
+	return false;
+}
+
+static void set_repeats(struct cell *cell, struct span_sum repeats)
+{
+	POKE(cell->shared.repeats.count, repeats.count);
+	POKE(cell->shared.repeats.total_ns, repeats.total_ns);
+}
+
+/* If its span has ended, that covers the repeats inside it; if not, they stand in for it. */
+static void pop(struct thread_state *thread, bool ended)
+{
+	struct cell *cell = thread->top;
+
+	if (cell->repeated && ended)
+		set_repeats(cell, cell->repeats_before);
+	if (cell->node->shared.kind == NODE_PAUSE)
+		tally_pause_thread_leaves(thread);
+	cell->repeated = false;
+	thread->top = cell->outer;
+}
+
+/* Another thread may be ending the span at this moment: whoever changes open_ns has it. */
+static void abandon_top(struct thread_state *thread)
+{
+	struct cell *cell = thread->top;
+	int64_t open_ns = ACQUIRE(cell->shared.open_ns);
+
+	ADD_SHARED(cell->shared.unended, 1);
+	if (!open_ns || !REPLACE(cell->shared.open_ns, &open_ns, -open_ns))
+		ADD_SHARED(cell->shared.unended, UINT64_MAX);
+	else if (cell->node->shared.kind == NODE_PAUSE)
+		tally_pause_world_resumes(open_ns);
+	pop(thread, !open_ns);
+}
+
+void tally_spans_unwind(struct thread_state *thread, const struct cell *down_to)
+{
+	while (thread->top != down_to)
+		abandon_top(thread);
+}
+
+/* Drops the outermost span that another thread has ended, with all above it. */
+static void drop_ended(struct thread_state *thread)
+{
+	const struct cell *ended = NULL;
+
+	for (const struct cell *frame = thread->top; frame; frame = frame->outer)
+		if (!PEEK(frame->shared.open_ns))
+			ended = frame;
+	if (ended)
+		tally_spans_unwind(thread, ended->outer);
+}
+
+/* Beginning. */
+
+static tally_span begin_repeat(struct thread_state *thread, struct cell *cell, unsigned worker)
+{
+	uint8_t level = thread->repeat_level++;
+
+	if (!cell->repeated)
+		cell->repeats_before = cell->shared.repeats;
+	cell->repeated = true;
+	cell->plain = false;
+	thread->repeats_before[level] = cell->shared.repeats;
+	return span_of(timer_ns(), cell->token | TOKEN_REPEAT,
+		       cell->node->shared.kind == NODE_WORK ? worker : level);
+}
+
+/* A worker's span starts afresh: what is open below it on this thread is not its ancestry. */
+static struct cell *enclosing(const struct thread_state *thread, enum node_kind kind,
+			      unsigned number)
+{
+	for (struct cell *frame = thread->top; frame->node; frame = frame->outer) {
+		if (frame->node->shared.kind == kind && frame->node->shared.number == number)
+			return frame;
+		if (frame->node->shared.kind == NODE_WORK)
+			break;
+	}
+	return NULL;
+}
+
+static struct cell *cell_below(struct thread_state *thread, struct node *parent,
+			       enum node_kind kind, const struct name *name)
+{
+	struct cell *cell = find_cell(thread, cell_key(inner_key_of(parent), kind, name->number));
+
+	if (cell)
+		return cell;
+	if (parent && parent->depth >= CHANNEL_MOST_DEPTH) {
+		tally_note_misuse(MISUSE_TOO_DEEP);
+		return NULL;
+	}
+	return tally_thread_cell(thread, tally_node_child(parent, kind, name->number, name));
+}
+
+__attribute__((noinline)) static tally_span begin_carefully(const tally_phase *phase,
+							    enum node_kind kind)
+{
+	struct thread_state *thread = this_thread();
+	struct cell *cell;
+
+	if (!phase || !thread)
+		return phase ? skipped : refused(MISUSE_NULL);
+	drop_ended(thread);
+	cell = enclosing(thread, kind, phase->name.number);
+	if (cell)
+		return begin_repeat(thread, cell, 0);
+	cell = cell_below(thread, thread->top->node, kind, &phase->name);
+	if (!cell)
+		return skipped;
+	cell->measured =
+		(PEEK(phase->name.measured) || is_on(TALLY_SNAPSHOTS)) && tally_measure_begin(cell);
+	if (kind == NODE_PAUSE)
+		tally_pause_enter(thread, cell);
+	return push(thread, cell, kind == NODE_PHASE && !cell->measured);
+}
+
+__attribute__((noinline)) static tally_span begin_phase(const tally_phase *phase)
+{
+	struct thread_state *thread = seated_thread();
+	struct cell *cell;
+
+	if (UNLIKELY(!thread || !phase || PEEK(phase->name.measured) || is_on(TALLY_SNAPSHOTS) ||
+		     !PEEK(thread->top->shared.open_ns)))
+		return begin_carefully(phase, NODE_PHASE);
+	cell = find_cell(thread, cell_key(thread->top->inner_key, NODE_PHASE, phase->name.number));
+	if (UNLIKELY(!cell))
+		return begin_carefully(phase, NODE_PHASE);
+	cell->measured = false;
+	return push(thread, cell, true);
+}
+
+tally_span tally_begin(tally_phase *phase)
+{
+	if (!is_on(TALLY_PHASES))
+		return skipped;
+	return begin_phase(phase);
+}
+
+tally_span tally_pause_begin(tally_phase *phase)
+{
+	return begin_carefully(phase, NODE_PAUSE);
+}
+
+tally_span tally_worker_begin(tally_span parent, tally_phase *phase, unsigned worker)
+{
+	struct cell *above = is_on(TALLY_PHASES) ? tally_span_cell(parent) : NULL;
+	struct thread_state *thread = above ? this_thread() : NULL;
+	struct cell *cell;
+
+	if (!thread)
+		return skipped;
+	if (!phase || worker >= CHANNEL_MOST_WORKERS)
+		return refused(phase ? MISUSE_BAD_VALUE : MISUSE_NULL);
+	drop_ended(thread);
+	cell = cell_below(thread, above->node, NODE_WORK, &phase->name);
+	if (!cell)
+		return skipped;
+	if (is_stacked(thread, cell))
+		return begin_repeat(thread, cell, worker);
+	return span_of(span_start_ns(push(thread, cell, false)), cell->token, worker);
+}
+
+/* Ending. */
+
+static void add_to_slot(struct cell *cell, unsigned worker, uint64_t wall_ns)
+{
+	if (!cell->slot || cell->slot->shared.number != worker)
+		cell->slot = tally_node_child(cell->node, NODE_SLOT, worker, NULL);
+	if (!cell->slot)
+		return;
+	ADD_SHARED(cell->slot->shared.slot.total_ns, wall_ns);
+	ADD_SHARED(cell->slot->shared.slot.count, 1);
+}
+
+/* All that is known of a span that has ended. */
+struct ending {
+	tally_span span;
+	int64_t end_ns;
+	uint64_t children_ns;
+	struct pause_marks pause;
+};
+
+/* The figures go to the ending thread's own cell, since only that thread may write there. */
+static void record(struct thread_state *thread, struct node *node, const struct ending *ending)
+{
+	uint64_t wall_ns = timer_elapsed(span_start_ns(ending->span), ending->end_ns);
+	struct cell *cell = tally_thread_cell(thread, node);
+
+	if (!cell)
+		return;
+	cell_record(cell, wall_ns, ending->children_ns);
+	if (node->shared.kind == NODE_WORK)
+		add_to_slot(cell, span_detail(ending->span) % CHANNEL_MOST_WORKERS, wall_ns);
+	if (node->shared.kind == NODE_PAUSE)
+		tally_pause_record(thread, node, wall_ns, ending->end_ns, ending->pause);
+}
+
+static void end_repeat(struct thread_state *thread, struct cell *cell, const struct ending *ending)
+{
+	int64_t start_ns = span_start_ns(ending->span);
+	int64_t outer_ns = PEEK(cell->shared.open_ns);
+	uint8_t level = (uint8_t)span_detail(ending->span);
+	struct span_sum before = thread->repeats_before[level];
+
+	/* One that has left its thread, or outlived the span around it, was no recursion. */
+	if (!is_stacked(thread, cell) || outer_ns <= 0 || outer_ns > start_ns) {
+		record(thread, cell->node, ending);
+	} else if (cell->node->shared.kind != NODE_WORK) {
+		thread->repeat_level = level;
+		set_repeats(cell,
+			    (struct span_sum){ before.count + 1,
+					       before.total_ns +
+						       timer_elapsed(start_ns, ending->end_ns) });
+	}
+}
+
+static void end_open(struct thread_state *thread, struct cell *cell, const struct ending *ending)
+{
+	uint64_t wall_ns = timer_elapsed(span_start_ns(ending->span), ending->end_ns);
+
+	if (cell->node->shared.kind == NODE_PAUSE)
+		tally_pause_world_resumes(span_start_ns(ending->span));
+	if (is_stacked(thread, cell)) {
+		tally_spans_unwind(thread, cell);
+		pop(thread, true);
+		ADD_OWN(cell->outer->children_ns, wall_ns);
+		if (cell->measured)
+			tally_measure_end(cell, (int64_t)wall_ns);
+	}
+	record(thread, cell->node, ending);
+}
+
+static bool claim_unended(struct cell *cell)
+{
+	uint64_t unended = PEEK(cell->shared.unended);
+
+	while (unended && !REPLACE(cell->shared.unended, &unended, unended - 1))
+		continue;
+	return unended;
+}
+
+__attribute__((noinline)) static void end_carefully(tally_span span, int64_t end_ns)
+{
+	struct cell *cell = tally_span_cell(span);
+	struct thread_state *thread = cell ? this_thread() : NULL;
+	struct ending ending = { .span = span, .end_ns = end_ns };
+	int64_t open_ns = span_start_ns(span);
+	struct ending whole = ending;
+
+	if (!thread)
+		return;
+	if (span_token(span) & TOKEN_REPEAT) {
+		end_repeat(thread, cell, &ending);
+		return;
+	}
+	/* Read first: once the span is closed, its thread may use the cell again. */
+	whole.children_ns = PEEK(cell->children_ns);
+	whole.pause = (struct pause_marks){ PEEK(cell->pause.stopped_ns),
+					    PEEK(cell->pause.releasing_ns) };
+	if (REPLACE(cell->shared.open_ns, &open_ns, 0))
+		end_open(thread, cell, &whole);
+	else if (claim_unended(cell))
+		record(thread, cell->node, open_ns == -span_start_ns(span) ? &whole : &ending);
+	else
+		tally_note_misuse(MISUSE_END_WITHOUT_BEGIN);
+}
+
+__attribute__((noinline)) static void end_span(tally_span span)
+{
+	int64_t end_ns = timer_ns();
+	struct thread_state *thread = seated_thread();
+	struct cell *cell = thread ? thread->top : NULL;
+	uint64_t wall_ns = timer_elapsed(span_start_ns(span), end_ns);
+
+	if (UNLIKELY(!cell || cell->token != span_token(span) || !cell->plain ||
+		     PEEK(cell->shared.open_ns) != span_start_ns(span))) {
+		end_carefully(span, end_ns);
+		return;
+	}
+	POKE(cell->shared.open_ns, 0);
+	thread->top = cell->outer;
+	ADD_OWN(cell->outer->children_ns, wall_ns);
+	cell_record(cell, wall_ns, PEEK(cell->children_ns));
+}
+
+void tally_end(tally_span span)
+{
+	if (span_token(span) != TOKEN_SKIPPED)
+		end_span(span);
+}

@@ -1,0 +1,31 @@
+/* A span is its start on the timer, and a token that names its cell. */
+#pragma once
+
+#include "lib/threads.h"
+
+/* A token: the cell's place and the count of forks, then a worker or a level, then a flag. */
+#define TOKEN_CELL_MASK ((UINT64_C(1) << 48) - 1)
+#define TOKEN_DETAIL_SHIFT 48
+#define TOKEN_REPEAT (UINT64_C(1) << 63) /* the span is inside another of its phase */
+#define TOKEN_SKIPPED UINT64_C(1)	 /* nothing is being recorded, and that is no misuse */
+
+static inline int64_t span_start_ns(tally_span span)
+{
+	return (int64_t)span.opaque[0];
+}
+
+static inline uint64_t span_token(tally_span span)
+{
+	return span.opaque[1];
+}
+
+static inline unsigned span_detail(tally_span span)
+{
+	return (unsigned)((span_token(span) & ~TOKEN_REPEAT) >> TOKEN_DETAIL_SHIFT);
+}
+
+/* The cell of a span. NULL if it was skipped, began before a fork, or (misuse) never began. */
+struct cell *tally_span_cell(tally_span span);
+
+/* Takes every span above this one off the thread's stack. They can still be ended. */
+void tally_spans_unwind(struct thread_state *thread, const struct cell *down_to);

@@ -1,0 +1,75 @@
+/*
+ * Each thread's state. It is found through a table indexed by the thread's identity, and not in
+ * thread-local storage: the fast kind of that can make dlopen() fail, and the other calls malloc().
+ */
+#pragma once
+
+#include "lib/active.h"
+#include "lib/cells.h"
+
+enum {
+	SEAT_BITS = 11,
+	CELL_BUCKET_BITS = 9,
+	REPEAT_LEVELS = 256,
+};
+
+struct thread_state {
+	struct channel_thread shared;
+	uintptr_t owner;
+	struct cell *top; /* the innermost open span, or the root */
+	struct lock_counts locks;
+	struct active_clock clock;
+	uint8_t repeat_level;
+	struct cell root;
+	struct cell *buckets[1 << CELL_BUCKET_BITS];
+	struct span_sum repeats_before[REPEAT_LEVELS];
+	struct cell *series[MOST_SERIES];
+	struct lock_cell *lock_cells[MOST_LOCKS];
+};
+
+struct seat {
+	uintptr_t owner;
+	struct thread_state *thread; /* only the owner reads this */
+};
+
+INTERNAL extern struct seat tally_seats[1 << SEAT_BITS];
+
+void tally_threads_configure(void);
+void tally_threads_forget(void);
+void tally_threads_finish(void);
+
+/* For a thread that is new, or whose seat another has taken. NULL if there is no room. */
+struct thread_state *tally_thread_find(void);
+
+/* The thread's cell on a node, added if it is new. NULL if either is, or there is no room. */
+struct cell *tally_thread_cell(struct thread_state *thread, struct node *node);
+
+static inline size_t hash_bits(uint64_t value, int bits)
+{
+	return (size_t)(value * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
+}
+
+/* NULL if it would take a call to find it. */
+static inline struct thread_state *seated_thread(void)
+{
+	uintptr_t identity = thread_identity();
+	const struct seat *seat = &tally_seats[hash_bits(identity, SEAT_BITS)];
+
+	return LIKELY(PEEK(seat->owner) == identity) ? seat->thread : NULL;
+}
+
+static inline struct thread_state *this_thread(void)
+{
+	struct thread_state *thread = seated_thread();
+
+	return LIKELY(thread) ? thread : tally_thread_find();
+}
+
+static inline struct cell *find_cell(const struct thread_state *thread, uint64_t key)
+{
+	struct cell *cell = thread->buckets[hash_bits(key, CELL_BUCKET_BITS)];
+
+	while (cell && UNLIKELY(cell->key != key))
+		cell = cell->next_in_bucket;
+	return cell;
+}

@@ -1,0 +1,109 @@
+/* Scales the TSC against CLOCK_MONOTONIC, without making the host wait for it. */
+#include "lib/timer.h"
+
+#include "channel/setting.h"
+#include "os/clock.h"
+#include "os/proc.h"
+
+#include <string.h>
+
+#define CLOCKSOURCE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
+
+/* Both ends are known to half a bracket, so the scale is good to 1 part in 100,000 or better. */
+#define SHORTEST_BASELINE_NS (20 * MILLISECOND)
+#define BASELINE_PER_BRACKET 50000
+
+/* Some machines reset the TSC when they sleep: this keeps the timer positive even then. */
+#define ORIGIN_NS (INT64_C(1) << 61)
+
+/* A reading of the kernel's clock, bracketed by two of the TSC. */
+struct pairing {
+	int64_t time_ns;
+	uint64_t ticks;
+	uint64_t bracket_ticks;
+};
+
+struct timer tally_timer;
+
+static struct pairing first;
+static int64_t scaling_due_ns = INT64_MAX;
+
+static struct pairing closest_pairing(void)
+{
+	struct pairing best = { .bracket_ticks = UINT64_MAX };
+
+	for (int i = 0; i < 8; i++) {
+		uint64_t before = timer_ticks();
+		int64_t time_ns = monotonic_ns();
+		uint64_t bracket = timer_ticks() - before;
+
+		if (bracket <= best.bracket_ticks)
+			best = (struct pairing){ time_ns, before + bracket / 2, bracket };
+	}
+	return best;
+}
+
+static bool may_use_tsc(void)
+{
+	char text[32];
+
+	tally_setting("WALLTALLY_TSC", text, sizeof(text));
+	return strcmp(text, "0") != 0 && tally_proc_read(CLOCKSOURCE, text, sizeof(text)) &&
+	       strcmp(text, "tsc\n") == 0 && timer_ticks() != 0;
+}
+
+/* The TSC may run on while the machine sleeps, which CLOCK_MONOTONIC does not. */
+static bool has_slept_since(int64_t *slept_ns)
+{
+	int64_t before_ns = *slept_ns;
+
+	*slept_ns = clock_ns(CLOCK_BOOTTIME) - monotonic_ns();
+	return *slept_ns - before_ns > MILLISECOND;
+}
+
+static int64_t first_slept_ns;
+
+static void begin_baseline(void)
+{
+	has_slept_since(&first_slept_ns);
+	first = closest_pairing();
+	PUBLISH(scaling_due_ns, first.time_ns + SHORTEST_BASELINE_NS);
+}
+
+void tally_timer_configure(void)
+{
+	if (may_use_tsc())
+		begin_baseline();
+}
+
+RARE static void try_to_scale(void)
+{
+	struct pairing last = closest_pairing();
+	uint64_t ticks = last.ticks - first.ticks;
+	uint64_t scale;
+
+	if (has_slept_since(&first_slept_ns) || last.ticks <= first.ticks) {
+		begin_baseline();
+		return;
+	}
+	if (ticks / BASELINE_PER_BRACKET < first.bracket_ticks + last.bracket_ticks) {
+		PUBLISH(scaling_due_ns, last.time_ns + SHORTEST_BASELINE_NS);
+		return;
+	}
+	scale = (uint64_t)(((wide_sum)(uint64_t)(last.time_ns - first.time_ns) << 32) / ticks);
+	tally_timer.offset_ns = ORIGIN_NS + last.time_ns - timer_scaled(last.ticks, scale);
+	PUBLISH(tally_timer.scale, scale);
+}
+
+int64_t tally_timer_read_slowly(void)
+{
+	int64_t due_ns = PEEK(scaling_due_ns);
+	struct timespec now;
+	int64_t now_ns;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	now_ns = now.tv_sec * SECOND + now.tv_nsec;
+	if (UNLIKELY(now_ns >= due_ns) && REPLACE(scaling_due_ns, &due_ns, INT64_MAX))
+		try_to_scale();
+	return ORIGIN_NS + now_ns;
+}

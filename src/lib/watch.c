@@ -1,0 +1,296 @@
+/* Runs the helper thread. */
+#include "lib/watch.h"
+
+#include "lib/active.h"
+#include "os/clock.h"
+#include "os/proc.h"
+
+#include <fcntl.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PERIOD_NS (4 * MILLISECOND)
+#define LONGEST_AWAIT_NS (250 * MILLISECOND)
+#define NO_BEAT_DUE INT64_MAX
+
+enum {
+	OUT_OF_THE_WAY = 200 /* a descriptor that a daemon is not about to expect from open() */
+};
+
+struct beat {
+	int64_t time_ns;
+	int64_t queued_ns; /* the helper's own */
+	int64_t slept_ns;  /* the machine's */
+};
+
+struct listener {
+	void (*callback)(int64_t gap_ns, void *context);
+	void *context;
+};
+
+static struct {
+	pthread_mutex_t control; /* held to start or stop the helper, which never takes it */
+	pthread_t thread;
+	bool joinable;
+	bool running;
+	sem_t started;
+	int schedstat;
+	struct stat identity; /* of that descriptor */
+	int64_t last_beat_ns;
+	int64_t halted_ns;
+	int64_t suspended_ns; /* with system sleep */
+	pthread_mutex_t listening;
+	struct listener listener;
+} watch = { .control = PTHREAD_MUTEX_INITIALIZER,
+	    .schedstat = -1,
+	    .last_beat_ns = NO_BEAT_DUE,
+	    .listening = PTHREAD_MUTEX_INITIALIZER };
+
+static void sleep_for(int64_t duration_ns)
+{
+	struct timespec duration = timespec_of(duration_ns);
+
+	nanosleep(&duration, NULL);
+}
+
+/* A daemon may have closed the descriptor, and its number may now be one of the host's files. */
+static bool owns_descriptor(void)
+{
+	struct stat status;
+
+	return watch.schedstat >= 0 && fstat(watch.schedstat, &status) == 0 &&
+	       status.st_dev == watch.identity.st_dev && status.st_ino == watch.identity.st_ino;
+}
+
+static void close_descriptor(void)
+{
+	if (owns_descriptor())
+		close(watch.schedstat);
+	watch.schedstat = -1;
+}
+
+static void open_descriptor(void)
+{
+	int low = open(OWN_SCHEDSTAT, O_RDONLY | O_CLOEXEC);
+	int high = low < 0 ? -1 : fcntl(low, F_DUPFD_CLOEXEC, OUT_OF_THE_WAY);
+
+	if (high >= 0)
+		close(low);
+	watch.schedstat = high >= 0 ? high : low;
+	if (watch.schedstat >= 0)
+		fstat(watch.schedstat, &watch.identity);
+}
+
+static int64_t read_queued(void)
+{
+	char text[96];
+
+	return tally_proc_reread(watch.schedstat, text, sizeof(text)) ? tally_queued_in(text)
+								      : UNKNOWN;
+}
+
+static struct beat take_beat(void)
+{
+	struct beat beat;
+
+	if (!owns_descriptor())
+		open_descriptor();
+	for (int tries = 0; tries < 8; tries++) {
+		beat.queued_ns = read_queued();
+		beat.time_ns = monotonic_ns();
+		beat.slept_ns = clock_ns(CLOCK_BOOTTIME) - beat.time_ns;
+		/* If it took long, the helper may have been queued between those readings. */
+		if (read_queued() == beat.queued_ns && monotonic_ns() - beat.time_ns < MILLISECOND)
+			break;
+	}
+	return beat;
+}
+
+/* The halt began at an unknown point of the helper's sleep: the middle is the best guess. */
+static int64_t halt_between(struct beat before, struct beat after)
+{
+	int64_t late_ns =
+		after.time_ns - before.time_ns - (after.queued_ns - before.queued_ns) - PERIOD_NS;
+
+	if (before.queued_ns == UNKNOWN || after.queued_ns == UNKNOWN ||
+	    late_ns + PERIOD_NS / 2 < SHORTEST_GAP_NS)
+		return 0;
+	return late_ns + PERIOD_NS / 2;
+}
+
+/* True if there was a callback to run. */
+static bool announce(int64_t gap_ns)
+{
+	struct listener listener;
+
+	pthread_mutex_lock(&watch.listening);
+	listener = watch.listener;
+	pthread_mutex_unlock(&watch.listening);
+	if (!listener.callback)
+		return false;
+	PUBLISH(watch.last_beat_ns, NO_BEAT_DUE);
+	listener.callback(gap_ns, listener.context);
+	return true;
+}
+
+static struct beat next_beat(struct beat last)
+{
+	struct beat beat;
+	int64_t halt_ns;
+	int64_t gap_ns;
+
+	sleep_for(PERIOD_NS);
+	beat = take_beat();
+	halt_ns = halt_between(last, beat);
+	gap_ns = halt_ns;
+	if (beat.slept_ns - last.slept_ns >= SHORTEST_GAP_NS)
+		gap_ns += beat.slept_ns - last.slept_ns;
+	ADD_OWN(watch.halted_ns, halt_ns);
+	ADD_OWN(watch.suspended_ns, gap_ns);
+	return gap_ns && announce(gap_ns) ? take_beat() : beat;
+}
+
+static void *keep_watch(void *unused)
+{
+	struct beat beat = take_beat();
+
+	pthread_setname_np(pthread_self(), "walltally");
+	PUBLISH(watch.last_beat_ns, beat.time_ns);
+	PUBLISH(watch.running, beat.queued_ns != UNKNOWN);
+	sem_post(&watch.started);
+	while (ACQUIRE(watch.running)) {
+		beat = next_beat(beat);
+		PUBLISH(watch.last_beat_ns, beat.time_ns);
+	}
+	PUBLISH(watch.last_beat_ns, NO_BEAT_DUE);
+	close_descriptor();
+	return unused;
+}
+
+int64_t tally_halted_ns(void)
+{
+	return PEEK(watch.halted_ns);
+}
+
+static bool is_overdue(int64_t moment_ns)
+{
+	return ACQUIRE(watch.last_beat_ns) <= moment_ns - SHORTEST_GAP_NS;
+}
+
+bool tally_watch_await(int64_t moment_ns)
+{
+	if (!is_overdue(moment_ns))
+		return false;
+
+	SHIELDED;
+
+	do
+		sleep_for(50 * MICROSECOND);
+	while (is_overdue(moment_ns) && monotonic_ns() - moment_ns < LONGEST_AWAIT_NS);
+	return true;
+}
+
+int64_t tally_suspended_ns(void)
+{
+	if (!ACQUIRE(watch.running))
+		return UNKNOWN;
+	tally_watch_await(monotonic_ns());
+	return PEEK(watch.suspended_ns);
+}
+
+static void join_helper(void)
+{
+	if (watch.joinable)
+		pthread_join(watch.thread, NULL);
+	POKE(watch.joinable, false);
+}
+
+static int start_helper(void)
+{
+	pthread_t thread;
+	sigset_t all;
+	sigset_t before;
+	int result;
+
+	join_helper();
+	sem_init(&watch.started, 0, 0);
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	result = pthread_create(&thread, NULL, keep_watch, NULL);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (result)
+		return -result;
+	POKE(watch.thread, thread);
+	PUBLISH(watch.joinable, true);
+	while (sem_wait(&watch.started) != 0)
+		continue;
+	return ACQUIRE(watch.running) ? 0 : -ENOTSUP;
+}
+
+static bool is_helper(void)
+{
+	return ACQUIRE(watch.joinable) && pthread_equal(PEEK(watch.thread), pthread_self());
+}
+
+int tally_watch_start(void)
+{
+	SHIELDED;
+	int result = 0;
+
+	if (is_helper())
+		return ACQUIRE(watch.running) ? 0 : -EBUSY;
+	tally_channel(); /* sets up what follows a fork */
+	pthread_mutex_lock(&watch.control);
+	if (!ACQUIRE(watch.running))
+		result = start_helper();
+	pthread_mutex_unlock(&watch.control);
+	return result;
+}
+
+void tally_watch_stop(void)
+{
+	SHIELDED;
+
+	if (is_helper()) {
+		PUBLISH(watch.running, false);
+		return;
+	}
+	pthread_mutex_lock(&watch.control);
+	PUBLISH(watch.running, false);
+	join_helper();
+	pthread_mutex_unlock(&watch.control);
+}
+
+void tally_watch_finish(void)
+{
+	struct timespec deadline = timespec_of(clock_ns(CLOCK_REALTIME) + SECOND);
+
+	if (is_helper() || pthread_mutex_timedlock(&watch.control, &deadline) != 0)
+		return;
+	PUBLISH(watch.running, false);
+	if (watch.joinable && pthread_timedjoin_np(watch.thread, NULL, &deadline) == 0)
+		POKE(watch.joinable, false);
+	pthread_mutex_unlock(&watch.control);
+}
+
+void tally_watch_forget(void)
+{
+	close_descriptor();
+	pthread_mutex_init(&watch.control, NULL);
+	pthread_mutex_init(&watch.listening, NULL);
+	watch.joinable = false;
+	watch.running = false;
+	watch.last_beat_ns = NO_BEAT_DUE;
+	watch.halted_ns = 0;
+	watch.suspended_ns = 0;
+}
+
+int tally_on_resume(void (*callback)(int64_t gap_ns, void *context), void *context)
+{
+	pthread_mutex_lock(&watch.listening);
+	watch.listener = (struct listener){ callback, context };
+	pthread_mutex_unlock(&watch.listening);
+	return callback ? tally_watch_start() : 0;
+}

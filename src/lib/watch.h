@@ -1,0 +1,17 @@
+/* The helper thread, which finds suspensions by waking late for no other reason. */
+#pragma once
+
+#include "lib/library.h"
+
+#define SHORTEST_GAP_NS (10 * MILLISECOND)
+
+/* The time that the process was seen to be stopped or frozen. 0 if nothing has watched. */
+int64_t tally_halted_ns(void);
+
+/* Waits briefly if, at that moment, the helper was late and had yet to say why. True if it did. */
+bool tally_watch_await(int64_t moment_ns);
+
+void tally_watch_forget(void);
+
+/* As tally_watch_stop(), but gives up on a helper that is stuck in the host's callback. */
+void tally_watch_finish(void);

@@ -1,0 +1,159 @@
+/* Tells stalling on many cores from running on one: the fixes are opposite. */
+#include "model/bottleneck.h"
+
+#include "base/format.h"
+#include "base/text.h"
+
+#include <math.h>
+
+#define MANY_CORES 1.3
+#define LEAST_BUSY_CORES 0.5
+#define STALLED_THREADS 0.2 /* waiting for locks, on average */
+#define NOTABLE_SHARE 0.1
+#define NOTABLE_IMBALANCE 1.3
+
+/* The phases that stand out, each the longest of its sort. */
+struct findings {
+	int64_t whole_ns;
+	const struct phase *most_self;
+	const struct phase *by_bottleneck[BOTTLENECK_WAITING + 1];
+	const struct phase *slow_to_stop;
+	const struct phase *unbalanced;
+};
+
+/* Over active time where that is known, so that a crowded machine does not look like waiting. */
+static double cores_of(const struct phase *phase)
+{
+	return ratio(phase->cpu_ns, phase->active_ns > 0 ? phase->active_ns : phase->wall_ns);
+}
+
+static double waiters_of(const struct phase *phase)
+{
+	return ratio(phase->lock_wait_ns, phase->wall_ns);
+}
+
+enum bottleneck tally_phase_bottleneck(const struct phase *phase)
+{
+	double cores = cores_of(phase);
+
+	if (isnan(cores))
+		return BOTTLENECK_UNKNOWN;
+	if (waiters_of(phase) >= STALLED_THREADS)
+		return BOTTLENECK_STALLING;
+	if (cores >= MANY_CORES) /* without lock figures, the cores may all be spinning */
+		return phase->lock_wait_ns == UNKNOWN ? BOTTLENECK_UNKNOWN : BOTTLENECK_NONE;
+	return cores >= LEAST_BUSY_CORES ? BOTTLENECK_ONE_CORE : BOTTLENECK_WAITING;
+}
+
+static void keep_longer(const struct phase **kept, const struct phase *phase)
+{
+	if (!*kept || phase->wall_ns > (*kept)->wall_ns)
+		*kept = phase;
+}
+
+/* A phase that is mostly its measured children is a blend of them, and they say more. */
+static bool is_blend(const struct phase *phase)
+{
+	int64_t measured_ns = 0;
+
+	LIST_EACH(child, &phase->children)
+		if (child->cpu_ns != UNKNOWN)
+			measured_ns = add_known(measured_ns, child->wall_ns);
+	return measured_ns > phase->wall_ns / 2;
+}
+
+static void consider(struct findings *findings, const struct phase *phase)
+{
+	if (!findings->most_self || phase->self_ns > findings->most_self->self_ns)
+		findings->most_self = phase;
+	if (!(ratio(phase->wall_ns, findings->whole_ns) >= NOTABLE_SHARE))
+		return;
+	if (phase->cpu_ns != UNKNOWN && !is_blend(phase))
+		keep_longer(&findings->by_bottleneck[phase->bottleneck], phase);
+	if (phase->net_ns != UNKNOWN && phase->net_ns < phase->gross_ns / 2)
+		keep_longer(&findings->slow_to_stop, phase);
+	if (phase->imbalance >= NOTABLE_IMBALANCE)
+		keep_longer(&findings->unbalanced, phase);
+}
+
+static void survey(struct findings *findings, const phase_list *phases)
+{
+	LIST_EACH(phase, phases) {
+		phase->bottleneck = tally_phase_bottleneck(phase);
+		consider(findings, phase);
+		survey(findings, &phase->children);
+	}
+}
+
+static void describe_stall(struct report *report, const struct phase *phase)
+{
+	bool many = cores_of(phase) >= MANY_CORES;
+
+	tally_diagnose(report,
+		       "%s is stalling %s: with %s cores busy, %s threads on average wait for a "
+		       "lock. More threads will not help; hold locks less, or split them.",
+		       or_unknown(phase->name), many ? "on many cores" : "on locks",
+		       tally_fixed(cores_of(phase), 2).text,
+		       tally_fixed(waiters_of(phase), 2).text);
+}
+
+static void describe_bottlenecks(struct report *report, const struct phase *const *phases)
+{
+	const struct phase *serial = phases[BOTTLENECK_ONE_CORE];
+	const struct phase *waiting = phases[BOTTLENECK_WAITING];
+	const struct phase *unknown = phases[BOTTLENECK_UNKNOWN];
+
+	if (phases[BOTTLENECK_STALLING])
+		describe_stall(report, phases[BOTTLENECK_STALLING]);
+	if (serial)
+		tally_diagnose(report,
+			       "%s is running on one core (%s busy): give it more threads, or less "
+			       "work.",
+			       or_unknown(serial->name), tally_fixed(cores_of(serial), 2).text);
+	if (waiting)
+		tally_diagnose(report,
+			       "%s keeps only %s cores busy: look for I/O, sleeps, or threads that "
+			       "wait for others or for a CPU.",
+			       or_unknown(waiting->name), tally_fixed(cores_of(waiting), 2).text);
+	if (unknown && cores_of(unknown) >= MANY_CORES)
+		tally_diagnose(
+			report,
+			"%s keeps %s cores busy; lock metrics would show whether they stall.",
+			or_unknown(unknown->name), tally_fixed(cores_of(unknown), 2).text);
+}
+
+static void describe_waste(struct report *report, const struct findings *findings)
+{
+	const struct phase *pause = findings->slow_to_stop;
+	const struct phase *work = findings->unbalanced;
+
+	if (pause)
+		tally_diagnose(report,
+			       "Only %s of %s is net: the rest goes on stopping and releasing the "
+			       "threads.",
+			       tally_percent(ratio(pause->net_ns, pause->gross_ns), 0).text,
+			       or_unknown(pause->name));
+	if (work)
+		tally_diagnose(
+			report,
+			"In %s the busiest worker has %s times the mean: share the work more "
+			"evenly.",
+			or_unknown(work->name), tally_fixed(work->imbalance, 2).text);
+}
+
+void tally_diagnose_phases(struct report *report)
+{
+	struct findings findings = { .whole_ns = UNKNOWN };
+	const struct phase *top;
+
+	LIST_EACH(phase, &report->phases)
+		findings.whole_ns = add_known(findings.whole_ns, phase->wall_ns);
+	survey(&findings, &report->phases);
+	top = findings.most_self;
+	if (top && top->self_ns > 0)
+		tally_diagnose(report, "The phase with the most self time is %s: %s%s.",
+			       or_unknown(top->name), tally_duration(top->self_ns).text,
+			       top->workers.count ? ", summed over its workers" : "");
+	describe_bottlenecks(report, findings.by_bottleneck);
+	describe_waste(report, &findings);
+}

@@ -1,0 +1,77 @@
+/* Prints allocation, garbage collection and locks. */
+#include "report/text/counters.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/text/table.h"
+
+static void print_allocation(struct page *page, const struct allocation *allocation)
+{
+	tally_print(page, "  allocated %s", tally_bytes(allocation->bytes).text);
+	if (allocation->count != UNKNOWN)
+		tally_print(page, " in %s call%s", tally_count(allocation->count).text,
+			    plural(allocation->count));
+	tally_print(page, " (counted by %s)\n", or_unknown(allocation->source));
+}
+
+static void print_collections(struct page *page, const struct collections *collections)
+{
+	tally_print(page, "  GC: %s collection%s in %s; collector's cpu %s\n",
+		    tally_count(collections->count).text, plural(collections->count),
+		    tally_duration(collections->total_ns).text,
+		    tally_duration(collections->cpu_ns).text);
+}
+
+static void print_pauses(struct page *page, const struct distribution *pauses)
+{
+	tally_print(page, "  GC: %s pause%s", tally_count(pauses->count).text,
+		    plural(pauses->count));
+	if (pauses->count)
+		tally_print(
+			page, " in %s; mean %s, p99 %s, max %s",
+			tally_duration(pauses->total_ns).text, tally_duration(pauses->mean_ns).text,
+			tally_duration(pauses->p99_ns).text, tally_duration(pauses->max_ns).text);
+	tally_print(page, "\n");
+}
+
+static void add_lock(struct table *table, const struct named_lock *lock)
+{
+	tally_cell(table, "%s", or_unknown(lock->name));
+	tally_cell(table, "%s", tally_count(lock->acquisitions).text);
+	tally_cell(table, "%s", tally_count(lock->contentions).text);
+	tally_cell(table, "%s",
+		   tally_percent(ratio(lock->contentions, lock->acquisitions), 1).text);
+	tally_cell(table, "%s", tally_duration(lock->wait_ns).text);
+	tally_cell(table, "%s", tally_duration(lock->held_ns).text);
+}
+
+static void print_locks(struct page *page, const struct locks *locks)
+{
+	struct table table = { .alignment = "lrrrrr", .indent = 2 };
+
+	tally_headings(&table, "lock|acquisitions|contended|share|wait|held");
+	LIST_EACH(lock, &locks->by_name)
+		add_lock(&table, lock);
+	if (locks->by_name.count != 1)
+		add_lock(&table,
+			 &(struct named_lock){ "<total>", locks->acquisitions, locks->contentions,
+					       locks->wait_ns, locks->held_ns });
+	tally_print(page, "\n");
+	tally_print_table(page, &table);
+}
+
+void tally_print_counters(struct page *page, const struct report *report)
+{
+	const struct counters *counters = &report->counters;
+
+	if (counters->allocation || counters->collections || report->gc)
+		tally_print(page, "\n");
+	if (counters->allocation)
+		print_allocation(page, counters->allocation);
+	if (counters->collections)
+		print_collections(page, counters->collections);
+	if (report->gc)
+		print_pauses(page, &report->gc->pauses);
+	if (counters->locks)
+		print_locks(page, counters->locks);
+}
