@@ -34,12 +34,15 @@ void process_sum_threads(struct process *process)
 	span_threads(process);
 	process->cpu_ns = process->cumulative_cpu_ns = process->events = UNKNOWN;
 	process->queued_ns = process->blocked_ns = UNKNOWN;
+	process->suspended_ns = process->unknown_ns = UNKNOWN;
 	LIST_EACH(thread, &process->threads) {
 		process->cpu_ns = add_known(process->cpu_ns, thread->cpu_ns);
 		process->cumulative_cpu_ns =
 			add_known(process->cumulative_cpu_ns, thread->cumulative_cpu_ns);
 		process->queued_ns = add_known(process->queued_ns, thread->queued_ns);
 		process->blocked_ns = add_known(process->blocked_ns, thread->blocked_ns);
+		process->suspended_ns = add_known(process->suspended_ns, thread->suspended_ns);
+		process->unknown_ns = add_known(process->unknown_ns, thread->unknown_ns);
 		process->events = add_known(process->events, thread->events);
 	}
 }

@@ -113,5 +113,8 @@ void tasks_close(struct tasks *tasks, int64_t end_ns);
 int64_t task_move_blocked_to_queued(struct task *task, int64_t most_ns);
 int64_t task_move_unknown_to_running(struct task *task, int64_t most_ns);
 
+/* Takes back all that was booked for a task that has never run, and makes its state unknown. */
+void task_forget_past(struct task *task);
+
 /* After tasks_close(): fills an empty list with every process, in memory of the arena. */
 void tasks_list(struct tasks *tasks, struct arena *arena, process_list *list);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int64_t move(struct task *task, enum task_state from, enum task_state to, int64_t most_ns)
 {
@@ -24,6 +25,13 @@ int64_t task_move_blocked_to_queued(struct task *task, int64_t most_ns)
 int64_t task_move_unknown_to_running(struct task *task, int64_t most_ns)
 {
 	return move(task, TASK_UNKNOWN, TASK_RUNNING, most_ns);
+}
+
+void task_forget_past(struct task *task)
+{
+	memset(task->spent_ns, 0, sizeof(task->spent_ns));
+	task->state = TASK_UNKNOWN;
+	task->since_ns = task->start_ns;
 }
 
 static void describe_thread(const struct tasks *tasks, const struct task *task,

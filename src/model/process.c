@@ -7,6 +7,20 @@ static const char *const birth_kinds[] = {
 	[BIRTH_FIRST_SEEN] = "first_seen",
 };
 
+static const struct field traced_fields[] = {
+	SPARSE_FIELD(traced, queued_preempted_ns, "The part of queued that followed preemption."),
+	SPARSE_FIELD(traced, queued_woken_ns,
+		     "The part of queued that followed a wake-up or fork."),
+	SPARSE_FIELD(traced, blocked_asleep_ns, "The part of blocked that was ordinary sleep."),
+	SPARSE_FIELD(traced, blocked_uninterruptible_ns,
+		     "The part of blocked that was uninterruptible, as for a disk."),
+	SPARSE_FIELD(traced, wake_ups, "How often it was woken and then got a CPU."),
+	SPARSE_FIELD(traced, longest_wake_up_ns, "The longest wait from a wake-up to a CPU."),
+	SPARSE_FIELD_AS(traced, modes, LIST_OF(&tally_usage_type),
+			"The modes that it was in. Their self times add up to cumulative cpu."),
+};
+static const struct type traced_type = RECORD(traced, traced_fields);
+
 static const struct field thread_fields[] = {
 	FIELD(thread, id, "Its thread id and birth time, so that a reused id is a new identity."),
 	FIELD(thread, tid, "The kernel's thread id."),
@@ -22,6 +36,7 @@ static const struct field thread_fields[] = {
 	FIELD(thread, suspended_ns, "Time stopped or frozen."),
 	FIELD(thread, unknown_ns, "Time in which its state was not seen."),
 	FIELD(thread, events, "Events recorded while it was the current task."),
+	MERGED_FIELDS(thread, traced, &traced_type),
 };
 const struct type tally_thread_type = RECORD(thread, thread_fields);
 
@@ -43,7 +58,10 @@ static const struct field process_fields[] = {
 	FIELD(process, tree_cpu_ns, "cpu of the process and all its descendants."),
 	FIELD(process, queued_ns, "Time ready to run but waiting for a CPU, over its threads."),
 	FIELD(process, blocked_ns, "Time asleep or waiting for something else, over its threads."),
+	FIELD(process, suspended_ns, "Time stopped or frozen, over its threads."),
+	FIELD(process, unknown_ns, "Time in a state that was not seen, over its threads."),
 	FIELD(process, events, "Events recorded while one of its threads was the current task."),
+	MERGED_FIELDS(process, traced, &traced_type),
 	FIELD(process, alive, "Whether it was still there when the window ended."),
 	FIELD_AS(process, threads, LIST_OF(&tally_thread_type), "Its threads, in order of birth."),
 };

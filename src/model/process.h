@@ -1,12 +1,23 @@
 /* Processes and threads, as a report lists them. Each member is explained in process.c. */
 #pragma once
 
-#include "model/type.h"
+#include "model/usage.h"
 
 enum birth_kind {
 	BIRTH_FORK,
 	BIRTH_PROC,
 	BIRTH_FIRST_SEEN,
+};
+
+/* What only a kernel trace shows of a thread or process. */
+struct traced {
+	int64_t queued_preempted_ns;
+	int64_t queued_woken_ns;
+	int64_t blocked_asleep_ns;
+	int64_t blocked_uninterruptible_ns;
+	int64_t wake_ups;
+	int64_t longest_wake_up_ns;
+	usage_list modes;
 };
 
 /* elapsed = cumulative cpu + queued + blocked + suspended + unknown */
@@ -25,6 +36,7 @@ struct thread {
 	int64_t suspended_ns;
 	int64_t unknown_ns;
 	int64_t events;
+	struct traced traced;
 };
 
 struct process {
@@ -41,7 +53,10 @@ struct process {
 	int64_t tree_cpu_ns;
 	int64_t queued_ns;
 	int64_t blocked_ns;
+	int64_t suspended_ns;
+	int64_t unknown_ns;
 	int64_t events;
+	struct traced traced;
 	bool alive;
 	LIST(struct thread) threads;
 };

@@ -1,0 +1,137 @@
+/* Keeps a stack of modes, and the book of the time spent in them. */
+#include "account/trace/modes.h"
+
+#include <string.h>
+
+/* A thread makes few kinds of call, and makes the latest again: so search from the end. */
+static struct amounts *amounts_of(struct mode_book *book, int32_t call)
+{
+	struct call_amounts *entry;
+
+	for (size_t i = book->calls.count; i > 0; i--)
+		if (book->calls.items[i - 1].call == call)
+			return &book->calls.items[i - 1].amounts;
+	entry = LIST_ADD(&book->calls);
+	entry->call = call;
+	return &entry->amounts;
+}
+
+static void spend(struct amounts *amounts, int64_t duration_ns, bool is_first, bool is_top)
+{
+	amounts->inclusive_ns += is_first ? duration_ns : 0;
+	amounts->self_ns += is_top ? duration_ns : 0;
+}
+
+void modes_spend(const struct mode_stack *stack, struct mode_book *book, int64_t duration_ns)
+{
+	bool interrupted = false;
+
+	for (size_t i = 0; i < stack->depth; i++) {
+		const struct frame *frame = &stack->frames[i];
+		bool is_top = i + 1 == stack->depth;
+
+		spend(&book->modes[frame->mode], duration_ns, frame->first_of_mode, is_top);
+		spend(amounts_of(book, frame->call), duration_ns, frame->first_of_call, is_top);
+		interrupted |= frame->mode == MODE_IRQ || frame->mode == MODE_SOFTIRQ;
+	}
+	book->outside_ns += stack->depth ? 0 : duration_ns;
+	book->interrupt_ns += interrupted ? duration_ns : 0;
+}
+
+void modes_unwind(struct mode_stack *stack, struct mode_book *book, size_t depth, int64_t time_ns)
+{
+	while (stack->depth > depth) {
+		const struct frame *frame = &stack->frames[--stack->depth];
+		int64_t elapsed_ns = greatest(time_ns - frame->entry_ns, 0);
+
+		if (frame->first_of_mode)
+			book->modes[frame->mode].elapsed_ns += elapsed_ns;
+		if (frame->first_of_call)
+			amounts_of(book, frame->call)->elapsed_ns += elapsed_ns;
+	}
+}
+
+/* The depth of the innermost frame that fits, counted from 1, or else 0. */
+static size_t find(const struct mode_stack *stack, enum mode mode, int32_t call)
+{
+	size_t depth = stack->depth;
+
+	for (; depth > 0; depth--) {
+		const struct frame *frame = &stack->frames[depth - 1];
+
+		if (frame->mode == mode && (call == ANY_CALL || frame->call == call))
+			break;
+	}
+	return depth;
+}
+
+/* A system call nests in nothing, a softirq in no other, and an irq not in itself. */
+static size_t frames_that_can_stay(const struct mode_stack *stack, struct frame frame)
+{
+	size_t clash = 0;
+
+	if (frame.mode == MODE_SYSCALL)
+		return 0;
+	if (frame.mode != MODE_TRAP)
+		clash = find(stack, frame.mode, frame.mode == MODE_IRQ ? frame.call : ANY_CALL);
+	if (clash)
+		return clash - 1;
+	return stack->depth < MOST_FRAMES ? stack->depth : MOST_FRAMES - 1;
+}
+
+int modes_enter(struct mode_stack *stack, struct mode_book *book, struct frame frame, bool counts)
+{
+	size_t depth = frames_that_can_stay(stack, frame);
+	int unclosed = (int)(stack->depth - depth);
+
+	modes_unwind(stack, book, depth, frame.entry_ns);
+	frame.first_of_mode = !find(stack, frame.mode, ANY_CALL);
+	frame.first_of_call = !find(stack, frame.mode, frame.call);
+	stack->frames[stack->depth++] = frame;
+	if (counts) {
+		book->modes[frame.mode].count++;
+		amounts_of(book, frame.call)->count++;
+	}
+	return unclosed;
+}
+
+int modes_exit(struct mode_stack *stack, struct mode_book *book, enum mode mode, int32_t call,
+	       int64_t time_ns)
+{
+	size_t depth = find(stack, mode, call);
+	int unclosed = (int)(stack->depth - depth);
+
+	if (!depth)
+		return -1;
+	modes_unwind(stack, book, depth - 1, time_ns);
+	return unclosed;
+}
+
+void amounts_add(struct amounts *sum, const struct amounts *more)
+{
+	sum->count += more->count;
+	sum->self_ns = add_known(sum->self_ns, more->self_ns);
+	sum->inclusive_ns = add_known(sum->inclusive_ns, more->inclusive_ns);
+	sum->elapsed_ns = add_known(sum->elapsed_ns, more->elapsed_ns);
+}
+
+void mode_book_add(struct mode_book *sum, const struct mode_book *more)
+{
+	sum->events += more->events;
+	sum->outside_ns = add_known(sum->outside_ns, more->outside_ns);
+	sum->interrupt_ns = add_known(sum->interrupt_ns, more->interrupt_ns);
+	if (!more->calls.count)
+		return;
+	for (int mode = 0; mode < MODES; mode++)
+		amounts_add(&sum->modes[mode], &more->modes[mode]);
+	LIST_EACH(entry, &more->calls)
+		amounts_add(amounts_of(sum, entry->call), &entry->amounts);
+}
+
+void mode_book_clear(struct mode_book *book)
+{
+	book->events = book->outside_ns = book->interrupt_ns = 0;
+	if (book->calls.count)
+		memset(book->modes, 0, sizeof(book->modes));
+	book->calls.count = 0;
+}

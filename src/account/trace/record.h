@@ -1,0 +1,34 @@
+/* One record of a kernel trace, in the form that every reader produces. */
+#pragma once
+
+#include "account/trace/modes.h"
+#include "model/event.h"
+
+/* The id of each CPU's idle task, which is no thread of any process. */
+#define IDLE_TID 0
+
+enum record_kind {
+	RECORD_OTHER,	 /* only counted */
+	RECORD_EVENT,	 /* `event` is for the state machine as it stands */
+	RECORD_SWITCH,	 /* `event` leaves the CPU, and `other` takes it */
+	RECORD_FORK,	 /* `other` is the actor of `event` */
+	RECORD_WAKE_NEW, /* `event` is a task's first wake-up, which stands in for a missing fork */
+	RECORD_ENTRY,	 /* into `call` */
+	RECORD_EXIT,	 /* from `mode`, and from `call` unless that is ANY_CALL */
+};
+
+struct named_task {
+	int32_t tid;
+	int32_t pid;
+	const char *name;
+};
+
+struct record {
+	enum record_kind kind;
+	struct event event; /* has the time, which is not negative, and the CPU of any kind */
+	struct named_task current; /* NOBODY where the trace does not say */
+	struct named_task other;
+	bool is_thread; /* a new task belongs to its forker's process, whichever that is */
+	enum mode mode;
+	int32_t call;
+};

@@ -1,0 +1,90 @@
+/* Narrows a list of processes to the window and to those that the user asked for. */
+#include "account/processes.h"
+#include "account/trace/summary.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum {
+	KERNEL_NAME_BYTES = 15 /* the kernel cuts longer names */
+};
+
+static bool name_fits(const char *pattern, const char *name)
+{
+	if (!name)
+		return false;
+	return strncmp(pattern, name, KERNEL_NAME_BYTES) == 0 || fnmatch(pattern, name, 0) == 0;
+}
+
+static bool thread_fits(const struct selection *selection, const struct process *process,
+			const struct thread *thread)
+{
+	LIST_EACH(id, &selection->ids)
+		if (*id == process->pid || *id == thread->tid)
+			return true;
+	LIST_EACH(pattern, &selection->names)
+		if (name_fits(*pattern, thread->name))
+			return true;
+	return selection_is_empty(selection);
+}
+
+static bool process_fits(const struct selection *selection, const struct process *process)
+{
+	LIST_EACH(thread, &process->threads)
+		if (thread_fits(selection, process, thread))
+			return true;
+	return false;
+}
+
+static bool lives_in_window(const struct tasks *tasks, const struct task *task)
+{
+	return task->start_ns < tasks->to_ns && task->since_ns >= tasks->from_ns;
+}
+
+/* A thread that is to be dropped is marked by the loss of its id. */
+static void mark_threads(const struct timeline *timeline, const struct selection *selection,
+			 process_list *processes)
+{
+	LIST_EACH(process, processes) {
+		if (process_fits(selection, process))
+			continue;
+		LIST_EACH(thread, &process->threads)
+			thread->id = NULL;
+	}
+	LIST_EACH(task, &timeline->tasks.all) {
+		if (!lives_in_window(&timeline->tasks, *task))
+			(*task)->thread->id = NULL;
+		life_of(*task)->selected = (*task)->thread->id != NULL;
+	}
+}
+
+static void drop_marked_threads(struct process *process)
+{
+	size_t kept = 0;
+
+	LIST_EACH(thread, &process->threads)
+		if (thread->id)
+			process->threads.items[kept++] = *thread;
+	process->threads.count = kept;
+	process_sum_threads(process);
+}
+
+void select_processes(const struct timeline *timeline, const struct selection *selection,
+		      process_list *processes)
+{
+	struct map dropped = { 0 }; /* by the address of the id, which a child's `parent` shares */
+	size_t kept = 0;
+
+	mark_threads(timeline, selection, processes);
+	LIST_EACH(process, processes) {
+		drop_marked_threads(process);
+		if (tally_map_get(&dropped, (intptr_t)process->parent))
+			process->parent = NULL;
+		if (process->threads.count)
+			processes->items[kept++] = *process;
+		else
+			tally_map_put(&dropped, (intptr_t)process->id, process);
+	}
+	processes->count = kept;
+	tally_map_release(&dropped);
+}

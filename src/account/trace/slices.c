@@ -1,0 +1,84 @@
+/* Begins and ends the slices of a CPU, and credits them. */
+#include "account/trace/slices.h"
+
+struct cpu *cpu_numbered(struct timeline *timeline, int32_t number)
+{
+	struct cpu *cpu;
+
+	if (number < 0 || number >= MOST_CPUS)
+		return NULL;
+	while (timeline->cpus.count <= (size_t)number)
+		(void)LIST_ADD(&timeline->cpus);
+	if (timeline->cpus.items[number])
+		return timeline->cpus.items[number];
+	cpu = tally_arena_allocate(&timeline->arena, sizeof(*cpu));
+	cpu->number = number;
+	cpu->since_ns = cpu->booked_ns = cpu->last_ns = timeline->first_ns;
+	cpu->gap_to_ns = UNKNOWN;
+	cpu->stack = &cpu->own_stack;
+	timeline->cpus.items[number] = cpu;
+	return cpu;
+}
+
+void slice_begin(struct timeline *timeline, struct cpu *cpu, struct task *task, int64_t time_ns)
+{
+	if (cpu->holder == HOLDER_IDLE)
+		slice_end(timeline, cpu, NULL, time_ns);
+	if (cpu->holder != HOLDER_FIRST) {
+		slice_discard(cpu);
+		cpu->since_ns = cpu->booked_ns = time_ns;
+	} else if (task) {
+		life_of(task)->stack = cpu->own_stack;
+	}
+	cpu->holder = task ? HOLDER_TASK : HOLDER_IDLE;
+	cpu->stack = task ? &life_of(task)->stack : &cpu->own_stack;
+}
+
+void slice_advance(const struct timeline *timeline, struct cpu *cpu, int64_t time_ns)
+{
+	int64_t duration_ns = tasks_clip(&timeline->tasks, time_ns) -
+			      tasks_clip(&timeline->tasks, cpu->booked_ns);
+
+	if (duration_ns > 0)
+		modes_spend(cpu->stack, &cpu->pending, duration_ns);
+	cpu->booked_ns = greatest(cpu->booked_ns, time_ns);
+}
+
+/* No task can be switched out in an irq handler, and the idle one in nothing at all. */
+static void close_what_cannot_wait(struct timeline *timeline, struct cpu *cpu, int64_t time_ns)
+{
+	struct mode_stack *stack = cpu->stack;
+	size_t depth = 0;
+
+	while (cpu->holder == HOLDER_TASK && depth < stack->depth &&
+	       stack->frames[depth].mode != MODE_IRQ)
+		depth++;
+	modes_unwind(stack, &cpu->pending, depth, tasks_clip(&timeline->tasks, time_ns));
+}
+
+void slice_end(struct timeline *timeline, struct cpu *cpu, struct task *task, int64_t time_ns)
+{
+	int64_t start_ns = tasks_clip(&timeline->tasks, greatest(cpu->since_ns, cpu->settled_ns));
+	int64_t length_ns = greatest(tasks_clip(&timeline->tasks, time_ns) - start_ns, 0);
+
+	slice_advance(timeline, cpu, time_ns);
+	close_what_cannot_wait(timeline, cpu, time_ns);
+	cpu->settled_ns = greatest(cpu->settled_ns, time_ns);
+	if (task) {
+		cpu->busy_ns += length_ns;
+		life_of(task)->makes_syscalls |= cpu->saw_syscall;
+	} else {
+		cpu->idle_ns += length_ns;
+	}
+	mode_book_add(task ? &life_of(task)->book : &timeline->idle_book, &cpu->pending);
+	slice_discard(cpu);
+}
+
+void slice_discard(struct cpu *cpu)
+{
+	mode_book_clear(&cpu->pending);
+	cpu->holder = HOLDER_UNKNOWN;
+	cpu->own_stack.depth = 0;
+	cpu->stack = &cpu->own_stack;
+	cpu->saw_syscall = false;
+}

@@ -1,0 +1,73 @@
+/*
+ * Follows a kernel trace. Records go in, and each becomes events for the thread state machine.
+ * Around that, it keeps what only a whole machine's trace has: CPUs, modes and wake-up latency.
+ */
+#pragma once
+
+#include "account/tasks.h"
+#include "account/trace/record.h"
+#include "account/trace/wake_ups.h"
+#include "model/trace.h"
+
+/* One end of the window. */
+struct bound {
+	int64_t time_ns;  /* UNKNOWN for that end of the trace */
+	bool is_absolute; /* on the trace's clock, and not from its first event */
+};
+
+/* The data of a struct task. */
+struct thread_life {
+	struct mode_stack stack;
+	struct mode_book book;
+	struct wake_ups wake_ups;
+	bool has_run;
+	bool makes_syscalls;	  /* so that it is no kernel thread, and has a user mode */
+	bool woken_while_running; /* since it last took a CPU */
+	bool selected;
+};
+
+struct timeline {
+	struct tasks tasks;
+	LIST(struct call) calls; /* the readers add to these */
+	struct anomalies anomalies;
+	bool has_pids; /* the trace tells which threads make up a process */
+
+	struct bound from;
+	struct bound to;
+	int64_t first_ns; /* UNKNOWN until there is a record */
+	int64_t last_ns;
+	int64_t longest_backward_ns;
+	int64_t records;
+	int64_t events; /* the records in the window */
+	bool has_switches;
+	bool has_wake_ups;
+	bool has_mode[MODES];
+	LIST(struct cpu *) cpus; /* by number, with NULL for those never named */
+	struct mode_book idle_book;
+	struct histogram *latency; /* of all threads; NULL if each keeps its own */
+	struct arena arena;
+};
+
+/* `will_select` says that only some threads will be reported. The timeline must not move. */
+void timeline_init(struct timeline *timeline, struct bound from, struct bound to, bool will_select);
+void timeline_release(struct timeline *timeline);
+
+/* A record that is dated before the last one is counted, and takes that one's time. */
+void timeline_add(struct timeline *timeline, struct record *record);
+
+/* Records of that CPU are missing after its latest one. */
+void timeline_add_gap(struct timeline *timeline, int32_t cpu);
+
+/* Books the time up to the last record. There must have been one, and none may follow. */
+void timeline_close(struct timeline *timeline);
+
+static inline struct thread_life *life_of(const struct task *task)
+{
+	return task->data;
+}
+
+/* The end of the window is left out, so that two windows side by side share no event. */
+static inline bool timeline_shows(const struct timeline *timeline, int64_t time_ns)
+{
+	return time_ns >= timeline->tasks.from_ns && time_ns < timeline->tasks.to_ns;
+}

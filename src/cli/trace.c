@@ -1,0 +1,169 @@
+/* walltally trace: each process's time, from a kernel trace. */
+#include "report/text/trace.h"
+#include "base/format.h"
+#include "cli/trace_options.h"
+#include "cli/trace_progress.h"
+#include "import/trace/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct trace_settings defaults = {
+	.from.time_ns = UNKNOWN,
+	.to.time_ns = UNKNOWN,
+	.top = 10,
+	.percentile = DEFAULT_PERCENTILE,
+	.output.stream = STDOUT_FILENO,
+};
+
+static const struct option_group groups[] = {
+	{ "What to count", trace_selection_options, 0 },
+	{ "What to show", trace_view_options, 0 },
+	{ NULL, output_tree_options, offsetof(struct trace_settings, output) },
+	{ NULL, output_explain_options, offsetof(struct trace_settings, output) },
+	{ "Where to write it", output_text_options, offsetof(struct trace_settings, output) },
+	{ NULL, output_file_options, offsetof(struct trace_settings, output) },
+	{ 0 },
+};
+
+static const struct example examples[] = {
+	{ "Record a build with perf, and see where its time went",
+	  "perf sched record -- make && walltally trace perf.data" },
+	{ "One process of an LTTng trace, with every figure explained",
+	  "walltally trace --pid 3905 --explain ~/lttng-traces/session" },
+	{ "Who waited longest for a CPU in the third second",
+	  "trace-cmd report | walltally trace --from 2 --to 3 --sort queued -" },
+	{ 0 },
+};
+
+static int read_with_progress(struct trace_reader *reader, const char *path, struct error *error)
+{
+	struct progress_bar bar;
+	int result;
+
+	reader->progress = progress_bar_start(&bar) ? progress_bar_update : NULL;
+	reader->context = &bar;
+	result = trace_read(reader, path, error);
+	reader->context = NULL;
+	progress_bar_erase(&bar);
+	return result;
+}
+
+static int check_window(const struct timeline *timeline, struct error *error)
+{
+	const struct tasks *tasks = &timeline->tasks;
+
+	if (tasks->from_ns <= timeline->last_ns && tasks->from_ns < tasks->to_ns)
+		return 0;
+	return FAIL(
+		error, -ERANGE,
+		"--from and --to leave nothing of the trace, which lasts %s, from @%s to @%s. A "
+		"time counts from its first event, unless it starts with @",
+		tally_duration(timeline->last_ns - timeline->first_ns).text,
+		tally_timestamp(timeline->first_ns).text, tally_timestamp(timeline->last_ns).text);
+}
+
+/* Reads as much as can be read. Fails only if that is too little to report on. */
+static int follow(struct trace_reader *reader, const char *path, struct report *report,
+		  struct error *error)
+{
+	int result = read_with_progress(reader, path, error);
+
+	if (!reader->timeline->has_switches)
+		return result ? result
+			      : FAIL(error, -ENODATA,
+				     "%s has no sched_switch events, and nothing else says who was "
+				     "on "
+				     "a CPU: record that event too",
+				     report->trace->path);
+	report->partial = result != 0;
+	if (report->partial)
+		tally_warn(report, "partial_trace", "Only part of the trace was read: %s.",
+			   error->message);
+	report->trace->source = reader->source;
+	timeline_close(reader->timeline);
+	return check_window(reader->timeline, error);
+}
+
+static int analyse(const struct trace_settings *settings, const struct selection *selection,
+		   const char *path, struct report *report, struct error *error)
+{
+	struct timeline timeline;
+	struct trace_reader reader;
+	int result;
+
+	timeline_init(&timeline, settings->from, settings->to, !selection_is_empty(selection));
+	trace_reader_init(&reader, &timeline);
+	result = follow(&reader, path, report, error);
+	if (!result) {
+		summarize_timeline(&timeline, selection, settings->percentile, report);
+		advise_on_trace(&timeline, report);
+	}
+	trace_reader_release(&reader);
+	timeline_release(&timeline);
+	if (!result && report->trace->selection && !report->processes->count)
+		return FAIL(error, -ESRCH,
+			    "no process in the window has %s; --top 0 lists them all",
+			    report->trace->selection);
+	return result;
+}
+
+static int report_on(const struct trace_settings *settings, const struct selection *selection,
+		     const char *path, struct report *report)
+{
+	struct error error;
+
+	report->trace = tally_value_new(&report->arena, &tally_trace_type);
+	report->trace->path = strcmp(path, "-") == 0 ? "standard input" : path;
+	report->trace->selection = selection_describe(selection, &report->arena);
+	report->trace->sort = settings->sort;
+	report->trace->top = settings->top;
+	if (output_check(&settings->output, &error) ||
+	    analyse(settings, selection, path, report, &error) ||
+	    output_deliver(&settings->output, report, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
+	if (report->partial)
+		return complain(STATUS_FAILURE, "%s", report->warnings.items[0].message);
+	return STATUS_SUCCESS;
+}
+
+static int run_trace(void *settings, const word_list *operands)
+{
+	struct selection selection = { 0 };
+	struct report report;
+	struct error error;
+	int status;
+
+	if (operands->count != 1)
+		return complain_of_usage(
+			"trace", "give one trace: a folder, a file, or - for standard input");
+	tally_report_init(&report, "trace");
+	if (trace_settings_check(settings, &report.arena, &selection, &error) != 0)
+		status = complain_of_usage("trace", "%s", error.message);
+	else
+		status = report_on(settings, &selection, operands->items[0], &report);
+	tally_report_release(&report);
+	return status;
+}
+
+const struct verb trace_verb = {
+	.name = "trace",
+	.operands = "TRACE",
+	.summary = "Give each process's time from a kernel trace",
+	.description =
+		"Reads a kernel trace and says how long each process lived, ran and waited, in "
+		"which "
+		"modes, and how busy each CPU was. TRACE is any folder above a CTF trace from "
+		"LTTng "
+		"or perf, a perf.data or trace.dat, or the text of perf script, ftrace or "
+		"trace-cmd "
+		"report: plain, in gzip, or with - on standard input. If only part of it can be "
+		"read, that part is reported and the exit status is 1.",
+	.groups = groups,
+	.examples = examples,
+	.defaults = &defaults,
+	.settings_size = sizeof(defaults),
+	.run = run_trace,
+	.print = tally_print_trace,
+};

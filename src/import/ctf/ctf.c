@@ -1,0 +1,115 @@
+/* Finds the kernel trace in a tree of folders. */
+#include "import/ctf/ctf.h"
+
+#include "os/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+	MOST_LEVELS = 16,
+	MOST_METADATA_BYTES = 256 * 1024 * 1024,
+};
+
+struct search {
+	folder_list kernel_traces;
+	bool saw_user_trace;
+	struct error first_error; /* of a folder that could not be listed */
+	struct arena arena;
+};
+
+/* An LTTng session keeps the traces of programs beside that of the kernel. */
+static bool is_user_trace(const char *metadata_path)
+{
+	static const char domain[] = "domain = \"ust\"";
+	struct buffer text = { 0 };
+	bool found = tally_file_read(metadata_path, MOST_METADATA_BYTES, &text, NULL) == 0 &&
+		     memmem(tally_buffer_text(&text), text.length, domain, sizeof(domain) - 1);
+
+	tally_buffer_release(&text);
+	return found;
+}
+
+static void search_folder(struct search *search, const char *path, int level);
+
+/* Symbolic links are not followed: they could lead in a circle, or to one trace twice. */
+static void search_below(struct search *search, const char *path, int level)
+{
+	DIR *folder = opendir(path);
+	const struct dirent *entry;
+	struct stat status;
+
+	if (!folder && !*search->first_error.message)
+		tally_error_set_errno(&search->first_error, "cannot list %s", path);
+	while (folder && (entry = readdir(folder)) != NULL) {
+		const char *inner;
+
+		if (entry->d_name[0] == '.' || entry->d_type == DT_REG)
+			continue;
+		inner = tally_arena_printf(&search->arena, "%s/%s", path, entry->d_name);
+		if (lstat(inner, &status) == 0 && S_ISDIR(status.st_mode))
+			search_folder(search, inner, level + 1);
+	}
+	if (folder)
+		closedir(folder);
+}
+
+static void search_folder(struct search *search, const char *path, int level)
+{
+	const char *metadata = tally_arena_printf(&search->arena, "%s/metadata", path);
+	struct stat status;
+
+	if (stat(metadata, &status) != 0 || !S_ISREG(status.st_mode)) {
+		if (level < MOST_LEVELS)
+			search_below(search, path, level);
+	} else if (is_user_trace(metadata)) {
+		search->saw_user_trace = true;
+	} else {
+		*LIST_ADD_IN(&search->arena, &search->kernel_traces) = path;
+	}
+}
+
+static int by_name(const void *one, const void *other)
+{
+	return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+static int read_found(struct trace_reader *reader, const folder_list *folders, struct error *error)
+{
+	reader->source = "ctf";
+#ifdef HAVE_BABELTRACE
+	return babeltrace_read(reader, folders, error);
+#else
+	return FAIL(error, -ENOTSUP,
+		    "%s is a CTF trace, and this walltally was built without libbabeltrace2. "
+		    "Install libbabeltrace2-dev (Debian, Ubuntu) or libbabeltrace2-devel (Fedora), "
+		    "and build it again, not statically",
+		    folders->items[0]);
+#endif
+}
+
+int ctf_read(struct trace_reader *reader, const char *path, struct error *error)
+{
+	struct search search = { 0 };
+	int result;
+
+	search_folder(&search, path, 0);
+	LIST_SORT(&search.kernel_traces, by_name);
+	if (search.kernel_traces.count)
+		result = read_found(reader, &search.kernel_traces, error);
+	else if (*search.first_error.message)
+		result = FAIL(error, -EACCES, "%s", search.first_error.message);
+	else if (search.saw_user_trace)
+		result = FAIL(error, -ENOENT,
+			      "%s holds only traces of user space: record the kernel's, with "
+			      "'lttng enable-event --kernel'",
+			      path);
+	else
+		result = FAIL(error, -ENOENT,
+			      "there is no CTF trace in %s: no folder there has a 'metadata' file",
+			      path);
+	tally_arena_release(&search.arena);
+	return result;
+}

@@ -1,0 +1,31 @@
+/*
+ * libbabeltrace2 refuses a whole trace if one of its stream files is cut short, as a crash or a
+ * full disk leaves it. This makes a stand-in for such a trace, which holds all its whole packets.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/list.h"
+
+/* How the name of a stream that was cut ends, in the stand-in. */
+#define CUT_STREAM_SUFFIX ".cut"
+
+/* Says whether the trace in a folder can be opened. */
+typedef bool trace_probe(void *context, const char *folder);
+
+struct salvage {
+	trace_probe *opens;
+	void *context;
+
+	const char *folder;	   /* the stand-in */
+	const char *first_damaged; /* the path of a stream */
+	int64_t damaged_count;
+	const char *bench; /* a folder in which each stream is tried alone */
+	struct arena arena;
+};
+
+/* False if no stream is to blame, or no temporary folder can be made. Release it either way. */
+bool salvage_trace(struct salvage *salvage, const char *folder);
+
+/* Removes the stand-in. */
+void salvage_release(struct salvage *salvage);

@@ -1,0 +1,23 @@
+/* Finds the system call or interrupt that an event means, and lists it in the timeline if new. */
+#pragma once
+
+#include "account/trace/timeline.h"
+
+/* Zeroed but for the timeline, it is empty. The names that it gives last as long as it does. */
+struct calls {
+	struct timeline *timeline;
+	bool is_foreign; /* the trace is from a machine whose system calls have other numbers */
+	struct map by_number;
+	struct map by_name;
+	struct names names;
+	struct arena arena;
+};
+
+/* Both give an index in the timeline's calls. The second takes a name where the trace has one. */
+int32_t call_named(struct calls *calls, enum mode mode, const char *name, size_t length);
+int32_t call_numbered(struct calls *calls, enum mode mode, int64_t number, const char *name);
+
+/* Takes note of the traced machine's architecture, as uname -m prints it. */
+void calls_set_machine(struct calls *calls, const char *machine, size_t length);
+
+void calls_release(struct calls *calls);

@@ -1,0 +1,10 @@
+/* Reads a kernel trace in whatever form it is. */
+#pragma once
+
+#include "import/trace/reader.h"
+
+/*
+ * The path is a folder with CTF somewhere below, a perf.data or trace.dat, text, or "-" for text on
+ * standard input. On failure, all that could be read is in the timeline nonetheless.
+ */
+int trace_read(struct trace_reader *reader, const char *path, struct error *error);

@@ -1,0 +1,139 @@
+/* A task's name may hold anything, so a line is read outwards from the CPU in its brackets. */
+#include "import/trace/heading.h"
+
+#include "base/parse.h"
+
+enum {
+	MOST_FLAGS = 8,
+	MOST_BYTES_BEFORE_CPU = 256,
+};
+
+static bool is_digit(char character)
+{
+	return character >= '0' && character <= '9';
+}
+
+/* These need no limit: the line ends in a newline. */
+static const char *skip_spaces(const char *at)
+{
+	while (*at == ' ' || *at == '\t')
+		at++;
+	return at;
+}
+
+static const char *skip_word(const char *at)
+{
+	while (*at != ' ' && *at != '\n' && *at != '(')
+		at++;
+	return at;
+}
+
+static void drop_spaces(struct line *text)
+{
+	while (text->end > text->start && text->end[-1] == ' ')
+		text->end--;
+}
+
+static bool drop_last(struct line *text, char character)
+{
+	bool is_there = text->end > text->start && text->end[-1] == character;
+
+	text->end -= is_there;
+	return is_there;
+}
+
+static bool drop_number(struct line *text, int64_t *number)
+{
+	const char *end = text->end;
+	const char *digits;
+
+	while (text->end > text->start && is_digit(text->end[-1]))
+		text->end--;
+	digits = text->end;
+	return scan_digits(&digits, end, number);
+}
+
+/* ftrace's "( 4021)", or "(-------)" where it does not know. */
+static bool drop_tgid(struct line *text, int64_t *pid)
+{
+	if (!drop_last(text, ')'))
+		return true;
+	drop_number(text, pid);
+	while (drop_last(text, '-') || drop_last(text, ' '))
+		continue;
+	if (!drop_last(text, '('))
+		return false;
+	drop_spaces(text);
+	return true;
+}
+
+/* perf gives a task that is almost gone as -1, which then reads as a tid that nothing confirms. */
+static bool read_task(struct line before, struct heading *heading, struct values *values)
+{
+	values->current_pid = UNKNOWN;
+	drop_spaces(&before);
+	if (!drop_tgid(&before, &values->current_pid) ||
+	    !drop_number(&before, &values->current_tid))
+		return false;
+	heading->is_perf = !drop_last(&before, '-');
+	if (heading->is_perf && drop_last(&before, '/'))
+		drop_number(&before, &values->current_pid);
+	return true;
+}
+
+/* Seconds with a fraction, then a colon. */
+static bool read_time(const char **at, const char *end, int64_t *time_ns)
+{
+	const char *start = *at;
+
+	return tally_scan_decimal(at, end, '.', SECOND, time_ns) && *(*at)++ == ':' &&
+	       memchr(start, '.', (size_t)(*at - start));
+}
+
+static void read_event(const char *at, const char *end, struct heading *heading)
+{
+	const char *name_end;
+
+	at = skip_spaces(at);
+	if (is_digit(*at) && is_digit(skip_word(at)[-1])) /* perf's period */
+		at = skip_spaces(skip_word(at));
+	name_end = skip_word(at);
+	name_end += *name_end == '(';
+	heading->fields = (struct line){ skip_spaces(name_end), end };
+	heading->event = (struct line){ at, name_end };
+	heading->is_return = !drop_last(&heading->event, ':') && heading->fields.start[0] == '-' &&
+			     heading->fields.start[1] == '>';
+	if (heading->fields.start < end)
+		drop_spaces(&heading->fields);
+}
+
+static bool read_from_cpu(const char *at, const char *end, struct heading *heading,
+			  struct values *values)
+{
+	const char *flags;
+
+	if (!scan_digits(&at, end, &values->cpu) || *at != ']')
+		return false;
+	flags = skip_spaces(at + 1);
+	heading->has_flags = !is_digit(*flags);
+	at = heading->has_flags ? skip_word(flags) : flags;
+	if (at - flags > MOST_FLAGS)
+		return false;
+	at = skip_spaces(at);
+	if (!read_time(&at, end, &values->time_ns))
+		return false;
+	read_event(at, end, heading);
+	return heading->event.end > heading->event.start;
+}
+
+bool heading_read(struct line line, struct heading *heading, struct values *values)
+{
+	const char *last = line.start + least((int64_t)line_length(line), MOST_BYTES_BEFORE_CPU);
+	const char *bracket = line.start;
+
+	for (; (bracket = memchr(bracket, '[', (size_t)(last - bracket))) != NULL; bracket++)
+		if (read_from_cpu(bracket + 1, line.end, heading, values) &&
+		    read_task((struct line){ line.start, bracket }, heading, values))
+			return true;
+	return false;
+}

@@ -1,0 +1,159 @@
+/* Makes records of events, whatever form they were read from. */
+#include "import/trace/reader.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+	TRACED_CLONE_THREAD = 0x10000, /* the same on every architecture */
+	KERNEL_NAME_SIZE = 16,
+};
+
+void trace_reader_init(struct trace_reader *reader, struct timeline *timeline)
+{
+	*reader = (struct trace_reader){ .timeline = timeline, .calls.timeline = timeline };
+}
+
+void trace_reader_release(struct trace_reader *reader)
+{
+	calls_release(&reader->calls);
+	tally_map_release(&reader->new_threads);
+	tally_names_release(&reader->event_names);
+	LIST_RELEASE(&reader->tracepoints);
+}
+
+static void add_tracepoint(struct trace_reader *reader, const char *name)
+{
+	struct meaning meaning = meaning_of_event(name, reader->is_lttng);
+	struct tracepoint tracepoint = { meaning.shape, ANY_CALL };
+
+	if (meaning.call && !meaning.shape->is_numbered)
+		tracepoint.call = call_named(&reader->calls, meaning.shape->mode, meaning.call,
+					     meaning.call_length);
+	*LIST_ADD(&reader->tracepoints) = tracepoint;
+}
+
+struct tracepoint trace_reader_find(struct trace_reader *reader, const char *name, size_t length)
+{
+	int64_t number = tally_names_add(&reader->event_names, name, length);
+
+	if ((size_t)number == reader->tracepoints.count)
+		add_tracepoint(reader, reader->event_names.texts.items[number]);
+	return reader->tracepoints.items[number];
+}
+
+/* A trace that has raw_syscalls has each call in that form, so the named events are repeats. */
+static void describe_mode_change(struct trace_reader *reader, struct tracepoint tracepoint,
+				 const struct values *values, struct record *record)
+{
+	const struct shape *shape = tracepoint.shape;
+	bool enters = shape->action == ACTION_ENTER;
+	int64_t number = values->numbers[SLOT_NUMBER];
+
+	if (shape->mode == MODE_SYSCALL && shape->is_numbered)
+		reader->has_raw_syscalls |= enters;
+	else if (shape->mode == MODE_SYSCALL && reader->has_raw_syscalls)
+		return;
+	record->kind = enters ? RECORD_ENTRY : RECORD_EXIT;
+	record->mode = shape->mode;
+	record->call = tracepoint.call;
+	if (shape->is_numbered && (enters || number >= 0))
+		record->call =
+			call_numbered(&reader->calls, shape->mode, number, record->event.name);
+}
+
+static void note_new_task(struct trace_reader *reader, int32_t tid, int64_t flags)
+{
+	if (flags == UNKNOWN)
+		return;
+	reader->timeline->has_pids = true;
+	if (flags & TRACED_CLONE_THREAD)
+		tally_map_put(&reader->new_threads, tid, reader);
+}
+
+static void describe_birth(struct trace_reader *reader, enum record_kind kind,
+			   struct record *record)
+{
+	record->kind = kind;
+	record->is_thread = tally_map_get(&reader->new_threads, record->event.tid) != NULL;
+	tally_map_remove(&reader->new_threads, record->event.tid);
+}
+
+/* The kernel names a process for the last part of its program's path, cut to fit. */
+static void describe_exec(struct record *record, char name[static KERNEL_NAME_SIZE])
+{
+	struct event *event = &record->event;
+	const char *slash = event->name ? strrchr(event->name, '/') : NULL;
+
+	event->pid = event->tid;
+	event->actor = record->other.tid;
+	if (event->name) {
+		snprintf(name, KERNEL_NAME_SIZE, "%s", slash ? slash + 1 : event->name);
+		event->name = name;
+	}
+}
+
+static void describe_task_event(enum action action, struct record *record)
+{
+	static const enum event_kind kinds[] = {
+		[ACTION_SWITCH] = EVENT_SWITCH_OUT, [ACTION_WAKE] = EVENT_WAKE,
+		[ACTION_WAKE_NEW] = EVENT_WAKE,	    [ACTION_FORK] = EVENT_FORK,
+		[ACTION_EXEC] = EVENT_EXEC,	    [ACTION_RENAME] = EVENT_RENAME,
+		[ACTION_EXIT] = EVENT_EXIT,	    [ACTION_STATE_DUMP] = EVENT_PRESENT,
+	};
+
+	record->kind = action == ACTION_SWITCH ? RECORD_SWITCH : RECORD_EVENT;
+	record->event.kind = kinds[action];
+	if (action == ACTION_STATE_DUMP)
+		record->event.actor = record->other.pid;
+}
+
+static struct record record_of(const struct values *values)
+{
+	return (struct record){
+		.event = { .time_ns = values->time_ns,
+			   .cpu = id_of(values->cpu),
+			   .tid = id_of(values->numbers[SLOT_TID]),
+			   .pid = id_of(values->numbers[SLOT_PID]),
+			   .actor = NOBODY,
+			   .leaving = values->leaving,
+			   .name = values->names[SLOT_NAME - NUMBER_SLOTS] },
+		.current = { id_of(values->current_tid), id_of(values->current_pid), NULL },
+		.other = { id_of(values->numbers[SLOT_OTHER_TID]),
+			   id_of(values->numbers[SLOT_OTHER_PID]),
+			   values->names[SLOT_OTHER_NAME - NUMBER_SLOTS] },
+	};
+}
+
+void trace_reader_deliver(struct trace_reader *reader, struct tracepoint tracepoint,
+			  const struct values *values)
+{
+	enum action action = tracepoint.shape->action;
+	struct record record = record_of(values);
+	char name[KERNEL_NAME_SIZE];
+
+	if (action == ACTION_ENTER || action == ACTION_LEAVE)
+		describe_mode_change(reader, tracepoint, values, &record);
+	else if (action == ACTION_NEW_TASK)
+		note_new_task(reader, record.event.tid, values->numbers[SLOT_NUMBER]);
+	else if (action != ACTION_NONE)
+		describe_task_event(action, &record);
+
+	if (action == ACTION_FORK || action == ACTION_WAKE_NEW)
+		describe_birth(reader, action == ACTION_FORK ? RECORD_FORK : RECORD_WAKE_NEW,
+			       &record);
+	else if (action == ACTION_EXEC)
+		describe_exec(&record, name);
+	reader->timeline->has_pids |= values->numbers[SLOT_PID] > 0;
+	timeline_add(reader->timeline, &record);
+}
+
+void trace_reader_lose(struct trace_reader *reader, int64_t cpu, int64_t count)
+{
+	struct anomalies *anomalies = &reader->timeline->anomalies;
+
+	anomalies->lost_events =
+		add_known(anomalies->gaps ? anomalies->lost_events : UNKNOWN, count);
+	anomalies->gaps++;
+	timeline_add_gap(reader->timeline, id_of(cpu));
+}

@@ -1,0 +1,11 @@
+/* Reads the text that perf script, ftrace and trace-cmd report print. */
+#pragma once
+
+#include "import/lines.h"
+#include "import/trace/reader.h"
+
+/*
+ * Reads to the end of the lines, and closes them. On failure, all that could be understood is in
+ * the timeline nonetheless.
+ */
+int trace_read_text(struct trace_reader *reader, struct lines *lines, struct error *error);
