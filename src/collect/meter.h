@@ -1,8 +1,7 @@
 /* Runs commands and measures them. One meter serves any number of runs, one at a time. */
 #pragma once
 
-#include "base/error.h"
-#include "model/report.h"
+#include "collect/probe.h"
 
 /* Best first. */
 enum collector {
@@ -18,8 +17,9 @@ extern const char *const collector_names[];
 
 struct meter_settings {
 	enum collector collector;
-	const char *cpus; /* pins the commands to a list such as "0,2-3" */
-	const char *user; /* runs them as this user */
+	const char *cpus;		   /* pins the commands to a list such as "0,2-3" */
+	const char *user;		   /* runs them as this user */
+	const struct probe *const *probes; /* ending in NULL; or NULL */
 };
 
 /* A standard stream that the command shares with us. */
@@ -30,8 +30,8 @@ struct command {
 	const char *const *environment; /* NAME=VALUE on top of ours, ending in NULL; or NULL */
 	int streams[3];			/* its input, output and error, or STREAM_INHERITED */
 	int64_t timeout_ns;		/* ends the whole tree; 0 for never */
-	bool totals_only;		/* leaves out the processes and the diagnosis */
-	bool unobserved;		/* as with the collector "none", for hooks around a run */
+	bool totals_only;		/* the processes may be left out */
+	bool unobserved; /* as with the collector "none" and no probes, for hooks around a run */
 };
 
 struct meter;

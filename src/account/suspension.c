@@ -1,0 +1,120 @@
+/*
+ * A halt delays a program that was working, and not one that slept through it. No clock tells
+ * the two apart, so this looks at what the program did on either side.
+ */
+#include "account/suspension.h"
+
+/* Being stopped or continued wakes each sleeping thread for a moment. Work is more than that. */
+#define REAL_WORK_NS (300 * MICROSECOND)
+
+/* How soon after a halt a program that has work gets back to it. */
+#define RESUMPTION_NS (15 * MILLISECOND)
+
+/* How many sleeps make a habit. */
+enum {
+	HABIT = 3
+};
+
+int64_t suspension_usual_sleep_ns(const struct evidence *evidence)
+{
+	const struct timeline *timeline = &evidence->timeline;
+	const int64_t width_ns = timeline_slice_ns(timeline);
+	int64_t longest_ns = 0;
+	int64_t sleep_ns = 0;
+	int64_t sleeps = 0;
+	bool halted = false;
+
+	for (size_t i = 0; i < timeline->slices.count; i++) {
+		int64_t from_ns = timeline->start_ns + (int64_t)i * width_ns;
+		int64_t idle_ns = width_ns - timeline->slices.items[i].busy_ns;
+
+		halted |= halted_between(&evidence->halts, from_ns, from_ns + width_ns) > 0;
+		if (4 * idle_ns > width_ns) {
+			sleep_ns += idle_ns;
+			continue;
+		}
+		if (!halted && sleep_ns > REAL_WORK_NS) {
+			longest_ns = greatest(longest_ns, sleep_ns);
+			sleeps++;
+		}
+		sleep_ns = 0;
+		halted = false;
+	}
+	return sleeps >= HABIT ? longest_ns : UNKNOWN;
+}
+
+static bool worked_between(const struct evidence *evidence, int64_t from_ns, int64_t to_ns)
+{
+	int64_t blur_ns = timeline_slice_ns(&evidence->timeline);
+
+	return timeline_between(&evidence->timeline, from_ns - blur_ns, to_ns + blur_ns).busy_ns >=
+	       REAL_WORK_NS;
+}
+
+static bool worked_before(const struct evidence *evidence, const struct halt *halt)
+{
+	return worked_between(evidence, halt->start_ns - MILLISECOND,
+			      halt->start_ns + halt->start_doubt_ns);
+}
+
+static bool went_on_after(const struct evidence *evidence, const struct halt *halt)
+{
+	int64_t soon_ns = halt->end_ns + RESUMPTION_NS;
+
+	return evidence->end_ns <= soon_ns ||
+	       worked_between(evidence, halt->end_ns - halt->end_doubt_ns, soon_ns);
+}
+
+static bool outlasted_by_a_sleep(const struct evidence *evidence, const struct halt *halt)
+{
+	LIST_EACH(vigil, &evidence->vigils)
+		if (vigil->since_ns <= halt->start_ns + halt->start_doubt_ns &&
+		    vigil->until_ns > halt->end_ns + RESUMPTION_NS)
+			return true;
+	return false;
+}
+
+/* A sleep ended during the halt, and its deadline is unknown: habit is the only guide. */
+static struct estimate delay_of_a_sleeper(int64_t still_ns, int64_t usual_sleep_ns)
+{
+	int64_t slept_ns = usual_sleep_ns == UNKNOWN ? still_ns : least(usual_sleep_ns, still_ns);
+
+	return (struct estimate){ 0, still_ns - slept_ns / 2, still_ns };
+}
+
+/* It may have gone to sleep between our last sight of it and the halt. */
+static struct estimate delay_of_a_worker(const struct halt *halt, int64_t still_ns,
+					 int64_t usual_sleep_ns)
+{
+	int64_t doubt_ns =
+		halt->start_doubt_ns + halt->end_doubt_ns + known_or_zero(usual_sleep_ns);
+
+	return (struct estimate){ greatest(still_ns - doubt_ns, 0), still_ns,
+				  still_ns + halt->start_doubt_ns / 2 };
+}
+
+struct halt_effect suspension_judge(const struct evidence *evidence, const struct halt *halt,
+				    int64_t usual_sleep_ns)
+{
+	int64_t from_ns = greatest(halt->start_ns, evidence->start_ns);
+	int64_t length_ns = greatest(least(halt->end_ns, evidence->end_ns) - from_ns, 0);
+	struct usage during = timeline_between(&evidence->timeline, from_ns, from_ns + length_ns);
+	struct usage core = timeline_between(&evidence->timeline, from_ns + halt->start_doubt_ns,
+					     halt->end_ns - halt->end_doubt_ns);
+	struct halt_effect effect = { .still_ns = length_ns - during.busy_ns };
+
+	/* It ran on: only we were halted, or only a part of it, which may have held up the rest. */
+	if (core.cpu_ns >
+	    length_ns / 20 + 2 * timeline_slice_ns(&evidence->timeline) + REAL_WORK_NS)
+		return (struct halt_effect){ .delay.high_ns = effect.still_ns };
+
+	/* It slept on. That costs nothing, unless the sleep restarted, as select() and ppoll() do.
+	 */
+	if (!went_on_after(evidence, halt) || outlasted_by_a_sleep(evidence, halt))
+		effect.delay.high_ns = effect.still_ns;
+	else if (worked_before(evidence, halt))
+		effect.delay = delay_of_a_worker(halt, effect.still_ns, usual_sleep_ns);
+	else
+		effect.delay = delay_of_a_sleeper(effect.still_ns, usual_sleep_ns);
+	return effect;
+}

@@ -1,0 +1,129 @@
+/* walltally run: measures one command. */
+#include "report/text/run.h"
+#include "account/diagnosis.h"
+#include "cli/output.h"
+#include "collect/meter.h"
+
+#include <unistd.h>
+
+/* As timeout(1) and time(1) have them. */
+enum {
+	STATUS_TIMED_OUT = 124,
+	STATUS_CANNOT_MEASURE = 125,
+};
+
+struct run_settings {
+	struct meter_settings meter;
+	int64_t timeout_ns;
+	struct output output;
+};
+
+static const struct run_settings defaults = { .output.stream = STDERR_FILENO };
+
+static const struct option options[] = {
+	{ .name = "collector",
+	  .values = "NAME",
+	  .store = store_choice,
+	  .offset = offsetof(struct run_settings, meter.collector),
+	  .choices = collector_names,
+	  .help = "kernel, events, basic or none. The default, auto, takes the best that works." },
+	{ .name = "timeout",
+	  .values = "SECONDS",
+	  .store = store_duration,
+	  .offset = offsetof(struct run_settings, timeout_ns),
+	  .help = "End the whole tree after this long (30, 1.5s, 2min): SIGTERM, and a second "
+		  "later SIGKILL. The exit status is then 124." },
+	{ .name = "user",
+	  .values = "NAME",
+	  .store = store_word,
+	  .offset = offsetof(struct run_settings, meter.user),
+	  .help = "Run the command as this user, when walltally was started with sudo." },
+	{ .name = "cpus",
+	  .values = "LIST",
+	  .store = store_word,
+	  .offset = offsetof(struct run_settings, meter.cpus),
+	  .help = "Pin the command to these CPUs, such as 0,2-3." },
+	{ 0 },
+};
+
+static const struct option_group groups[] = {
+	{ "How to measure", options, 0 },
+	{ "What to show", output_tree_options, offsetof(struct run_settings, output) },
+	{ NULL, output_explain_options, offsetof(struct run_settings, output) },
+	{ "Where to write it", output_text_options, offsetof(struct run_settings, output) },
+	{ NULL, output_file_options, offsetof(struct run_settings, output) },
+	{ 0 },
+};
+
+static const struct example examples[] = {
+	{ "Time a build", "walltally run -- make -j2" },
+	{ "See every process of a pipeline",
+	  "walltally run --tree -- sh -c 'seq 99999 | sort | wc'" },
+	{ "Keep the report from CI",
+	  "walltally run --timeout 10min --json run.json -- ./benchmark" },
+	{ "Use the sharpest collector", "sudo walltally run --user \"$USER\" -- make -j2" },
+	{ 0 },
+};
+
+static int measure(struct meter *meter, const struct run_settings *settings,
+		   const char *const *arguments, struct report *report)
+{
+	const struct command command = {
+		.arguments = arguments,
+		.streams = { STREAM_INHERITED, STREAM_INHERITED, STREAM_INHERITED },
+		.timeout_ns = settings->timeout_ns,
+	};
+	struct error error;
+	int result = meter_run(meter, &command, report, &error);
+	int status =
+		report->outcome->timed_out ? STATUS_TIMED_OUT : (int)report->outcome->exit_status;
+
+	if (result)
+		return complain(status > 0 ? status : STATUS_CANNOT_MEASURE, "%s", error.message);
+	diagnose_run(report);
+	/* A failing command's own status matters more than ours. */
+	if (output_deliver(&settings->output, report, &error) != 0)
+		return complain(status ? status : STATUS_CANNOT_MEASURE, "%s", error.message);
+	return status;
+}
+
+static int run_command(void *untyped, const word_list *operands)
+{
+	const struct run_settings *settings = untyped;
+	word_list arguments = { 0 };
+	struct report report;
+	struct meter *meter;
+	struct error error;
+	int status;
+
+	if (operands->count == 0)
+		return complain_of_usage("run", "give a command to run");
+	if (output_check(&settings->output, &error) != 0 ||
+	    meter_open(&settings->meter, &meter, &error) != 0)
+		return complain(STATUS_CANNOT_MEASURE, "%s", error.message);
+	tally_report_init(&report, "run");
+	LIST_EACH(word, operands)
+		*LIST_ADD_IN(&report.arena, &arguments) = *word;
+	*LIST_ADD_IN(&report.arena, &arguments) = NULL;
+	status = measure(meter, settings, arguments.items, &report);
+	meter_close(meter);
+	tally_report_release(&report);
+	return status;
+}
+
+const struct verb run_verb = {
+	.name = "run",
+	.operands = "[--] COMMAND [ARGUMENT...]",
+	.summary = "Say where one command's time went",
+	.description = "Runs a command, then prints to standard error how long it would have taken "
+		       "with its CPUs to itself, what the machine took, and which process spent "
+		       "what. The exit status is the command's; 124 after a timeout, 125 if "
+		       "walltally failed, 126 or 127 if the command could not be run or found.",
+	.groups = groups,
+	.examples = examples,
+	.stops_at_operand = true,
+	.defaults = &defaults,
+	.settings_size = sizeof(defaults),
+	.run = run_command,
+	.print = tally_print_run,
+};

@@ -1,0 +1,19 @@
+/* The environment that a command will get. */
+#pragma once
+
+#include "base/list.h"
+
+struct environment {
+	LIST(const char *) entries; /* NAME=VALUE */
+	struct arena arena;
+};
+
+/* NULL if it is not set. */
+const char *environment_get(const struct environment *environment, const char *name);
+
+/* Sets a variable from "NAME=VALUE". */
+PRINTF_LIKE(2, 3) void environment_put(struct environment *environment, const char *format, ...);
+
+/* Starts as a copy of ours. */
+void environment_init(struct environment *environment);
+void environment_release(struct environment *environment);

@@ -1,0 +1,83 @@
+/* Makes and removes the scratch folder. */
+#include "collect/scratch.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum {
+	MOST_DEPTH = 16,
+	ROOMY_BYTES = 256 << 20,
+};
+
+/* Containers often have a /dev/shm of only 64 MB, which the command may need for itself. */
+static bool is_roomy(const char *place)
+{
+	struct statvfs space;
+
+	return statvfs(place, &space) == 0 && space.f_bavail * space.f_frsize >= ROOMY_BYTES;
+}
+
+static bool create_in(struct scratch *scratch, const char *place, uid_t owner)
+{
+	int length = snprintf(scratch->path, sizeof(scratch->path), "%s/walltally-XXXXXX", place);
+
+	if (place[0] != '/' || length >= (int)sizeof(scratch->path) || !mkdtemp(scratch->path))
+		return false;
+	if (owner == geteuid() || chown(scratch->path, owner, (gid_t)-1) == 0)
+		return true;
+	rmdir(scratch->path);
+	return false;
+}
+
+int scratch_create(struct scratch *scratch, uid_t owner, struct error *error)
+{
+	/* Another user may not be able to enter our TMPDIR. */
+	const char *chosen = owner == geteuid() ? getenv("TMPDIR") : NULL;
+	const char *places[] = {
+		chosen, is_roomy("/dev/shm") ? "/dev/shm" : NULL, "/tmp", "/var/tmp", "/dev/shm",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		if (places[i] && create_in(scratch, places[i], owner))
+			return 0;
+	scratch->path[0] = '\0';
+	return FAIL_ERRNO(error, "cannot make a folder in TMPDIR, /dev/shm, /tmp or /var/tmp");
+}
+
+/* Works through descriptors and follows no link, since the command may have put any here. */
+static void remove_contents(int parent, const char *name, int depth)
+{
+	int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
+	const struct dirent *entry;
+
+	if (!folder)
+		return;
+	while ((entry = readdir(folder))) {
+		if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
+		    unlinkat(descriptor, entry->d_name, 0) == 0 || depth == MOST_DEPTH)
+			continue;
+		remove_contents(descriptor, entry->d_name, depth + 1);
+		unlinkat(descriptor, entry->d_name, AT_REMOVEDIR);
+	}
+	closedir(folder);
+}
+
+void scratch_empty(const struct scratch *scratch)
+{
+	if (*scratch->path)
+		remove_contents(AT_FDCWD, scratch->path, 0);
+}
+
+void scratch_remove(const struct scratch *scratch)
+{
+	scratch_empty(scratch);
+	if (*scratch->path)
+		rmdir(scratch->path);
+}

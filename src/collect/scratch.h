@@ -1,0 +1,16 @@
+/* A private folder in which commands leave files for the probes. */
+#pragma once
+
+#include "base/error.h"
+
+#include <limits.h>
+#include <sys/types.h>
+
+struct scratch {
+	char path[PATH_MAX]; /* empty if there is no folder */
+};
+
+/* Makes the folder in the first place that allows it, and gives it to that user. */
+int scratch_create(struct scratch *scratch, uid_t owner, struct error *error);
+void scratch_empty(const struct scratch *scratch);
+void scratch_remove(const struct scratch *scratch);

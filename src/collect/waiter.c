@@ -1,0 +1,143 @@
+/* The loop in which the main thread spends a run. */
+#include "collect/waiter.h"
+
+#include "os/clock.h"
+
+#include <errno.h>
+#include <sys/wait.h>
+
+/* Between asking a tree to end and killing it. */
+#define GRACE_NS SECOND
+
+/* Too short to have slept in. */
+#define MOMENT_NS (50 * MICROSECOND)
+
+bool is_interruption(int signal_number)
+{
+	return signal_number == SIGINT || signal_number == SIGQUIT || signal_number == SIGTERM ||
+	       signal_number == SIGHUP;
+}
+
+/* Returns the wait status. */
+static int reap(struct waiter *waiter, pid_t pid)
+{
+	bool counts = pid == waiter->pid || !family_is_stranger(waiter->family, pid);
+	struct rusage usage;
+	int status = 0;
+
+	if (wait4(pid, &status, 0, &usage) == pid && counts)
+		totals_add_reaped(&waiter->totals, &usage);
+	return status;
+}
+
+/* A child that has exited and is not yet reaped, or 0. */
+static pid_t next_exited(void)
+{
+	siginfo_t exited = { 0 };
+
+	return waitid(P_ALL, 0, &exited, WEXITED | WNOHANG | WNOWAIT) == 0 ? exited.si_pid : 0;
+}
+
+/* Returns whether the command is among those that have exited. */
+static bool reap_orphans(struct waiter *waiter, pid_t command)
+{
+	for (pid_t pid; (pid = next_exited()) != 0; reap(waiter, pid))
+		if (pid == command)
+			return true;
+	return false;
+}
+
+/* The terminal and kill(-group) reach the command by themselves. */
+static void pass_on(struct waiter *waiter, int signal_number)
+{
+	if (is_interruption(signal_number))
+		waiter->interruption = signal_number;
+	if (!witness_saw(waiter->witness, signal_number))
+		kill(waiter->pid, signal_number);
+}
+
+static void signal_tree(const struct waiter *waiter, int signal_number)
+{
+	if (family_signal(waiter->family, signal_number) == 0)
+		kill(waiter->pid, signal_number); /* there may be no /proc */
+}
+
+static void enforce_deadline(struct waiter *waiter)
+{
+	signal_tree(waiter, waiter->timed_out ? SIGKILL : SIGTERM);
+	signal_tree(waiter, SIGCONT);
+	waiter->timed_out = true;
+	waiter->deadline_ns = monotonic_ns() + GRACE_NS;
+}
+
+/* Returns a signal, or 0 if the deadline came first. */
+static int await_signal(const struct waiter *waiter, int64_t deadline_ns)
+{
+	for (;;) {
+		struct timespec left = timespec_of(greatest(deadline_ns - monotonic_ns(), 0));
+		int signal_number = sigtimedwait(waiter->awaited, NULL, deadline_ns ? &left : NULL);
+
+		if (signal_number > 0 || errno != EINTR)
+			return signal_number > 0 ? signal_number : 0;
+	}
+}
+
+/*
+ * The command did not wait for the CPU that we needed to hear of its exit, so that wait comes off
+ * the end. If it had gone before we could even sleep, our wait began when it displaced us.
+ */
+static int64_t exit_time_ns(const struct waiter *waiter, struct pulse before, struct pulse after)
+{
+	struct schedstat command;
+
+	if (after.queued_ns > before.queued_ns || after.time_ns - before.time_ns > MOMENT_NS ||
+	    !proc_read_schedstat(waiter->pid, &command) || !command.cpu_ns)
+		return after.time_ns - (after.queued_ns - before.queued_ns);
+	return clamp(waiter->pulse.time_ns + command.cpu_ns + command.queued_ns,
+		     after.time_ns - (after.queued_ns - waiter->pulse.queued_ns), after.time_ns);
+}
+
+void waiter_wait(struct waiter *waiter)
+{
+	struct pulse before;
+	struct pulse after;
+
+	do {
+		int signal_number;
+
+		before = pulse_take(waiter->schedstat);
+		if (waiter->deadline_ns && before.time_ns >= waiter->deadline_ns)
+			enforce_deadline(waiter);
+		signal_number = await_signal(waiter, waiter->deadline_ns);
+		after = pulse_take(waiter->schedstat);
+		if (signal_number != 0 && signal_number != SIGCHLD)
+			pass_on(waiter, signal_number);
+	} while (!reap_orphans(waiter, waiter->pid));
+	waiter->end_ns = exit_time_ns(waiter, before, after);
+}
+
+/* What remains of the grace, then SIGKILL until nobody is left to fork. */
+static void end_the_rest(struct waiter *waiter)
+{
+	const struct timespec pause = timespec_of(2 * MILLISECOND);
+	int64_t hopeless_ns = waiter->deadline_ns + GRACE_NS;
+
+	while (monotonic_ns() < hopeless_ns &&
+	       family_signal(waiter->family, monotonic_ns() < waiter->deadline_ns ? 0 : SIGKILL))
+		nanosleep(&pause, NULL);
+}
+
+void waiter_reap(struct waiter *waiter, struct outcome *outcome)
+{
+	int status = reap(waiter, waiter->pid);
+
+	if (waiter->timed_out)
+		end_the_rest(waiter);
+	reap_orphans(waiter, 0);
+	outcome->timed_out = waiter->timed_out;
+	outcome->exit_status = WEXITSTATUS(status);
+	if (WIFSIGNALED(status)) {
+		outcome->signal = WTERMSIG(status);
+		outcome->exit_status = 128 + outcome->signal;
+	}
+}

@@ -1,0 +1,29 @@
+/* A process's CPU quota and freezer, in cgroup v1 or v2. */
+#pragma once
+
+#include "base/common.h"
+
+#include <limits.h>
+#include <sys/types.h>
+
+/* Where one controller's files are, for one process. */
+struct cgroup {
+	char folder[PATH_MAX];
+	size_t mount_length; /* the part of the folder that is the hierarchy's mount point */
+};
+
+/*
+ * From the text of /proc/self/mountinfo and /proc/PID/cgroup. The controller is a v1 name such
+ * as "cpu", or "" for v2. False if that hierarchy is not mounted where we can see the process.
+ */
+bool tally_cgroup_locate(const char *mounts, const char *membership, const char *controller,
+			 struct cgroup *cgroup);
+
+/* Quotas apply from every level, so both figures look up to the root of the hierarchy. */
+struct quota {
+	double cpus;	      /* the tightest; NaN if there is none */
+	int64_t throttled_ns; /* so far, summed over CPUs */
+};
+
+struct quota tally_cgroup_quota(const struct cgroup *cgroup);
+bool tally_cgroup_is_frozen(const struct cgroup *cgroup);

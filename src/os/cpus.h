@@ -1,0 +1,28 @@
+/* Sets of CPUs, and how the kernel says that they spent their time. */
+#pragma once
+
+#include "base/error.h"
+
+#include <sched.h>
+
+/* Sums over a set of CPUs. /proc/stat counts in ticks, so a difference is good to `error_ns`. */
+struct cpu_times {
+	int64_t idle_ns; /* waiting for I/O included */
+	int64_t stolen_ns;
+	int64_t error_ns;
+};
+
+/* A list such as "0,2-3". */
+int tally_cpus_parse(const char *list, cpu_set_t *cpus, struct error *error);
+
+/* Those that the calling thread may use: its affinity mask, which a cpuset also narrows. */
+void tally_cpus_allowed(cpu_set_t *cpus);
+void tally_cpus_online(cpu_set_t *cpus);
+
+/* From the text of /proc/stat. False if it lists none of these CPUs. */
+bool tally_cpu_times_parse(const char *text, const cpu_set_t *cpus, int64_t tick_ns,
+			   struct cpu_times *times);
+bool tally_cpu_times_read(const cpu_set_t *cpus, struct cpu_times *times);
+
+/* The processor's name. False if the kernel gives none. */
+bool tally_cpu_model(char *name, size_t size);

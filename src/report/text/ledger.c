@@ -1,0 +1,119 @@
+/* Draws the ledger as a table with bars, and the kernel's totals under it. */
+#include "report/text/ledger.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/text/table.h"
+
+#include <math.h>
+
+static const char full_bar[] = "####################";
+
+/* Every time in the ledger is in one unit, to three or four digits of the wall time. */
+static struct figure in_unit(const struct ledger *time, int64_t duration_ns)
+{
+	int64_t unit_ns = tally_unit_for(time->wall_ns);
+	bool large = unit_ns < SECOND && time->wall_ns >= 100 * unit_ns;
+
+	return tally_duration_in(duration_ns, unit_ns, large ? 1 : 2);
+}
+
+static void print_headline(struct page *page, const struct ledger *time)
+{
+	tally_print(page, "Took %s.", in_unit(time, time->wall_ns).text);
+	if (time->active_ns != UNKNOWN) {
+		tally_print(page, " With the CPUs to itself: about ");
+		tally_print_in(page, TONE_STRONG, "%s", in_unit(time, time->active_ns).text);
+		tally_print(page, " (%s to %s).", in_unit(time, time->active_low_ns).text,
+			    in_unit(time, time->active_high_ns).text);
+	}
+	tally_print(page, "\n\n");
+}
+
+static void add_row(struct table *table, const struct ledger *time, const char *name,
+		    int64_t duration_ns, enum tone tone)
+{
+	double share = ratio(duration_ns, time->wall_ns);
+	int marks = share > 0 && share <= 1 ? (int)(share * (sizeof(full_bar) - 1) + 0.5) : 0;
+
+	tally_cell(table, "%s", name);
+	tally_cell(table, "%s", in_unit(time, duration_ns).text);
+	tally_cell(table, "%s", isnan(share) ? "" : tally_percent(share, 0).text);
+	tally_cell_in(table, tone, "%.*s", tone == TONE_PLAIN ? 0 : marks, full_bar);
+}
+
+static void note_suspensions(struct table *table, const struct report *report)
+{
+	const struct suspension *first = report->suspensions.items;
+
+	if (report->suspensions.count > 1)
+		tally_cell(table, "halted %zu times", report->suspensions.count);
+	else if (report->suspensions.count == 0)
+		tally_cell(table, "stopped, frozen or asleep");
+	else if (first->start_ns == UNKNOWN)
+		tally_cell(table, "%s", or_unknown(first->cause));
+	else
+		tally_cell(table, "%s for %s, at %s", or_unknown(first->cause),
+			   tally_duration(first->length_ns).text,
+			   tally_duration(first->start_ns).text);
+}
+
+static void print_rows(struct page *page, const struct report *report)
+{
+	const struct ledger *time = report->time;
+	struct table table = { .alignment = "lrrll", .indent = 2 };
+
+	add_row(&table, time, "active", time->active_ns, TONE_GOOD);
+	tally_cell(&table, "yours; %s of it idle", in_unit(time, time->idle_ns).text);
+	add_row(&table, time, "contention", time->contention_ns, TONE_CAUTION);
+	tally_cell(&table, time->throttled_ns == UNKNOWN ? "other programs, or a CPU quota"
+							 : "other programs held the CPUs");
+	add_row(&table, time, "throttled", time->throttled_ns, TONE_CAUTION);
+	if (report->machine && isfinite(report->machine->quota_cpus))
+		tally_cell(&table, "quota of %s CPUs",
+			   tally_fixed(report->machine->quota_cpus, 2).text);
+	else
+		tally_cell(&table, "CPU quota");
+	add_row(&table, time, "stolen", time->stolen_ns, TONE_CAUTION);
+	tally_cell(&table, "hypervisor");
+	add_row(&table, time, "suspended", time->suspended_ns, TONE_CAUTION);
+	note_suspensions(&table, report);
+	add_row(&table, time, "wall", time->wall_ns, TONE_PLAIN);
+	tally_print_table(page, &table);
+	tally_print(page, "\n");
+}
+
+static void print_cpu(struct page *page, const struct ledger *time)
+{
+	tally_print(page, "  cpu %s = %s user + %s system\n", tally_duration(time->cpu_ns).text,
+		    tally_duration(time->user_ns).text, tally_duration(time->system_ns).text);
+	tally_print(page, "  busy cores %s", tally_fixed(time->busy_cores, 2).text);
+	if (time->active_ns != UNKNOWN)
+		tally_print(page, " (%s while active)",
+			    tally_fixed(time->active_busy_cores, 2).text);
+	tally_print(page, "\n");
+	if (time->active_without_gc_ns != UNKNOWN || time->cpu_without_gc_ns != UNKNOWN)
+		tally_print(page, "  without GC: active %s, cpu %s\n",
+			    tally_duration(time->active_without_gc_ns).text,
+			    tally_duration(time->cpu_without_gc_ns).text);
+}
+
+static void print_resources(struct page *page, const struct resources *used)
+{
+	tally_print_wrapped(
+		page, 2, "  peak memory %s; %s faults; %s switches; I/O %s in, %s out",
+		tally_bytes(used->peak_memory_bytes).text,
+		tally_count(add_known(used->minor_faults, used->major_faults)).text,
+		tally_count(add_known(used->voluntary_switches, used->involuntary_switches)).text,
+		tally_bytes(used->read_bytes).text, tally_bytes(used->written_bytes).text);
+}
+
+void tally_print_ledger(struct page *page, const struct report *report)
+{
+	print_headline(page, report->time);
+	if (report->time->active_ns != UNKNOWN)
+		print_rows(page, report);
+	print_cpu(page, report->time);
+	if (report->resources)
+		print_resources(page, report->resources);
+}
