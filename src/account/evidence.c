@@ -91,9 +91,17 @@ struct estimate evidence_taken_cpu(const struct evidence *evidence)
 	};
 }
 
+void evidence_forget_threads(struct evidence *evidence)
+{
+	timeline_clear(&evidence->timeline);
+	evidence->timeline = (struct timeline){ .start_ns = evidence->start_ns };
+	evidence->delay = (struct estimate){ 0 };
+	evidence->vigils.count = 0;
+}
+
 void evidence_release(struct evidence *evidence)
 {
 	LIST_RELEASE(&evidence->halts);
 	LIST_RELEASE(&evidence->vigils);
-	timeline_release(&evidence->timeline);
+	timeline_clear(&evidence->timeline);
 }

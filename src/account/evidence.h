@@ -75,4 +75,7 @@ int64_t halted_between(const halt_list *halts, int64_t from_ns, int64_t to_ns);
 /* CPU time that went to other programs or that a quota withheld. Without evidence, all of it. */
 struct estimate evidence_taken_cpu(const struct evidence *evidence);
 
+/* Drops what a collector said of the threads, for another to say it. */
+void evidence_forget_threads(struct evidence *evidence);
+
 void evidence_release(struct evidence *evidence);

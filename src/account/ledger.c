@@ -117,7 +117,7 @@ void ledger_balance(struct evidence *evidence, struct report *report)
 	struct estimate stolen = stolen_delay(evidence, greatest(busy_ns - queued_ns, 0));
 	struct estimate suspended;
 
-	timeline_add(timeline, evidence->start_ns, evidence->end_ns, (struct usage){ 0 });
+	timeline_accrue(timeline, evidence->start_ns, evidence->end_ns, (struct accrual){ 0 });
 	timeline_set_lost(timeline, queued_ns + stolen.likely_ns);
 	suspended = book_halts(evidence, report);
 	timeline_set_cpu(timeline, evidence->cpu_ns);

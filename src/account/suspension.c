@@ -98,9 +98,9 @@ struct halt_effect suspension_judge(const struct evidence *evidence, const struc
 {
 	int64_t from_ns = greatest(halt->start_ns, evidence->start_ns);
 	int64_t length_ns = greatest(least(halt->end_ns, evidence->end_ns) - from_ns, 0);
-	struct usage during = timeline_between(&evidence->timeline, from_ns, from_ns + length_ns);
-	struct usage core = timeline_between(&evidence->timeline, from_ns + halt->start_doubt_ns,
-					     halt->end_ns - halt->end_doubt_ns);
+	struct accrual during = timeline_between(&evidence->timeline, from_ns, from_ns + length_ns);
+	struct accrual core = timeline_between(&evidence->timeline, from_ns + halt->start_doubt_ns,
+					       halt->end_ns - halt->end_doubt_ns);
 	struct halt_effect effect = { .still_ns = length_ns - during.busy_ns };
 
 	/* It ran on: only we were halted, or only a part of it, which may have held up the rest. */

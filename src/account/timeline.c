@@ -31,25 +31,28 @@ static int64_t length_of(const struct timeline *timeline, size_t index)
 	return least(timeline_slice_ns(timeline), timeline->end_ns - start_of(timeline, index));
 }
 
-static struct usage plus(struct usage a, struct usage b)
+static struct accrual plus(struct accrual a, struct accrual b)
 {
-	return (struct usage){ a.cpu_ns + b.cpu_ns, a.busy_ns + b.busy_ns, a.lost_ns + b.lost_ns };
+	return (struct accrual){ a.cpu_ns + b.cpu_ns, a.busy_ns + b.busy_ns,
+				 a.lost_ns + b.lost_ns };
 }
 
-static struct usage minus(struct usage a, struct usage b)
+static struct accrual minus(struct accrual a, struct accrual b)
 {
-	return (struct usage){ a.cpu_ns - b.cpu_ns, a.busy_ns - b.busy_ns, a.lost_ns - b.lost_ns };
+	return (struct accrual){ a.cpu_ns - b.cpu_ns, a.busy_ns - b.busy_ns,
+				 a.lost_ns - b.lost_ns };
 }
 
-static struct usage part_of(struct usage usage, int64_t part, int64_t whole)
+static struct accrual part_of(struct accrual accrual, int64_t part, int64_t whole)
 {
-	return (struct usage){ scale(usage.cpu_ns, part, whole), scale(usage.busy_ns, part, whole),
-			       scale(usage.lost_ns, part, whole) };
+	return (struct accrual){ scale(accrual.cpu_ns, part, whole),
+				 scale(accrual.busy_ns, part, whole),
+				 scale(accrual.lost_ns, part, whole) };
 }
 
 static void double_width(struct timeline *timeline)
 {
-	struct usage *slices = timeline->slices.items;
+	struct accrual *slices = timeline->slices.items;
 
 	for (size_t i = 1; i < timeline->slices.count; i++)
 		slices[i / 2] = i % 2 ? plus(slices[i / 2], slices[i]) : slices[i];
@@ -66,7 +69,8 @@ static void extend_to(struct timeline *timeline, int64_t end_ns)
 	timeline->end_ns = greatest(timeline->end_ns, end_ns);
 }
 
-void timeline_add(struct timeline *timeline, int64_t from_ns, int64_t to_ns, struct usage usage)
+void timeline_accrue(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
+		     struct accrual accrual)
 {
 	from_ns = greatest(from_ns, timeline->start_ns);
 	if (to_ns <= from_ns)
@@ -74,12 +78,12 @@ void timeline_add(struct timeline *timeline, int64_t from_ns, int64_t to_ns, str
 	extend_to(timeline, to_ns);
 	for (size_t index = index_at(timeline, from_ns); from_ns < to_ns; index++) {
 		int64_t next_ns = start_of(timeline, index + 1);
-		struct usage part = next_ns >= to_ns
-					    ? usage
-					    : part_of(usage, next_ns - from_ns, to_ns - from_ns);
+		struct accrual part =
+			next_ns >= to_ns ? accrual
+					 : part_of(accrual, next_ns - from_ns, to_ns - from_ns);
 
 		timeline->slices.items[index] = plus(timeline->slices.items[index], part);
-		usage = minus(usage, part);
+		accrual = minus(accrual, part);
 		from_ns = next_ns;
 	}
 }
@@ -102,7 +106,7 @@ static int64_t scale_lost(struct timeline *timeline, int64_t wanted_ns)
 void timeline_set_lost(struct timeline *timeline, int64_t lost_ns)
 {
 	int64_t unplaced_ns = scale_lost(timeline, lost_ns);
-	struct usage all = timeline_between(timeline, INT64_MIN, INT64_MAX);
+	struct accrual all = timeline_between(timeline, INT64_MIN, INT64_MAX);
 	int64_t room_ns = all.busy_ns - all.lost_ns;
 	int64_t spread_ns = least(unplaced_ns, room_ns);
 
@@ -125,7 +129,7 @@ void timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_n
 		return;
 	for (size_t index = index_at(timeline, to_ns - 1) + 1;
 	     lost_ns > 0 && index-- > index_at(timeline, from_ns);) {
-		struct usage *slice = &timeline->slices.items[index];
+		struct accrual *slice = &timeline->slices.items[index];
 		int64_t room_ns =
 			length_of(timeline, index) - greatest(slice->busy_ns, slice->lost_ns);
 		int64_t part_ns = clamp(room_ns, 0, lost_ns);
@@ -150,7 +154,7 @@ void timeline_set_cpu(struct timeline *timeline, int64_t cpu_ns)
 
 void timeline_seal(struct timeline *timeline)
 {
-	struct usage *slices = timeline->slices.items;
+	struct accrual *slices = timeline->slices.items;
 
 	for (size_t i = 1; i < timeline->slices.count; i++)
 		slices[i] = plus(slices[i - 1], slices[i]);
@@ -158,10 +162,10 @@ void timeline_seal(struct timeline *timeline)
 }
 
 /* The slices from `first` up to, but not including, `last`. */
-static struct usage sum_of(const struct timeline *timeline, size_t first, size_t last)
+static struct accrual sum_of(const struct timeline *timeline, size_t first, size_t last)
 {
-	const struct usage *slices = timeline->slices.items;
-	struct usage sum = { 0 };
+	const struct accrual *slices = timeline->slices.items;
+	struct accrual sum = { 0 };
 
 	if (first == last)
 		return sum;
@@ -173,13 +177,13 @@ static struct usage sum_of(const struct timeline *timeline, size_t first, size_t
 }
 
 /* What accrued in one slice before an instant. */
-static struct usage within_slice(const struct timeline *timeline, size_t index, int64_t time_ns)
+static struct accrual within_slice(const struct timeline *timeline, size_t index, int64_t time_ns)
 {
 	return part_of(sum_of(timeline, index, index + 1), time_ns - start_of(timeline, index),
 		       length_of(timeline, index));
 }
 
-struct usage timeline_between(const struct timeline *timeline, int64_t from_ns, int64_t to_ns)
+struct accrual timeline_between(const struct timeline *timeline, int64_t from_ns, int64_t to_ns)
 {
 	size_t first;
 	size_t last;
@@ -187,7 +191,7 @@ struct usage timeline_between(const struct timeline *timeline, int64_t from_ns, 
 	from_ns = greatest(from_ns, timeline->start_ns);
 	to_ns = least(to_ns, timeline->end_ns);
 	if (to_ns <= from_ns)
-		return (struct usage){ 0 };
+		return (struct accrual){ 0 };
 	first = index_at(timeline, from_ns);
 	last = index_at(timeline, to_ns - 1);
 	return minus(plus(sum_of(timeline, first, last), within_slice(timeline, last, to_ns)),
@@ -204,7 +208,7 @@ int64_t timeline_active_ns(const struct timeline *timeline, int64_t from_ns, int
 	return clamp(length_ns - timeline_between(timeline, from_ns, to_ns).lost_ns, 0, length_ns);
 }
 
-void timeline_release(struct timeline *timeline)
+void timeline_clear(struct timeline *timeline)
 {
 	LIST_RELEASE(&timeline->slices);
 }

@@ -7,7 +7,7 @@
 #include "base/list.h"
 
 /* Amounts of time that accrued during a stretch of the run. */
-struct usage {
+struct accrual {
 	int64_t cpu_ns;
 	int64_t busy_ns; /* some thread wanted a CPU */
 	int64_t lost_ns; /* to the machine: the rest of the stretch is active */
@@ -17,14 +17,15 @@ struct timeline {
 	int64_t start_ns;
 	int64_t end_ns;
 	int doublings; /* of the slices' width */
-	LIST(struct usage) slices;
+	LIST(struct accrual) slices;
 	bool sealed; /* each slice now holds the sum of itself and all before it */
 };
 
 int64_t timeline_slice_ns(const struct timeline *timeline);
 
-/* Spreads usage evenly over a stretch, and extends the timeline to its end. */
-void timeline_add(struct timeline *timeline, int64_t from_ns, int64_t to_ns, struct usage usage);
+/* Spreads accrual evenly over a stretch, and extends the timeline to its end. */
+void timeline_accrue(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
+		     struct accrual accrual);
 
 /* Changes the lost time to this total, keeping its shape as far as each slice has room. */
 void timeline_set_lost(struct timeline *timeline, int64_t lost_ns);
@@ -39,7 +40,7 @@ void timeline_set_cpu(struct timeline *timeline, int64_t cpu_ns);
 void timeline_seal(struct timeline *timeline);
 
 /* The parts of a stretch outside the run count for nothing. Adjoining stretches add up. */
-struct usage timeline_between(const struct timeline *timeline, int64_t from_ns, int64_t to_ns);
+struct accrual timeline_between(const struct timeline *timeline, int64_t from_ns, int64_t to_ns);
 int64_t timeline_active_ns(const struct timeline *timeline, int64_t from_ns, int64_t to_ns);
 
-void timeline_release(struct timeline *timeline);
+void timeline_clear(struct timeline *timeline);

@@ -3,6 +3,7 @@
 
 #include "os/file.h"
 #include "report/json.h"
+#include "report/text/program.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -155,7 +156,7 @@ static int deliver_text(const struct output *output, const struct report *report
 	if (verb && verb->print)
 		verb->print(&page, report);
 	else
-		tally_print_conclusion(&page, report);
+		tally_print_library_report(&page, report);
 	if (output->text_path)
 		result = output_write(output->text_path, &text, error);
 	else

@@ -14,6 +14,7 @@
 enum {
 	STAT_STATE = 3,
 	STAT_PARENT = 4,
+	STAT_FLAGS = 9,
 	STAT_USER = 14,
 	STAT_SYSTEM = 15,
 	STAT_REAPED_USER = 16,
@@ -22,6 +23,9 @@ enum {
 	STAT_BIRTH = 22,
 	STAT_CPU = 39,
 };
+
+/* The kernel's PF_EXITING. */
+#define FLAG_EXITING 0x4
 
 static bool next_number(const char **cursor, const char *end, int64_t *value)
 {
@@ -63,6 +67,7 @@ bool tally_task_stat_parse(const char *text, struct task_stat *stat)
 		return false;
 	*stat = (struct task_stat){
 		.state = close[2],
+		.exiting = numbers[STAT_FLAGS] & FLAG_EXITING,
 		.parent = (pid_t)numbers[STAT_PARENT],
 		.user_ticks = numbers[STAT_USER],
 		.system_ticks = numbers[STAT_SYSTEM],

@@ -16,6 +16,7 @@ struct schedstat {
 struct task_stat {
 	char name[64];
 	char state; /* R, S, D, T, t, Z, ... */
+	bool exiting;
 	pid_t parent;
 	int64_t user_ticks;
 	int64_t system_ticks;

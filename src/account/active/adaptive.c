@@ -1,0 +1,139 @@
+/* Recognises shared queues of work, polling, and timeouts. */
+#include "account/active/adaptive.h"
+
+/* Less imbalance than this can come from a single time slice. */
+#define LEAST_IMBALANCE_NS (8 * MILLISECOND)
+
+/* What handling a signal, or looking at a flag, can take. */
+#define GLANCE_NS (300 * MICROSECOND)
+
+/* Consecutive timed sleeps of one thread, with no more than a glance between them. */
+struct chain {
+	int32_t first;
+	int32_t last;
+	int64_t length;
+};
+
+static bool finished_together(const struct script *script, const struct step *step)
+{
+	const struct step *first = step_at(script, script->finishers.items[0]);
+	int64_t imbalance_ns =
+		greatest(first->work_ns, step->work_ns) - least(first->work_ns, step->work_ns);
+	int64_t since_ns = script->work_ns - script->work_at_finish_ns;
+
+	return first->strand != step->strand && first->strand->creator == step->strand->creator &&
+	       imbalance_ns >= LEAST_IMBALANCE_NS &&
+	       imbalance_ns < 2 * least(first->work_ns, step->work_ns) &&
+	       5 * since_ns < imbalance_ns * (int64_t)script->finishers.count;
+}
+
+void adaptive_note_finisher(struct script *script, int32_t index)
+{
+	const size_t most_in_a_group = 256;
+	int64_t total_ns = 0;
+
+	if (script->finishers.count == 0 || script->finishers.count == most_in_a_group ||
+	    !finished_together(script, step_at(script, index))) {
+		script->finishers.count = 0;
+		script->work_at_finish_ns = script->work_ns;
+	}
+	*LIST_ADD(&script->finishers) = index;
+	LIST_EACH(finisher, &script->finishers)
+		total_ns += step_at(script, *finisher)->work_ns;
+	LIST_EACH(finisher, &script->finishers)
+		step_at(script, *finisher)->fair_work_ns =
+			total_ns / (int64_t)script->finishers.count;
+}
+
+/* A thread that others wake is never woken while they are all off their CPUs. */
+bool step_is_timed(const struct step *step, bool strict)
+{
+	const struct strand *strand = step->strand;
+
+	if (step->cue != CUE_GUESS)
+		return step->cue == CUE_TIMER;
+	if (strict)
+		return strand->guessed_wakes < 4 || 8 * strand->lone_wakes >= strand->guessed_wakes;
+	return 4 * strand->lone_wakes >= strand->guessed_wakes;
+}
+
+static bool is_glance(const struct step *step)
+{
+	return !step->wakes_another && step->work_ns < GLANCE_NS + step->slept_ns / 50;
+}
+
+/* A stop or a freeze breaks a sleep in two, and the second part says what it was waiting for. */
+static void remove_halts(struct script *script, struct step *step, const halt_list *halts)
+{
+	const int64_t margin_ns = 10 * MILLISECOND;
+	struct step *next = step_at(script, step->next);
+
+	if (step->cue == CUE_NONE || !step->woken_ns)
+		return;
+	step->slept_ns -=
+		least(step->slept_ns,
+		      halted_between(halts, step->woken_ns - step->slept_ns, step->woken_ns));
+	if (next && next->woken_ns && step->work_ns < GLANCE_NS &&
+	    halted_between(halts, step->woken_ns - margin_ns, step->woken_ns + margin_ns)) {
+		next->latency_ns += next->cue == CUE_TIMER ? step->slept_ns + step->latency_ns : 0;
+		step->slept_ns = 0;
+		step->latency_ns = 0;
+	}
+}
+
+static void loosen(struct script *script, struct chain chain)
+{
+	for (int32_t index = chain.first; chain.length > 0; index = step_at(script, index)->next) {
+		step_at(script, index)->is_elastic = true;
+		if (index == chain.last)
+			break;
+	}
+}
+
+static bool leads_to_exit(const struct script *script, const struct step *step)
+{
+	for (int steps = 0; step && steps < 4 && step->work_ns < GLANCE_NS; steps++) {
+		if (step->exits)
+			return true;
+		step = step_at(script, step->next);
+	}
+	return false;
+}
+
+/* The timeouts of a wait that another thread has now cut short, or ended with the process. */
+static bool were_timeouts(const struct script *script, struct chain chain, const struct step *woken)
+{
+	return chain.length > 0 && (chain.length > 1 || leads_to_exit(script, woken)) &&
+	       2 * woken->slept_ns <= 3 * step_at(script, chain.last)->slept_ns;
+}
+
+static void mark_strand(struct script *script, const struct strand *strand)
+{
+	struct chain chain = { 0 };
+
+	for (int32_t index = strand->first; index != NO_STEP;
+	     index = step_at(script, index)->next) {
+		const struct step *step = step_at(script, index);
+		bool timed = step_is_timed(step, false);
+		const struct step *next = step_at(script, step->next);
+
+		if (timed)
+			chain = (struct chain){ chain.length ? chain.first : index, index,
+						chain.length + 1 };
+		if (timed && is_glance(step) && !(next && next->exits))
+			continue;
+		if (timed ? chain.length >= 3 && step->milestone != NO_STEP
+			  : step->cue != CUE_NONE && were_timeouts(script, chain, step))
+			loosen(script, chain);
+		chain.length = 0;
+	}
+	loosen(script, chain); /* it is still at it */
+}
+
+void adaptive_mark_sleeps(struct script *script, const halt_list *halts)
+{
+	for (size_t i = 0; halts->count && i < script->steps.count; i++)
+		remove_halts(script, &script->steps.items[i], halts);
+	LIST_EACH(strand, &script->cast)
+		mark_strand(script, *strand);
+}

@@ -1,0 +1,218 @@
+/* Watches the thread state machine, and tells the demand and the script what it does. */
+#include "account/active/schedule.h"
+
+#include "account/active/vigilance.h"
+
+/* How long after leaving its CPU a thread can still be taken for a waker. */
+#define RECENT_NS (100 * MICROSECOND)
+
+/* Records stop before an exit does. It may then wait its turn, and needs this long to finish. */
+#define EXIT_WAIT_NS (10 * MILLISECOND)
+#define EXIT_WORK_NS (150 * MICROSECOND)
+
+enum {
+	STEPS_AN_ACT = 1 << 16
+};
+
+struct follower {
+	struct strand strand;
+	struct vigilance vigilance;
+	int32_t cpu;	    /* on which the demand counts it */
+	int64_t counted_ns; /* its work up to here is in the script */
+};
+
+static struct follower *follower_of(const struct task *task)
+{
+	return task->data;
+}
+
+/* A thread whose state is unknown is taken to be working, which keeps that time in the replay. */
+static bool is_working(enum task_state state)
+{
+	return state == TASK_RUNNING || state == TASK_UNKNOWN;
+}
+
+static bool is_blocked(enum task_state state)
+{
+	return state == TASK_ASLEEP || state == TASK_UNINTERRUPTIBLE || state == TASK_SUSPENDED;
+}
+
+static void count_work(struct schedule *schedule, struct follower *follower, int64_t time_ns)
+{
+	int64_t work_ns = greatest(time_ns - follower->counted_ns, 0);
+
+	script_work(&schedule->script, &follower->strand, work_ns);
+	vigilance_work(&follower->vigilance, schedule->evidence, work_ns, time_ns);
+	follower->counted_ns = time_ns;
+}
+
+/* Brings the script up to date with a thread that is about to wake or fork another. */
+static struct strand *as_cause(struct schedule *schedule, struct task *cause, int64_t time_ns)
+{
+	if (!cause)
+		return NULL;
+	if (is_working(cause->state))
+		count_work(schedule, follower_of(cause), time_ns);
+	vigilance_act(&follower_of(cause)->vigilance, schedule->evidence);
+	return &follower_of(cause)->strand;
+}
+
+static void note_birth(struct schedule *schedule, struct task *task, struct task *cause,
+		       int64_t time_ns)
+{
+	struct follower *follower = tally_arena_allocate(&schedule->arena, sizeof(*follower));
+
+	if (!schedule->command)
+		schedule->command = task->process;
+	task->data = follower;
+	follower->strand.is_commands = task->process == schedule->command;
+	follower->vigilance.worked_ns = time_ns;
+	script_fork(&schedule->script, &follower->strand, as_cause(schedule, cause, time_ns));
+}
+
+static struct task *guess_waker(const struct schedule *schedule, const struct task *woken,
+				int64_t time_ns)
+{
+	struct task *leaver = schedule->last_to_leave == woken ? NULL : schedule->last_to_leave;
+	int64_t ago_ns = leaver ? time_ns - leaver->since_ns : INT64_MAX;
+	bool was_awaited = leaver && leaver->since_ns > woken->since_ns;
+	struct task *running = NULL;
+
+	if (was_awaited && leaver->state == TASK_DEAD && ago_ns < EXIT_WORK_NS * 4)
+		return leaver;
+	LIST_EACH(task, &schedule->tasks.on_cpu)
+		if (*task && (!running || (*task)->process == woken->process))
+			running = *task;
+	if (running || !was_awaited)
+		return running;
+	if (leaver->state == TASK_UNKNOWN)
+		return leaver;
+	return ago_ns < (leaver->state == TASK_DEAD ? EXIT_WAIT_NS : RECENT_NS) ? leaver : NULL;
+}
+
+static void note_wake(struct schedule *schedule, struct task *task, struct task *waker,
+		      int64_t time_ns)
+{
+	struct waking waking = { .cue = schedule->waker_is_guessed ? CUE_GUESS : CUE_WAKE };
+	bool idle = !schedule->demand.running && !schedule->demand.queued;
+
+	if (schedule->waker_is_guessed && !waker)
+		waker = guess_waker(schedule, task, time_ns);
+	if (waker && waker->state == TASK_DEAD) {
+		waking.latency_ns = least(time_ns - waker->since_ns, EXIT_WORK_NS);
+		schedule->disturbance.unmeasured_sleep_ns +=
+			time_ns - waker->since_ns - waking.latency_ns;
+	}
+	waking.waker = as_cause(schedule, waker, time_ns);
+	script_wake(&schedule->script, &follower_of(task)->strand, waking, time_ns);
+	vigilance_wake(&follower_of(task)->vigilance, idle && !waker, time_ns);
+}
+
+static void enter_state(struct schedule *schedule, struct task *task, int64_t time_ns)
+{
+	struct follower *follower = follower_of(task);
+
+	if (is_working(task->state)) {
+		follower->counted_ns = time_ns;
+		script_resume(&schedule->script, &follower->strand);
+	} else if (task->state == TASK_PREEMPTED) {
+		schedule->disturbance.preemptions++;
+		script_preempt(&follower->strand, time_ns);
+	} else if (task->state == TASK_DEAD) {
+		vigilance_act(&follower->vigilance, schedule->evidence);
+		script_exit(&schedule->script, &follower->strand, time_ns);
+	} else if (is_blocked(task->state)) {
+		script_sleep(&schedule->script, &follower->strand, time_ns);
+	}
+	follower->cpu = task->cpu;
+	demand_count(&schedule->demand, task->state, follower->cpu, +1);
+}
+
+static void observe(void *context, struct task *task, enum task_state old_state, int64_t time_ns,
+		    struct task *cause)
+{
+	struct schedule *schedule = context;
+
+	time_ns = greatest(time_ns, schedule->demand.now_ns);
+	if (old_state == TASK_UNBORN)
+		note_birth(schedule, task, cause, time_ns);
+	else if (is_working(old_state))
+		count_work(schedule, follower_of(task), time_ns);
+	else if (is_blocked(old_state) && !is_blocked(task->state))
+		note_wake(schedule, task, cause, time_ns);
+	if (old_state == TASK_RUNNING) {
+		schedule->last_to_leave = task;
+		schedule->switches++;
+	}
+	demand_count(&schedule->demand, old_state, follower_of(task)->cpu, -1);
+	enter_state(schedule, task, time_ns);
+}
+
+void schedule_init(struct schedule *schedule, struct evidence *evidence, int cpus)
+{
+	*schedule = (struct schedule){
+		.evidence = evidence,
+		.end_ns = INT64_MAX,
+		.demand = { .timeline = &evidence->timeline,
+			    .cpus = cpus,
+			    .foreign_cpus = NOBODY,
+			    .now_ns = evidence->start_ns },
+	};
+	tasks_init(&schedule->tasks, evidence->start_ns, observe, schedule);
+	script_begin_act(&schedule->script, evidence->start_ns);
+}
+
+static void end_act(struct schedule *schedule, bool is_last)
+{
+	int64_t now_ns = schedule->demand.now_ns;
+
+	LIST_EACH(task, &schedule->tasks.on_cpu)
+		if (*task)
+			count_work(schedule, follower_of(*task), now_ns);
+	for (size_t i = 0; schedule->demand.unknown && i < schedule->tasks.all.count; i++)
+		if (schedule->tasks.all.items[i]->state == TASK_UNKNOWN)
+			count_work(schedule, follower_of(schedule->tasks.all.items[i]), now_ns);
+	delay_add_act(&schedule->delay, &schedule->script, &schedule->demand, schedule->evidence,
+		      is_last);
+	script_begin_act(&schedule->script, now_ns);
+	schedule->last_to_leave = NULL;
+}
+
+void schedule_receive(void *context, const struct sighting *sighting)
+{
+	struct schedule *schedule = context;
+	struct event event = sighting->event;
+
+	if (event.time_ns > schedule->end_ns)
+		return;
+	demand_advance(&schedule->demand, event.time_ns);
+	if (!sighting->waker_is_guessed)
+		schedule->demand.foreign_cpus = sighting->foreign_cpus;
+	if (!sighting->has_event)
+		return;
+	event.time_ns = schedule->demand.now_ns;
+	event.name = *sighting->name ? sighting->name : NULL;
+	schedule->waker_is_guessed = sighting->waker_is_guessed;
+	tasks_handle(&schedule->tasks, &event);
+	if (schedule->script.steps.count >= STEPS_AN_ACT)
+		end_act(schedule, false);
+}
+
+void schedule_finish(struct schedule *schedule)
+{
+	struct evidence *evidence = schedule->evidence;
+
+	demand_advance(&schedule->demand, evidence->end_ns);
+	end_act(schedule, true);
+	tasks_close(&schedule->tasks, evidence->end_ns);
+	evidence->on_cpu_ns = timeline_between(&evidence->timeline, INT64_MIN, INT64_MAX).cpu_ns;
+	delay_conclude(&schedule->delay, schedule->disturbance, evidence);
+}
+
+void schedule_release(struct schedule *schedule)
+{
+	tasks_release(&schedule->tasks);
+	demand_release(&schedule->demand);
+	script_release(&schedule->script);
+	tally_arena_release(&schedule->arena);
+}

@@ -1,0 +1,21 @@
+/* The tracepoint sched_waking, which fires in the waker as a wake-up begins. */
+#pragma once
+
+#include "base/error.h"
+
+struct waking_format {
+	uint64_t id;
+	size_t flags_offset; /* one byte, which tells an interrupt from a task */
+	size_t pid_offset;   /* four bytes: who is woken */
+};
+
+enum {
+	WAKING_IN_HARD_INTERRUPT = 0x08,
+	WAKING_IN_SOFT_INTERRUPT = 0x10,
+};
+
+/* From the text of its format file. */
+bool waking_format_parse(const char *text, struct waking_format *format);
+
+/* Reads that file from tracefs, mounting it where only we can see it if it is not mounted. */
+int waking_format_read(struct waking_format *format, struct error *error);
