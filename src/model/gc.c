@@ -131,6 +131,9 @@ static const struct field gc_fields[] = {
 	SPARSE_FIELD_AS(gc, kinds, LIST_OF(&tally_gc_kind_type),
 			"The pauses by kind, largest total first."),
 	SPARSE_FIELD_AS(gc, worst, LIST_OF(&pause_type), "The longest pauses."),
+	SPARSE_FIELD_AS(
+		gc, phases, LIST_OF(&tally_phase_type),
+		"In a live run, where the report's phases are the program's: the collector's."),
 	SPARSE_FIELD_AS(gc, safepoints, OPTIONAL(&safepoints_type),
 			"A JVM's safepoints. They contain the pauses."),
 	SPARSE_FIELD_AS(gc, stalls, LIST_OF(&tally_gc_group_type),

@@ -1,7 +1,7 @@
 /* What a garbage collector did. Each member is explained in gc.c. */
 #pragma once
 
-#include "model/distribution.h"
+#include "model/phase.h"
 
 struct gc_group {
 	const char *name;
@@ -116,6 +116,7 @@ struct gc {
 	LIST(struct gc_utilisation) utilisation;
 	LIST(struct gc_kind) kinds;
 	LIST(struct gc_single_pause) worst;
+	phase_list phases;
 	struct gc_safepoints *safepoints;
 	gc_group_list stalls;
 	int64_t pacing_ns;

@@ -56,7 +56,8 @@ static bool read_pause(struct boehm *boehm, struct recorder *recorder, struct li
 	if (!take_time(&text, &wall_ns))
 		return false;
 	need_run(boehm, recorder);
-	pause = pause_of(recorder, text_of("World-stopped marking"), NO_TEXT, wall_ns);
+	pause = pause_of(recorder_pause_type(recorder, text_of("World-stopped marking"), NO_TEXT),
+			 wall_ns);
 	pause.id = boehm->run->highest_id;
 	recorder_add_pause(recorder, boehm->run, &pause);
 	recorder->gc->collections++;

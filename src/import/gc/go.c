@@ -74,7 +74,8 @@ static void add_cycle(struct recorder *recorder, struct run *run, const struct c
 						cycle->clock_ns[i]);
 			continue;
 		}
-		pause = pause_of(recorder, text_of(names[i]), cause, cycle->clock_ns[i]);
+		pause = pause_of(recorder_pause_type(recorder, text_of(names[i]), cause),
+				 cycle->clock_ns[i]);
 		pause.id = cycle->id;
 		pause.end_ns = end_ns;
 		recorder_add_pause(recorder, run, &pause);

@@ -40,35 +40,31 @@ static struct pause_kind *kind_named(struct recorder *recorder, struct line name
 	return kind;
 }
 
-struct pause pause_of(struct recorder *recorder, struct line kind, struct line cause,
-		      int64_t wall_ns)
+struct pause_type recorder_pause_type(struct recorder *recorder, struct line kind,
+				      struct line cause)
 {
 	struct pause_kind *found = kind_named(recorder, kind);
 
-	return (struct pause){
-		.kind = found,
-		.cause = groups_find(&found->causes, &recorder->report->arena, cause),
-		.id = UNKNOWN,
-		.wall_ns = wall_ns,
-		.end_ns = UNKNOWN,
-		.end_unix_ns = UNKNOWN,
-		.gross_ns = UNKNOWN,
-		.time_to_stop_ns = UNKNOWN,
-		.user_ns = UNKNOWN,
-		.system_ns = UNKNOWN,
-		.real_ns = UNKNOWN,
-	};
+	return (struct pause_type){ found,
+				    groups_find(&found->causes, &recorder->report->arena, cause) };
+}
+
+/* Once some pause has a gross time, those that lack one count there with their net time. */
+static void add_gross(struct pause_kind *kind, const struct pause *pause)
+{
+	if (!kind->phase->has_gross)
+		groups_merge(&kind->causes, &kind->phase->gross);
+	kind->phase->has_gross = true;
+	series_add(&kind->phase->gross, greatest(pause->gross_ns, pause->wall_ns));
 }
 
 static void add_to_kind(const struct run *run, const struct pause *pause)
 {
 	struct pause_kind *kind = pause->kind;
 
-	series_add(&kind->group->series, pause->wall_ns);
+	if (kind->phase->has_gross || pause->gross_ns != UNKNOWN)
+		add_gross(kind, pause);
 	series_add(&pause->cause->series, pause->wall_ns);
-	series_add(&kind->phase->wall, pause->wall_ns);
-	series_add(&kind->phase->gross, greatest(pause->gross_ns, pause->wall_ns));
-	kind->phase->has_gross |= pause->gross_ns != UNKNOWN;
 	kind->phase->last_run = run->number;
 	add_to(&kind->time_to_stop_ns, pause->time_to_stop_ns);
 	kind->last_run = run->number;
@@ -204,7 +200,6 @@ void recorder_add_pause(struct recorder *recorder, struct run *run, const struct
 		.cpu_ns = add_known(pause->user_ns, pause->system_ns),
 	};
 
-	series_add(&recorder->pauses, pause->wall_ns);
 	series_add(&run->pauses, pause->wall_ns);
 	add_to_kind(run, pause);
 	if (pause->end_ns != UNKNOWN)

@@ -14,6 +14,7 @@ enum {
 	MOST_POINTS = 512,
 };
 
+/* A pause is counted only under its cause; the wider series are merged from those at the end. */
 struct pause_kind {
 	struct group *group;
 	struct node *phase;
@@ -21,6 +22,11 @@ struct pause_kind {
 	int64_t time_to_stop_ns;
 	int64_t last_run; /* and id of its latest pause: a parser sees restarts by them */
 	int64_t last_id;
+};
+
+struct pause_type {
+	struct pause_kind *kind;
+	struct group *cause;
 };
 
 /* Times are on the clock of the pause's run. Start from pause_of(), and add what is known. */
@@ -88,7 +94,6 @@ struct recorder {
 	struct tree phases;
 	struct tree tables; /* Shenandoah's own account of its phases */
 
-	struct series pauses;
 	group_list kind_groups;
 	struct pause_kind kinds[GROUPS_MOST + 1]; /* in step with those groups */
 	struct series safepoints;
@@ -130,9 +135,28 @@ static inline void run_reach(struct run *run, int64_t time_ns)
 	run->last_ns = greatest(run->last_ns, time_ns);
 }
 
-/* A pause of which nothing else is known yet. The cause may be NO_TEXT. */
-struct pause pause_of(struct recorder *recorder, struct line kind, struct line cause,
-		      int64_t wall_ns);
+/* The cause may be NO_TEXT. The result lasts as long as the recorder. */
+struct pause_type recorder_pause_type(struct recorder *recorder, struct line kind,
+				      struct line cause);
+
+/* A pause of which nothing else is known yet. */
+static inline struct pause pause_of(struct pause_type type, int64_t wall_ns)
+{
+	return (struct pause){
+		.kind = type.kind,
+		.cause = type.cause,
+		.id = UNKNOWN,
+		.wall_ns = wall_ns,
+		.end_ns = UNKNOWN,
+		.end_unix_ns = UNKNOWN,
+		.gross_ns = UNKNOWN,
+		.time_to_stop_ns = UNKNOWN,
+		.user_ns = UNKNOWN,
+		.system_ns = UNKNOWN,
+		.real_ns = UNKNOWN,
+	};
+}
+
 void recorder_add_pause(struct recorder *recorder, struct run *run, const struct pause *pause);
 
 /* Call it after adding the collection's pause. */

@@ -151,7 +151,7 @@ struct decimal {
 };
 
 /* The point may be a comma, as the locale had it: a comma in a list has a space after it. */
-static inline bool take_decimal(struct line *text, struct decimal *number)
+ALWAYS_INLINE bool take_decimal(struct line *text, struct decimal *number)
 {
 	static const uint64_t places[] = { 100000000, 10000000, 1000000, 100000, 10000,
 					   1000,      100,	10,	 1 };
@@ -205,7 +205,7 @@ ALWAYS_INLINE int64_t amount_after(struct line text, const char *label, int64_t 
 }
 
 /* Nanoseconds in the unit that the text begins with, or 0. */
-static inline int64_t take_time_unit(struct line *text)
+ALWAYS_INLINE int64_t take_time_unit(struct line *text)
 {
 	if (take(text, "ms"))
 		return MILLISECOND;
@@ -215,7 +215,7 @@ static inline int64_t take_time_unit(struct line *text)
 }
 
 /* Bytes in the unit that the text begins with, or 0. */
-static inline int64_t take_size_unit(struct line *text)
+ALWAYS_INLINE int64_t take_size_unit(struct line *text)
 {
 	if (take(text, "M"))
 		return MEBIBYTE;
@@ -244,13 +244,13 @@ ALWAYS_INLINE bool take_quantity(struct line *text, int64_t (*take_unit)(struct 
 }
 
 /* "2.995ms" or "42 us" */
-static inline bool take_duration(struct line *text, int64_t *duration_ns)
+ALWAYS_INLINE bool take_duration(struct line *text, int64_t *duration_ns)
 {
 	return take_quantity(text, take_time_unit, duration_ns);
 }
 
 /* "64M" */
-static inline bool take_size(struct line *text, int64_t *bytes)
+ALWAYS_INLINE bool take_size(struct line *text, int64_t *bytes)
 {
 	return take_quantity(text, take_size_unit, bytes);
 }

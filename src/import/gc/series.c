@@ -6,15 +6,32 @@
 
 #include <stdlib.h>
 
-void series_keep(struct series *series, int64_t duration_ns)
+static void spill(struct series *series)
 {
-	*LIST_ADD(&series->samples) = duration_ns;
-	if (series->samples.count <= SERIES_MOST_EXACT)
-		return;
 	series->histogram = tally_allocate(1, sizeof(*series->histogram));
 	LIST_EACH(sample, &series->samples)
 		histogram_record(series->histogram, *sample);
 	LIST_RELEASE(&series->samples);
+}
+
+void series_keep(struct series *series, int64_t duration_ns)
+{
+	*LIST_ADD(&series->samples) = duration_ns;
+	if (series->samples.count > SERIES_MOST_EXACT)
+		spill(series);
+}
+
+void series_merge(struct series *into, const struct series *from)
+{
+	LIST_EACH(sample, &from->samples)
+		series_add(into, *sample);
+	if (!from->histogram)
+		return;
+	if (!into->histogram)
+		spill(into);
+	tally_histogram_merge(into->histogram, from->histogram);
+	into->count += from->count;
+	into->total_ns = add_known(into->total_ns, from->total_ns);
 }
 
 void series_summarise(struct series *series, double percentile, struct distribution *distribution)
@@ -93,6 +110,12 @@ void groups_summarise(const group_list *groups, double percentile, struct arena 
 		series_summarise(&(*group)->series, percentile, &summary->distribution);
 	}
 	LIST_SORT(summaries, by_total);
+}
+
+void groups_merge(const group_list *groups, struct series *into)
+{
+	LIST_EACH(group, groups)
+		series_merge(into, &(*group)->series);
 }
 
 void groups_release(const group_list *groups)

@@ -29,6 +29,7 @@ static inline void series_add(struct series *series, int64_t duration_ns)
 		series_keep(series, duration_ns);
 }
 
+void series_merge(struct series *into, const struct series *from);
 void series_summarise(struct series *series, double percentile, struct distribution *distribution);
 void series_release(struct series *series);
 
@@ -46,6 +47,7 @@ struct group *groups_find(group_list *groups, struct arena *arena, struct line k
 /* Largest total first. The summaries point to the groups' names. */
 void groups_summarise(const group_list *groups, double percentile, struct arena *arena,
 		      gc_group_list *summaries);
+void groups_merge(const group_list *groups, struct series *into);
 void groups_release(const group_list *groups);
 
 /* A copy in the arena, which is also a string. A very long name is cut. */

@@ -14,14 +14,17 @@ static int by_total(const void *left, const void *right)
 	return ORDER(b->distribution.total_ns, a->distribution.total_ns);
 }
 
-static void summarise_kinds(struct recorder *recorder)
+static void summarise_pauses(struct recorder *recorder)
 {
+	struct series all = { 0 };
 	struct arena *arena = &recorder->report->arena;
 
 	for (size_t i = 0; i < recorder->kind_groups.count; i++) {
 		struct pause_kind *kind = &recorder->kinds[i];
 		struct gc_kind *summary;
 
+		groups_merge(&kind->causes, &kind->group->series);
+		groups_merge(&kind->causes, &kind->phase->wall);
 		if (!kind->group->series.count)
 			continue;
 		summary = LIST_ADD_IN(arena, &recorder->gc->kinds);
@@ -32,6 +35,9 @@ static void summarise_kinds(struct recorder *recorder)
 		groups_summarise(&kind->causes, recorder->percentile, arena, &summary->causes);
 	}
 	LIST_SORT(&recorder->gc->kinds, by_total);
+	groups_merge(&recorder->kind_groups, &all);
+	series_summarise(&all, recorder->percentile, &recorder->gc->pauses);
+	series_release(&all);
 }
 
 static void summarise_utilisation(struct recorder *recorder)
@@ -78,9 +84,10 @@ static void summarise_heap(struct recorder *recorder)
 static void summarise_phases(struct recorder *recorder)
 {
 	struct report *report = recorder->report;
+	phase_list *phases = recorder->watcher ? &recorder->gc->phases : &report->phases;
 
-	tree_summarise(&recorder->phases, recorder->percentile, &report->arena, &report->phases);
-	tree_summarise(&recorder->tables, recorder->percentile, &report->arena, &report->phases);
+	tree_summarise(&recorder->phases, recorder->percentile, &report->arena, phases);
+	tree_summarise(&recorder->tables, recorder->percentile, &report->arena, phases);
 	if (recorder->phases.overflowed || recorder->tables.overflowed)
 		tally_warn(report, "too_many_phases",
 			   "The log names more than %d phases, or nests them more than %d deep; "
@@ -92,7 +99,6 @@ static void release(struct recorder *recorder)
 {
 	tree_release(&recorder->phases);
 	tree_release(&recorder->tables);
-	series_release(&recorder->pauses);
 	series_release(&recorder->safepoints);
 	series_release(&recorder->times_to_stop);
 	for (size_t i = 0; i < recorder->kind_groups.count; i++)
@@ -106,8 +112,7 @@ void recorder_finish(struct recorder *recorder)
 {
 	struct gc *gc = recorder->gc;
 
-	series_summarise(&recorder->pauses, recorder->percentile, &gc->pauses);
-	summarise_kinds(recorder);
+	summarise_pauses(recorder);
 	summarise_utilisation(recorder);
 	summarise_safepoints(recorder);
 	groups_summarise(&recorder->stalls, recorder->percentile, &recorder->report->arena,

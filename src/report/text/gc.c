@@ -241,4 +241,6 @@ void tally_print_gc(struct page *page, const struct report *report)
 	tally_print_gc_kinds(page, gc);
 	tally_print_gc_worst(page, gc, WORST_OF_RUN);
 	tally_print_gc_waits(page, gc);
+	if (page->view.tree)
+		tally_print_phases(page, &gc->phases);
 }

@@ -47,8 +47,9 @@ static void end_phase(struct jvm *jvm, struct line name, int64_t wall_ns)
 
 bool jvm_read_concurrent(struct jvm *jvm, const struct jvm_line *line)
 {
-	struct event event = jvm_event_of(line->message);
+	struct event event;
 
+	jvm_event_read(&event, line->message);
 	if (jvm->concurrent_id != line->id)
 		jvm->concurrent_depth = 0;
 	jvm->concurrent_id = line->id;
@@ -89,10 +90,12 @@ static void end_cycle(struct jvm *jvm, struct cycle *cycle, struct heap_change h
 /* "Major Collection (Warmup)" starts one, and the same with heap sizes or "Aborted" ends it. */
 bool jvm_read_cycle(struct jvm *jvm, const struct jvm_line *line)
 {
-	struct event event = jvm_event_of(line->message);
-	struct cycle *cycle = &jvm->cycles[begins(event.label, "Minor")];
-	struct line cause = event.label;
+	struct cycle *cycle = &jvm->cycles[begins(line->message, "Minor")];
+	struct event event;
+	struct line cause;
 
+	jvm_event_read(&event, line->message);
+	cause = event.label;
 	jvm->is_concurrent = true;
 	jvm->run->collector = begins(event.label, "Garbage") ? "ZGC" : "generational ZGC";
 	jvm_reach(jvm, line);
@@ -131,9 +134,10 @@ bool jvm_read_reclaimed(struct jvm *jvm, const struct jvm_line *line)
 bool jvm_read_stall(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct recorder *recorder = jvm->recorder;
-	struct event event = jvm_event_of(line->message);
-	struct line name = before(event.label, " (");
+	struct line name = before(line->message, " (");
+	struct event event;
 
+	jvm_event_read(&event, line->message);
 	if (event.wall_ns == UNKNOWN)
 		return line->topic != TOPIC_EVENT && ends(event.label, ")");
 	series_add(&groups_find(&recorder->stalls, &recorder->report->arena, name)->series,

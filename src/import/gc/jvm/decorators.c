@@ -5,6 +5,7 @@
  */
 #include "import/gc/jvm/decorators.h"
 
+#include "base/parse.h"
 #include "import/gc/scan.h"
 
 #include <endian.h>
@@ -21,13 +22,21 @@ static uint64_t word_at(const char *at)
 	return le64toh(word);
 }
 
+/* Has the top bit of each byte that is zero in the word, and no other. */
+static uint64_t zero_bytes(uint64_t word)
+{
+	uint64_t low_bits = 0x7f * EACH_BYTE;
+
+	return ~(((word & low_bits) + low_bits) | word | low_bits);
+}
+
 /* Where "] " first occurs, or the end. It looks at eight places at once, into the line's slack. */
 static const char *find_decorators_end(struct line text)
 {
 	for (const char *at = text.start; at < text.end; at += sizeof(uint64_t)) {
 		uint64_t misses =
 			(word_at(at) ^ ']' * EACH_BYTE) | (word_at(at + 1) ^ ' ' * EACH_BYTE);
-		uint64_t hits = (misses - EACH_BYTE) & ~misses & 0x80 * EACH_BYTE;
+		uint64_t hits = zero_bytes(misses);
 
 		if (hits) {
 			at += __builtin_ctzll(hits) / 8;
@@ -37,12 +46,16 @@ static const char *find_decorators_end(struct line text)
 	return text.end;
 }
 
-/* What the brackets that close at the end of the text hold, padding included. */
-static struct line last_decorator(struct line text)
+/* Where the last '[' of the text is, or NULL. */
+static const char *find_last_opening(struct line text)
 {
-	const char *open = memrchr(text.start, '[', line_length(text));
+	for (; line_length(text) >= sizeof(uint64_t); text.end -= sizeof(uint64_t)) {
+		uint64_t hits = zero_bytes(word_at(text.end - sizeof(uint64_t)) ^ '[' * EACH_BYTE);
 
-	return (struct line){ open ? open + 1 : text.start, text.end };
+		if (hits)
+			return text.end - 1 - __builtin_clzll(hits) / 8;
+	}
+	return memrchr(text.start, '[', line_length(text));
 }
 
 static enum topic topic_of(struct line tags)
@@ -60,12 +73,13 @@ static enum topic topic_of(struct line tags)
 	return TOPIC_DETAIL;
 }
 
-static bool take_id(struct line *text, int64_t *id)
+ALWAYS_INLINE bool take_id(struct line *text, int64_t *id)
 {
 	struct line rest = *text;
 	int64_t number;
 
-	if (!take(&rest, "GC(") || !take_amount(&rest, 1, &number) || !take(&rest, ")"))
+	if (!take(&rest, "GC(") || !scan_digits(&rest.start, rest.end, &number) ||
+	    number > MOST_AMOUNT || !take(&rest, ")"))
 		return false;
 	take(&rest, " ");
 	*text = rest;
@@ -90,29 +104,31 @@ static void split_untagged(struct line line, struct jvm_line *split)
 	}
 }
 
-struct jvm_line jvm_line_split(struct line line)
+void jvm_line_split(struct jvm_line *split, struct line line)
 {
-	struct jvm_line split = { { line.start, line.start }, trim_end(line), .id = UNKNOWN };
-	struct line rest = line;
+	const char *from = line.start;
 	const char *close;
 
-	line = split.message;
-	while ((close = find_decorators_end(rest)) < line.end) {
-		struct line decorator = last_decorator((struct line){ rest.start, close });
-		bool is_chained = decorator.start - 1 == line.start ||
-				  (decorator.start - 1 > line.start && decorator.start[-2] == ']');
+	line = trim_end(line);
+	*split = (struct jvm_line){ { from, from }, { from, line.end }, .id = UNKNOWN };
+	while ((close = find_decorators_end((struct line){ from, line.end })) < line.end) {
+		const char *open = find_last_opening((struct line){ from, close });
+		struct line message = { close + 1 < line.end ? close + 2 : line.end, line.end };
+		enum topic topic = topic_of((struct line){ open ? open + 1 : from, close });
+		bool is_chained = open && open > line.start && open[-1] == ']';
+		bool is_certain;
 
-		rest.start = close + 1 < line.end ? close + 2 : line.end;
-		split.topic = topic_of(decorator);
-		if (split.topic != TOPIC_UNTAGGED || is_chained || is_empty(split.decorators)) {
-			split.decorators.end = close + 1;
-			split.message.start = rest.start;
+		from = message.start;
+		is_certain = take_id(&message, &split->id) || topic != TOPIC_UNTAGGED;
+		if (is_certain || is_chained || is_empty(split->decorators)) {
+			split->decorators.end = close + 1;
+			split->message.start = message.start;
+			split->topic = topic;
 		}
-		if (take_id(&split.message, &split.id) || split.topic != TOPIC_UNTAGGED)
-			return split;
+		if (is_certain)
+			return;
 	}
-	split_untagged(line, &split);
-	return split;
+	split_untagged(line, split);
 }
 
 /* Days since 1970 of a date in the Gregorian calendar, counting years from March. */
@@ -160,23 +176,29 @@ struct clocks {
 	size_t nanos_count;
 };
 
-static void read_clock(struct clocks *clocks, struct line decorator)
+/* Takes a decorator's text up to its closing bracket, if it is a time. */
+static bool take_clock(struct line *text, struct clocks *clocks)
 {
-	struct line unit = decorator;
+	const char *start = text->start;
 	struct decimal number;
 
-	if (!take_decimal(&unit, &number))
-		return;
-	if (begins(unit, "-"))
-		clocks->unix_ns = unix_time_of(decorator);
-	else if (begins(unit, "s"))
+	if (!take_decimal(text, &number))
+		return false;
+	if (take(text, "s")) {
 		clocks->uptime_ns = decimal_in(number, SECOND, MOST_TIME_NS);
-	else if (begins(unit, "ms") && number.whole >= LEAST_UNIX_MILLISECONDS)
-		clocks->unix_ns = decimal_in(number, MILLISECOND, MOST_TIME_NS);
-	else if (begins(unit, "ms"))
-		clocks->uptime_ns = decimal_in(number, MILLISECOND, MOST_TIME_NS);
-	else if (begins(unit, "ns") && clocks->nanos_count < COUNT_OF(clocks->nanos))
+	} else if (take(text, "ms")) {
+		*(number.whole < LEAST_UNIX_MILLISECONDS ? &clocks->uptime_ns : &clocks->unix_ns) =
+			decimal_in(number, MILLISECOND, MOST_TIME_NS);
+	} else if (take(text, "ns") && clocks->nanos_count < COUNT_OF(clocks->nanos)) {
 		clocks->nanos[clocks->nanos_count++] = decimal_in(number, 1, MOST_TIME_NS);
+	} else if (begins(*text, "-")) {
+		text->start = before(*text, "]").end;
+		clocks->unix_ns = unix_time_of(trim_end((struct line){ start, text->start }));
+	} else {
+		return false;
+	}
+	take_spaces(text);
+	return true;
 }
 
 static struct stamp best_of(const struct clocks *clocks)
@@ -200,8 +222,10 @@ struct stamp jvm_line_stamp(const struct jvm_line *line)
 	struct clocks clocks = { .unix_ns = UNKNOWN, .uptime_ns = UNKNOWN };
 	struct line rest = line->decorators;
 
-	while (take_through(&rest, "["))
-		if (begins_with_digit(rest))
-			read_clock(&clocks, before(rest, "]"));
+	/* The times stand together, and the other decorators follow them at once. */
+	while (take(&rest, "[") || take_through(&rest, "["))
+		if (take_clock(&rest, &clocks) && take(&rest, "]") && line_length(rest) > 1 &&
+		    rest.start[0] == '[' && !is_digit(rest.start[1]))
+			break;
 	return best_of(&clocks);
 }

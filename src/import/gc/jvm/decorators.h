@@ -26,7 +26,7 @@ struct stamp {
 };
 
 /* A line with no decorators is all message, unless a GC id shows where a prefix ends. */
-struct jvm_line jvm_line_split(struct line line);
+void jvm_line_split(struct jvm_line *split, struct line line);
 
 /* Reads the times among the decorators. Those that are absent are UNKNOWN. */
 struct stamp jvm_line_stamp(const struct jvm_line *line);

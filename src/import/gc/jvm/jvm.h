@@ -9,6 +9,7 @@ enum {
 	ROW_TEXT_BYTES = 256 * 1024,
 	MOST_CYCLES = 2, /* at once: ZGC's minor and major */
 	MOST_NAME_BYTES = 128,
+	MOST_KNOWN_LABELS = 32,
 };
 
 /* A name that outlives its line. */
@@ -36,6 +37,12 @@ struct rows {
 	bool wants_workers; /* the last line was a row whose workers' times may follow */
 	struct row *items;
 	char *text;
+};
+
+/* A pause's label, such as "Pause Full (System.gc())", that need not be taken apart again. */
+struct known_label {
+	struct kept_name text;
+	struct pause_type type;
 };
 
 /* A collection by ZGC. */
@@ -68,6 +75,7 @@ struct jvm {
 	int64_t last_pause_end_ns;
 	int64_t paused_in_safepoint_ns;
 	struct rows rows;
+	struct known_label labels[MOST_KNOWN_LABELS]; /* by length */
 
 	int64_t concurrent_id;
 	size_t concurrent_depth;
@@ -97,7 +105,7 @@ static inline struct line name_kept(const struct kept_name *kept)
 }
 
 /* log.c */
-struct event jvm_event_of(struct line message);
+void jvm_event_read(struct event *event, struct line message);
 void jvm_restart(struct jvm *jvm);
 void jvm_count_collection(struct jvm *jvm, int64_t id);
 

@@ -7,7 +7,8 @@
 /* "6M->2M(64M)", or ZGC's "84M(66%)->120M(94%)" */
 static bool take_heap(struct line text, struct heap_change *heap)
 {
-	if (!take_size(&text, &heap->before_bytes) || !take_through(&text, "->") ||
+	if (!take_size(&text, &heap->before_bytes) ||
+	    !(take(&text, "->") || take_through(&text, ")->")) ||
 	    !take_size(&text, &heap->after_bytes))
 		return false;
 	if (!take(&text, "(") || !take_size(&text, &heap->capacity_bytes))
@@ -16,24 +17,26 @@ static bool take_heap(struct line text, struct heap_change *heap)
 	return true;
 }
 
-struct event jvm_event_of(struct line message)
+void jvm_event_read(struct event *event, struct line message)
 {
-	struct event event = { .label = message, .wall_ns = UNKNOWN };
 	struct line word;
 	int64_t wall_ns;
 
+	event->label.start = message.start;
+	event->label.end = message.end;
+	event->wall_ns = UNKNOWN;
+	event->has_heap = false;
 	if (ends(message, "s")) {
 		word = take_last_word(&message);
 		if (!take_duration(&word, &wall_ns) || !is_empty(word))
-			return event;
-		event.wall_ns = wall_ns;
-		event.label = message;
+			return;
+		event->wall_ns = wall_ns;
+		event->label.end = message.end;
 	}
-	if (ends(message, ")") && take_heap(take_last_word(&message), &event.heap)) {
-		event.has_heap = true;
-		event.label = message;
+	if (ends(message, ")") && take_heap(take_last_word(&message), &event->heap)) {
+		event->has_heap = true;
+		event->label.end = message.end;
 	}
-	return event;
 }
 
 static void finish(void *state, struct recorder *recorder)
@@ -327,9 +330,11 @@ static bool has_time_or_tags(const struct jvm_line *line)
 static enum reading read_line(void *state, struct recorder *recorder, struct line text)
 {
 	struct jvm *jvm = state;
-	struct jvm_line line = jvm_line_split(text);
-	bool is_decorated = has_time_or_tags(&line);
+	struct jvm_line line;
+	bool is_decorated;
 
+	jvm_line_split(&line, text);
+	is_decorated = has_time_or_tags(&line);
 	jvm->recorder = recorder;
 	if (line.id == UNKNOWN) {
 		if (line.topic == TOPIC_UNTAGGED && !jvm->is_decorated)
@@ -351,9 +356,11 @@ static enum reading read_line(void *state, struct recorder *recorder, struct lin
 
 static bool locate(struct line text, struct position *position)
 {
-	struct jvm_line line = jvm_line_split(text);
-	struct stamp stamp = jvm_line_stamp(&line);
+	struct jvm_line line;
+	struct stamp stamp;
 
+	jvm_line_split(&line, text);
+	stamp = jvm_line_stamp(&line);
 	*position = (struct position){ stamp.time_ns, stamp.unix_ns, line.id,
 				       collector_of(line.message) != NULL };
 	return position->at_start || line.id != UNKNOWN ||

@@ -58,60 +58,76 @@ void jvm_release_pause(struct jvm *jvm)
 }
 
 /* Serial's Full can run inside a Young, which then has the lower id and ends later. */
-static bool holds_nested_full(const struct jvm *jvm, const struct pause *pause)
+static bool holds_nested_full(const struct jvm *jvm, const struct pause_kind *kind, int64_t id,
+			      int64_t wall_ns)
 {
-	return jvm->is_holding && jvm->held.id == pause->id + 1 &&
-	       jvm->held.wall_ns <= pause->wall_ns &&
+	return jvm->is_holding && jvm->held.id == id + 1 && jvm->held.wall_ns <= wall_ns &&
 	       equals(jvm->held.kind->group->key, "Pause Full") &&
-	       equals(pause->kind->group->key, "Pause Young");
+	       equals(kind->group->key, "Pause Young");
 }
 
 /* A restart whose first lines are missing shows in ids, or in an uptime, that go back. */
-static bool follows_restart(const struct jvm *jvm, const struct pause *pause, struct stamp stamp)
+static bool follows_restart(const struct jvm *jvm, const struct pause_kind *kind, int64_t id,
+			    const struct stamp *stamp)
 {
-	if (pause->kind->last_run == jvm->run->number && pause->id < pause->kind->last_id)
+	if (kind->last_run == jvm->run->number && id < kind->last_id)
 		return true;
-	return stamp.is_uptime && stamp.time_ns + ROUNDING_NS < jvm->last_pause_end_ns;
+	return stamp->is_uptime && stamp->time_ns + ROUNDING_NS < jvm->last_pause_end_ns;
 }
 
-static void hold(struct jvm *jvm, const struct jvm_line *line, const struct event *event)
+static void hold(struct jvm *jvm, const struct jvm_line *line, const struct event *event,
+		 struct pause_type type)
 {
-	struct label label = split_label(event->label);
 	struct stamp stamp = jvm_line_stamp(line);
-	const struct cycle *cycle = jvm_cycle_of(jvm, line->id);
-	struct pause pause =
-		pause_of(jvm->recorder, label.kind, cycle ? name_kept(&cycle->cause) : label.cause,
-			 event->wall_ns);
+	int64_t id = line->id;
 
-	pause.id = line->id;
-	if (holds_nested_full(jvm, &pause)) {
-		pause = pause_of(jvm->recorder, text_of("Pause Young + Full"), label.cause,
-				 event->wall_ns);
-		pause.id = jvm->held.id;
+	if (holds_nested_full(jvm, type.kind, id, event->wall_ns)) {
+		type = recorder_pause_type(jvm->recorder, text_of("Pause Young + Full"),
+					   type.cause->key);
+		id = jvm->held.id; /* so that it gets the phases of the Full */
 	} else {
 		jvm_release_pause(jvm);
 	}
-	if (follows_restart(jvm, &pause, stamp)) {
+	if (follows_restart(jvm, type.kind, id, &stamp)) {
 		jvm_restart(jvm);
-		jvm_count_collection(jvm, line->id);
+		jvm_count_collection(jvm, id);
 	}
-	jvm->is_concurrent |=
-		begins(label.kind, "Pause Init ") || begins(label.kind, "Pause Final ");
 	if (stamp.is_uptime)
 		jvm->run->origin_ns = 0;
-	pause.end_ns = jvm->last_pause_end_ns = stamp.time_ns;
-	pause.end_unix_ns = stamp.unix_ns;
 	jvm->is_holding = true;
-	jvm->held = pause;
+	jvm->held = pause_of(type, event->wall_ns);
+	jvm->held.id = id;
+	jvm->held.end_ns = jvm->last_pause_end_ns = stamp.time_ns;
+	jvm->held.end_unix_ns = stamp.unix_ns;
 	jvm->held_has_heap = event->has_heap;
 	jvm->held_heap = event->heap;
+}
+
+/* False if the text cannot be a label, as when two lines have run together. */
+static bool find_type(struct jvm *jvm, struct line text, int64_t id, struct pause_type *type)
+{
+	struct known_label *known = &jvm->labels[line_length(text) % COUNT_OF(jvm->labels)];
+	const struct cycle *cycle = jvm_cycle_of(jvm, id);
+	struct label label;
+
+	if (cycle || !same_text(name_kept(&known->text), text)) {
+		if (find(text, ">") || find(text, "["))
+			return false;
+		label = split_label(text);
+		jvm->is_concurrent |= begins(text, "Pause Init ") || begins(text, "Pause Final ");
+		known->type = recorder_pause_type(jvm->recorder, label.kind,
+						  cycle ? name_kept(&cycle->cause) : label.cause);
+		name_keep(&known->text, cycle ? text_of("") : text);
+	}
+	*type = known->type;
+	return true;
 }
 
 /* The line that starts a pause is its label alone. A line that was cut or garbled is not. */
 static bool is_whole_label(struct line label)
 {
 	if (ends(label, ")"))
-		return !is_digit(label.end[-2]) && !find(label, "->");
+		return !is_digit(label.end[-2]);
 	for (; !is_empty(label); label.start++)
 		if (is_digit(*label.start) || *label.start == '(')
 			return false;
@@ -120,14 +136,15 @@ static bool is_whole_label(struct line label)
 
 bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line)
 {
-	struct event event = jvm_event_of(line->message);
+	struct pause_type type;
+	struct event event;
 
+	jvm_event_read(&event, line->message);
 	if (event.wall_ns == UNKNOWN)
 		return line->topic != TOPIC_EVENT && !event.has_heap && is_whole_label(event.label);
-	/* Two lines that ran together would otherwise pass for one pause of a new kind. */
-	if (find(event.label, ">") || find(event.label, "["))
+	if (!find_type(jvm, event.label, line->id, &type))
 		return false;
-	hold(jvm, line, &event);
+	hold(jvm, line, &event, type);
 	return true;
 }
 

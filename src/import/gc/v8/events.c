@@ -73,7 +73,7 @@ static void end_pause(struct recorder *recorder, struct isolate *isolate, struct
 
 	if (isolate->begin_ns == UNKNOWN || wall_ns < 0 || wall_ns > MOST_AMOUNT)
 		return;
-	pause = pause_of(recorder, kind, text_of(isolate->cause), wall_ns);
+	pause = pause_of(recorder_pause_type(recorder, kind, text_of(isolate->cause)), wall_ns);
 	pause.end_ns = time_ns;
 	isolate_add_collection(isolate, recorder, &pause, heap);
 	isolate->begin_ns = UNKNOWN;

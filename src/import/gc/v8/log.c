@@ -233,7 +233,8 @@ static bool read_collection(struct v8 *v8, struct recorder *recorder, const stru
 	if (has_pairs ? !take_pairs(text, &collection) : !take_plain(text, &collection))
 		return false;
 	isolate = isolate_at(v8, recorder, opening);
-	pause = pause_of(recorder, collection.kind, collection.cause, collection.wall_ns);
+	pause = pause_of(recorder_pause_type(recorder, collection.kind, collection.cause),
+			 collection.wall_ns);
 	pause.end_ns = opening->time_ns;
 	isolate_add_collection(isolate, recorder, &pause, collection.heap);
 	if (collection.incremental_ns > 0)
