@@ -1,0 +1,20 @@
+/* The line reader: whatever the bytes, each line is one line, and of a length that is allowed. */
+#include "import/lines.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct lines lines;
+	struct line line;
+
+	lines_open_memory(&lines, "input", data, size);
+	while (lines_next(&lines, &line))
+		if (line_length(line) > LINE_MOST_BYTES || *line.end != '\n' ||
+		    memchr(line.start, '\r', line_length(line)))
+			abort();
+	lines_close(&lines, NULL);
+	return 0;
+}
