@@ -100,6 +100,19 @@ static const char *collector_of(struct line message)
 	return NULL;
 }
 
+/* Brackets alone prove nothing: programs and log collectors print them too. */
+static bool has_time_or_tags(const struct jvm_line *line)
+{
+	struct line rest = line->decorators;
+
+	if (line->topic != TOPIC_UNTAGGED)
+		return true;
+	while (take_through(&rest, "["))
+		if (begins_with_digit(rest))
+			return true;
+	return false;
+}
+
 static void start_run(struct jvm *jvm, const struct jvm_line *line, const char *collector)
 {
 	struct stamp stamp;
@@ -109,6 +122,7 @@ static void start_run(struct jvm *jvm, const struct jvm_line *line, const char *
 	jvm->run->collector = collector;
 	jvm->run->origin_ns = stamp.is_uptime ? 0 : stamp.time_ns;
 	jvm->run->is_whole = true;
+	jvm->is_decorated = has_time_or_tags(line);
 	jvm->is_concurrent = strcmp(collector, "Shenandoah") == 0 || strcmp(collector, "ZGC") == 0;
 }
 
@@ -312,19 +326,6 @@ static void skip_prefix(struct jvm *jvm, struct line text, struct jvm_line *line
 	}
 	if (is_empty(line->decorators) && jvm->prefix_length <= line_length(trim_end(text)))
 		line->message.start = text.start + jvm->prefix_length;
-}
-
-/* Brackets alone prove nothing: programs and log collectors print them too. */
-static bool has_time_or_tags(const struct jvm_line *line)
-{
-	struct line rest = line->decorators;
-
-	if (line->topic != TOPIC_UNTAGGED)
-		return true;
-	while (take_through(&rest, "["))
-		if (begins_with_digit(rest))
-			return true;
-	return false;
 }
 
 static enum reading read_line(void *state, struct recorder *recorder, struct line text)

@@ -39,7 +39,8 @@ static bool take_cycle_row(struct line text, struct table_row *row)
 	row->count = UNKNOWN;
 	time = take_last_word(&row->name);
 	return take(&row->rest, " us") && take_amount(&time, MICROSECOND, &row->wall_ns) &&
-	       is_empty(time) && !is_empty(row->name);
+	       is_empty(time) && !is_empty(row->name) &&
+	       (is_empty(row->rest) || find(row->rest, "parallelism") || find(row->rest, "worker"));
 }
 
 /* Workers' rows are named for their stage, as in "CMR: Thread Roots". */
