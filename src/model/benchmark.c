@@ -68,6 +68,7 @@ const struct type tally_summary_type = RECORD(summary, summary_fields);
 
 static const struct field benchmark_fields[] = {
 	FIELD(benchmark, name, "The name by which it is compared."),
+	SPARSE_FIELD(benchmark, given_name, "What --command-name called it."),
 	FIELD(benchmark, command, "The command, with its parameters filled in."),
 	FIELD_AS(benchmark, parameters, LIST_OF(&tally_parameter_type), "Those parameters."),
 	SPARSE_FIELD(benchmark, reference, "Whether it was given as the reference."),

@@ -67,6 +67,7 @@ typedef LIST(struct parameter) parameter_list;
 
 struct benchmark {
 	const char *name;
+	const char *given_name;
 	const char *command;
 	parameter_list parameters;
 	bool reference;

@@ -144,6 +144,20 @@ static struct spread spread_of_member(const struct benchmark *benchmark, const c
 	return consume(values, benchmark->runs.count);
 }
 
+int tally_failure_grade(const struct benchmark *benchmark)
+{
+	/* From this status up, a shell is saying that its command could not start, or died. */
+	const int64_t shell_statuses = 126;
+	int grade = 0;
+
+	LIST_EACH(run, &benchmark->runs) {
+		if (run->failed && (run->timed_out || run->exit_status >= shell_statuses))
+			return 2;
+		grade |= run->failed;
+	}
+	return grade;
+}
+
 void tally_benchmark_summarise(struct benchmark *benchmark)
 {
 	for (size_t i = 0; i < tally_summary_type.count; i++) {

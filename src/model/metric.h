@@ -25,5 +25,11 @@ int64_t tally_metric_value(const struct benchmark *benchmark, const char *metric
 /* The metric over the runs that have it. */
 struct spread tally_metric_spread(const struct benchmark *benchmark, const char *metric);
 
+/*
+ * 0 if every run succeeded, 1 if some exited with a failure, 2 if some crashed, timed out or never
+ * started. Failing is often quick, so only those of the lowest grade may be called the fastest.
+ */
+int tally_failure_grade(const struct benchmark *benchmark);
+
 /* Works out the summary and the count of failures from the runs. */
 void tally_benchmark_summarise(struct benchmark *benchmark);

@@ -18,7 +18,8 @@
 enum {
 	STAKES = 10,
 	RECENT_PAIRS = 31,
-	HALVINGS = 40,
+	HALVINGS = 36,
+	PAIRS_PER_AUDIT = 64,
 };
 
 /* The fortune is split among stakes that fall from the boldest, each with a smaller share. */
@@ -26,8 +27,8 @@ static const double boldest_stake = 0.9;
 static const double stake_step = 0.6;
 static const double share_step = 2.0 / 3;
 
-/* A pair pays in full at this many median deviations: about two standard ones, if normal. */
-static const double usual_cap_deviations = 3;
+/* A pair pays in full at this many interquartile ranges: two standard deviations, if normal. */
+static const double usual_cap_ranges = 1.5;
 
 /* The part of the risk that goes to the game in which outliers count in full. */
 static const double outlier_risk_share = 0.1;
@@ -52,33 +53,34 @@ static double payoff(const struct game *game, size_t pair, double claim)
 	return distance < -1 ? -1 : distance;
 }
 
-/* What one unit grows to at one stake, which is negative for a bet on "below". */
-static double growth(const struct game *game, double claim, double stake)
+/* Keeps each purse within what a double holds. Taking money away cannot make a game unfair. */
+static void audit(double *purses)
 {
-	double logarithm = 0;
-	double product = 1;
-
-	for (size_t i = 0; i < game->count; i++) {
-		product *= 1 + stake * payoff(game, i, claim);
-		if (i % 256 == 255) { /* before it can overflow */
-			logarithm += log(product);
-			product = 1;
-		}
-	}
-	return exp(logarithm + log(product));
+	for (size_t i = 0; i < STAKES; i++)
+		purses[i] = purses[i] < 1e-200 ? 0 : fmin(purses[i], 1e200);
 }
 
+/* What one unit grows to, by bets on "above" for side 1 and on "below" for side -1. */
 static double fortune(const struct game *game, double claim, double side)
 {
-	double stake = side * boldest_stake;
-	double share = 1 - share_step;
+	double stakes[STAKES] = { side * boldest_stake };
+	double purses[STAKES] = { 1 - share_step };
 	double total = 0;
 
-	for (int i = 0; i < STAKES; i++) {
-		total += share * growth(game, claim, stake);
-		stake *= stake_step;
-		share *= share_step;
+	for (size_t i = 1; i < STAKES; i++) {
+		stakes[i] = stakes[i - 1] * stake_step;
+		purses[i] = purses[i - 1] * share_step;
 	}
+	for (size_t pair = 0; pair < game->count; pair++) {
+		double paid = payoff(game, pair, claim);
+
+		for (size_t i = 0; i < STAKES; i++)
+			purses[i] *= 1 + stakes[i] * paid;
+		if (pair % PAIRS_PER_AUDIT == 0)
+			audit(purses);
+	}
+	for (size_t i = 0; i < STAKES; i++)
+		total += purses[i];
 	return total;
 }
 
@@ -121,20 +123,15 @@ static double centre(const struct game *game)
 	return (low + high) / 2;
 }
 
-/* The median deviation from their median of the last few values. */
-static double recent_deviation(const double *values, size_t total)
+/* The interquartile range of the last few values. */
+static double recent_range(const double *values, size_t total)
 {
 	size_t count = total < RECENT_PAIRS ? total : RECENT_PAIRS;
 	double recent[RECENT_PAIRS];
-	double median;
 
 	memcpy(recent, values + total - count, count * sizeof(*recent));
 	tally_sort_reals(recent, count);
-	median = tally_quantile(recent, count, 0.5);
-	for (size_t i = 0; i < count; i++)
-		recent[i] = fabs(recent[i] - median);
-	tally_sort_reals(recent, count);
-	return tally_quantile(recent, count, 0.5);
+	return tally_quantile(recent, count, 0.75) - tally_quantile(recent, count, 0.25);
 }
 
 /* An interval for the usual pair, which a few disturbed runs do not widen. */
@@ -143,7 +140,7 @@ static struct ratio_interval play_usual(const double *logs, double *caps, size_t
 	struct game game = { logs, caps, count };
 
 	for (size_t i = 0; i < count; i++)
-		caps[i] = fmax(least_cap, usual_cap_deviations * recent_deviation(logs, i));
+		caps[i] = fmax(least_cap, usual_cap_ranges * recent_range(logs, i));
 	return (struct ratio_interval){ centre(&game), bound(&game, 1, risk),
 					bound(&game, -1, risk) };
 }
