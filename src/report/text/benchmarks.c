@@ -123,6 +123,35 @@ static void print_histogram(struct page *page, const struct benchmark *benchmark
 	tally_print(page, "| to %s\n", amount(spread.max, notation).text);
 }
 
+static void add_phases(struct table *table, const phase_list *phases, int depth, int64_t runs,
+		       struct notation time)
+{
+	LIST_EACH(phase, phases) {
+		const int64_t totals_ns[] = { phase->active_ns, phase->wall_ns, phase->self_ns };
+
+		tally_cell(table, "%*s%s", 2 * depth, "", or_unknown(phase->name));
+		tally_cell(
+			table, "%s",
+			tally_fixed(ratio(phase->count, runs), phase->count % runs ? 1 : 0).text);
+		for (size_t i = 0; i < COUNT_OF(totals_ns); i++)
+			tally_cell(table, "%s",
+				   amount(totals_ns[i] == UNKNOWN ? UNKNOWN : totals_ns[i] / runs,
+					  time)
+					   .text);
+		add_phases(table, &phase->children, depth + 1, runs, time);
+	}
+}
+
+static void print_phases(struct page *page, const struct benchmark *benchmark, struct notation time)
+{
+	struct table table = { .alignment = "lrrrr", .indent = 2 };
+
+	tally_headings(&table, "phase, in the mean run|count|active|wall|self");
+	add_phases(&table, &benchmark->phases, 0, (int64_t)benchmark->runs.count, time);
+	tally_print(page, "\n");
+	tally_print_table(page, &table);
+}
+
 static void print_title(struct page *page, const struct benchmark *benchmark, size_t number)
 {
 	int64_t runs = (int64_t)benchmark->runs.count;
@@ -152,6 +181,8 @@ static void print_benchmark(struct page *page, const struct benchmark *benchmark
 	tally_print(page, "\n");
 	print_machine_share(page, summary, time);
 	print_histogram(page, benchmark, metric, time);
+	if (benchmark->phases.count)
+		print_phases(page, benchmark, time);
 }
 
 void tally_print_benchmarks(struct page *page, const struct report *report)

@@ -1,0 +1,17 @@
+/* What the writers of hyperfine's formats share. */
+#pragma once
+
+#include "base/format.h"
+#include "report/hyperfine/exports.h"
+
+void tally_hyperfine_csv(struct buffer *out, const struct hyperfine_table *table);
+void tally_hyperfine_json(struct buffer *out, const struct hyperfine_table *table);
+void tally_hyperfine_markup(struct buffer *out, const struct hyperfine_table *table,
+			    enum hyperfine_format format);
+
+/* The fewest digits that read back the same, with no exponent and at least so many decimals. */
+struct figure tally_hyperfine_number(double value, int least_decimals);
+
+/* The parameter of a benchmark whose name comes next after `previous`, or first if that is NULL. */
+const struct parameter *tally_parameter_after(const struct benchmark *benchmark,
+					      const struct parameter *previous);
