@@ -1,0 +1,19 @@
+/* A pipe that is emptied as fast as it fills, and remembers the last of what went through. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct drain;
+
+int drain_open(struct drain **opened, struct error *error);
+void drain_close(struct drain *drain);
+
+/* The end to write to. It closes on exec. */
+int drain_descriptor(const struct drain *drain);
+
+/* Forgets all that was written so far. */
+void drain_forget(struct drain *drain);
+
+/* Appends the last few lines, indented and made harmless. */
+void drain_quote(struct drain *drain, struct buffer *out);

@@ -1,0 +1,224 @@
+/* Connects a script's streams, hands it to the meter, and judges how it ended. */
+#include "bench/executor.h"
+
+#include "base/format.h"
+#include "bench/drain.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A silent failure that took longer is not run again to see its standard output. */
+static const int64_t longest_repeat_ns = 5 * SECOND;
+
+static int check_input(const char *path, struct error *error)
+{
+	struct stat status;
+
+	if (!path)
+		return 0;
+	if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+		return FAIL_ERRNO(error, "cannot read the input %s", path);
+	if (S_ISDIR(status.st_mode))
+		return FAIL(error, -EISDIR, "the input %s is a folder", path);
+	return 0;
+}
+
+int executor_open(struct executor *executor, const struct executor_settings *settings,
+		  struct error *error)
+{
+	int result;
+
+	*executor = (struct executor){ .settings = settings };
+	executor->null = open("/dev/null", O_RDWR | O_CLOEXEC);
+	if (executor->null < 0)
+		return FAIL_ERRNO(error, "cannot open /dev/null");
+	result = check_input(settings->input_path, error);
+	if (!result)
+		result = meter_open(&settings->meter, &executor->meter, error);
+	return result ? result : drain_open(&executor->messages, error);
+}
+
+void executor_close(struct executor *executor)
+{
+	if (executor->meter)
+		meter_close(executor->meter);
+	drain_close(executor->messages);
+	drain_close(executor->discarded);
+	if (executor->null >= 0)
+		close(executor->null);
+	tally_buffer_release(&executor->last_output);
+}
+
+/* Each run reads the input from its start. */
+static int run_with_input(struct executor *executor, struct command command, struct report *run,
+			  struct error *error)
+{
+	const char *path = executor->settings->input_path;
+	int input = path ? open(path, O_RDONLY | O_CLOEXEC) : executor->null;
+	int result;
+
+	if (input < 0)
+		return FAIL_ERRNO(error, "cannot read the input %s", path);
+	command.streams[STDIN_FILENO] = input;
+	drain_forget(executor->messages);
+	result = meter_run(executor->meter, &command, run, error);
+	if (path)
+		close(input);
+	return result;
+}
+
+/* Sends both kinds of output to the user, or else keeps both in case of a failure. */
+static struct command command_of(const struct executor *executor, const struct job *job,
+				 const struct script *script)
+{
+	int stream = job->destination == OUTPUT_INHERIT ? STREAM_INHERITED
+							: drain_descriptor(executor->messages);
+
+	return (struct command){ .arguments = script->arguments,
+				 .streams = { [STDOUT_FILENO] = stream, [STDERR_FILENO] = stream },
+				 .totals_only = true };
+}
+
+static int run_into_file(struct executor *executor, struct command command, const char *path,
+			 struct report *run, struct error *error)
+{
+	int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	int result;
+
+	if (file < 0)
+		return FAIL_ERRNO(error, "cannot write the output to %s", path);
+	command.streams[STDOUT_FILENO] = file;
+	result = run_with_input(executor, command, run, error);
+	close(file);
+	return result;
+}
+
+static int run_redirected(struct executor *executor, const struct job *job, struct command command,
+			  struct report *run, struct error *error)
+{
+	if (job->destination == OUTPUT_FILE)
+		return run_into_file(executor, command, job->output_path, run, error);
+	if (job->destination == OUTPUT_NULL)
+		command.streams[STDOUT_FILENO] = executor->null;
+	if (job->destination == OUTPUT_PIPE) {
+		if (!executor->discarded && drain_open(&executor->discarded, error) != 0)
+			return -EMFILE;
+		drain_forget(executor->discarded);
+		command.streams[STDOUT_FILENO] = drain_descriptor(executor->discarded);
+	}
+	return run_with_input(executor, command, run, error);
+}
+
+static struct figure ending_of(const struct outcome *outcome)
+{
+	struct figure ending = { "ran past its --timeout" };
+
+	if (outcome->timed_out)
+		return ending;
+	if (outcome->signal > 0)
+		snprintf(ending.text, sizeof(ending.text), "died of signal %" PRId64 " (%s)",
+			 outcome->signal, strsignal((int)outcome->signal));
+	else
+		snprintf(ending.text, sizeof(ending.text), "exited with status %" PRId64,
+			 outcome->exit_status);
+	return ending;
+}
+
+/* Keeps what a drain holds, unless an earlier failure is already quoted. */
+static void quote(struct executor *executor, struct drain *drain, const char *heading)
+{
+	struct buffer lines = { 0 };
+
+	drain_quote(drain, &lines);
+	if (lines.length && !executor->last_output.length)
+		tally_buffer_printf(&executor->last_output, "%s\n%s", heading, lines.bytes);
+	tally_buffer_release(&lines);
+}
+
+int executor_hook(struct executor *executor, const struct job *job, const struct script *hook,
+		  const char *role, struct error *error)
+{
+	struct command command = command_of(executor, job, hook);
+	struct report run;
+	int result;
+
+	if (!hook->arguments)
+		return 0;
+	command.unobserved = true;
+	tally_report_init(&run, "run");
+	result = run_with_input(executor, command, &run, error);
+	if (!result && run.outcome->exit_status != 0) {
+		result =
+			FAIL(error, -ECANCELED, "the %s command '%s' %s; add '|| true' to allow it",
+			     role, hook->text, ending_of(run.outcome).text);
+		if (error)
+			quote(executor, executor->messages, "Its last output:");
+	}
+	tally_report_release(&run);
+	return result;
+}
+
+bool executor_counts_as_failure(const struct executor *executor, const struct outcome *outcome)
+{
+	if (outcome->timed_out)
+		return true;
+	return outcome->exit_status != 0 &&
+	       !executor->settings->tolerance.statuses[(uint8_t)outcome->exit_status];
+}
+
+/*
+ * Programs work differently when their output is /dev/null, so a timed run cannot keep it. A
+ * command that needs no hook around it can be run once more, since it was to be repeated anyway.
+ */
+static bool is_worth_repeating(const struct job *job, const struct report *run)
+{
+	return job->destination == OUTPUT_NULL && !job->prepare.arguments &&
+	       !job->conclude.arguments && !run->outcome->timed_out &&
+	       run->time->wall_ns < longest_repeat_ns;
+}
+
+static void find_last_output(struct executor *executor, const struct job *job,
+			     struct command command, const struct report *run)
+{
+	struct report again;
+
+	quote(executor, executor->messages, "Its last output:");
+	if (job->destination == OUTPUT_PIPE)
+		quote(executor, executor->discarded, "Its last output:");
+	if (executor->last_output.length || !is_worth_repeating(job, run))
+		return;
+	command.timeout_ns = 2 * longest_repeat_ns;
+	tally_report_init(&again, "run");
+	if (run_with_input(executor, command, &again, NULL) == 0 && again.outcome->exit_status != 0)
+		quote(executor, executor->messages, "Its last output, when it was run again:");
+	tally_report_release(&again);
+}
+
+int executor_measure(struct executor *executor, const struct job *job, const char *iteration,
+		     struct report *run, struct error *error)
+{
+	struct command command = command_of(executor, job, &job->command);
+	char variable[64];
+	const char *const environment[] = { variable, NULL };
+	int result;
+
+	snprintf(variable, sizeof(variable), "HYPERFINE_ITERATION=%s", iteration);
+	command.environment = environment;
+	command.timeout_ns = executor->settings->timeout_ns;
+	result = run_redirected(executor, job, command, run, error);
+	if (meter_interruption(executor->meter))
+		return FAIL(error, -EINTR, "interrupted");
+	if (result)
+		return result == -ECHILD ? -EIO : result;
+	if (!executor_counts_as_failure(executor, run->outcome) ||
+	    executor->settings->tolerance.any_failure)
+		return 0;
+	find_last_output(executor, job, command, run);
+	return FAIL(error, -ECHILD, "'%s' %s in run %s; -i goes on regardless", job->command.text,
+		    ending_of(run->outcome).text, iteration);
+}

@@ -1,0 +1,46 @@
+/* Runs one command or hook of a job, with its streams, and says why if it fails. */
+#pragma once
+
+#include "base/buffer.h"
+#include "bench/plan.h"
+#include "collect/meter.h"
+
+/* What --ignore-failure lets a command do without ending the benchmark. */
+struct tolerance {
+	bool any_failure;   /* which still counts as one */
+	bool statuses[256]; /* which then count as success */
+};
+
+struct executor_settings {
+	struct meter_settings meter;
+	const char *input_path; /* NULL for none */
+	int64_t timeout_ns;
+	struct tolerance tolerance;
+};
+
+struct executor {
+	const struct executor_settings *settings;
+	struct meter *meter;
+	struct drain *messages;	 /* takes standard error */
+	struct drain *discarded; /* takes standard output, for --output=pipe */
+	int null;
+	struct buffer last_output; /* of what failed first, ready to print */
+};
+
+int executor_open(struct executor *executor, const struct executor_settings *settings,
+		  struct error *error);
+void executor_close(struct executor *executor);
+
+/* Runs a hook, if it was given. `role` names it in the error. */
+int executor_hook(struct executor *executor, const struct job *job, const struct script *hook,
+		  const char *role, struct error *error);
+
+/*
+ * Measures a job's command into a fresh report. `iteration` is what it finds in
+ * HYPERFINE_ITERATION. Gives -ECHILD if it ran and failed beyond what is tolerated, and -EINTR if
+ * we were asked to stop.
+ */
+int executor_measure(struct executor *executor, const struct job *job, const char *iteration,
+		     struct report *run, struct error *error);
+
+bool executor_counts_as_failure(const struct executor *executor, const struct outcome *outcome);

@@ -1,0 +1,282 @@
+/* Crosses commands with parameters, gives each its hooks, and keeps one shard's share. */
+#include "bench/plan.h"
+
+#include "bench/parameters.h"
+#include "bench/words.h"
+
+#include <errno.h>
+#include <string.h>
+
+struct planner {
+	const struct request *request;
+	struct report *report;
+	struct plan *plan;
+	struct error *error;
+	struct grid grid;
+	struct words shell; /* empty for none */
+};
+
+static size_t command_count(const struct planner *planner)
+{
+	return planner->request->commands.count * grid_size(&planner->grid);
+}
+
+static size_t benchmark_count(const struct planner *planner)
+{
+	return command_count(planner) + (planner->request->reference != NULL);
+}
+
+static int read_parameters(struct planner *planner)
+{
+	const struct request *request = planner->request;
+	const char **scans = request->scans.items;
+	const char **lists = request->lists.items;
+	int result = 0;
+
+	if (request->step && !request->scans.count)
+		return FAIL(planner->error, -EINVAL,
+			    "--parameter-step-size needs --parameter-scan");
+	for (size_t i = 0; i < request->scans.count && !result; i += 3)
+		result = grid_add_scan(&planner->grid, scans[i], scans[i + 1], scans[i + 2],
+				       request->step, planner->error);
+	for (size_t i = 0; i < request->lists.count && !result; i += 2)
+		result = grid_add_list(&planner->grid, lists[i], lists[i + 1], planner->error);
+	return result;
+}
+
+static int read_shell(struct planner *planner)
+{
+	const char *shell = planner->request->shell;
+
+	if (shell && strcmp(shell, "none") == 0)
+		return 0;
+	if (!shell || strcmp(shell, "default") == 0)
+		shell = "sh";
+	if (words_split(&planner->report->arena, shell, &planner->shell, planner->error) != 0)
+		return -EINVAL;
+	return planner->shell.list.count ? 0 : FAIL(planner->error, -EINVAL, "--shell is empty");
+}
+
+static int check_for_each(const struct planner *planner, const char *option, const text_list *list,
+			  size_t expected)
+{
+	if (list->count <= 1 || list->count == expected)
+		return 0;
+	return FAIL(planner->error, -EINVAL,
+		    "%s is given %zu times: give it once, or once for each of the %zu benchmarks",
+		    option, list->count, expected);
+}
+
+static int check_counts(const struct planner *planner)
+{
+	const struct request *request = planner->request;
+	bool has_parameters = planner->grid.axes.count > 0;
+	size_t count = benchmark_count(planner);
+
+	if (request->gated && count < 2)
+		return FAIL(planner->error, -EINVAL,
+			    "--gate needs two commands, or a command and a --reference");
+	if (request->shard.count && !has_parameters)
+		return FAIL(planner->error, -EINVAL,
+			    "--shard splits the values of a --parameter-list or --parameter-scan");
+	if (request->reference_name && !request->reference)
+		return FAIL(planner->error, -EINVAL, "--reference-name needs --reference");
+	if (request->names.count > command_count(planner))
+		return FAIL(planner->error, -EINVAL, "there are more names than commands");
+	if ((has_parameters &&
+	     check_for_each(planner, "--command-name", &request->names, command_count(planner))) ||
+	    check_for_each(planner, "--prepare", &request->prepares, count) ||
+	    check_for_each(planner, "--conclude", &request->concludes, count) ||
+	    check_for_each(planner, "--output", &request->outputs, count))
+		return -EINVAL;
+	return 0;
+}
+
+static const char *entry_for(const text_list *list, size_t number)
+{
+	return list->count ? list->items[list->count > 1 ? number : 0] : NULL;
+}
+
+static int split_without_shell(struct planner *planner, const char *text, struct words *words)
+{
+	struct report *report = planner->report;
+
+	if (words_split(&report->arena, text, words, planner->error) != 0)
+		return -EINVAL;
+	if (!words->list.count)
+		return FAIL(planner->error, -EINVAL, "there is nothing to run in '%s'", text);
+	if (words->first_operator)
+		return FAIL(planner->error, -EINVAL,
+			    "without a shell, the '%s' in '%s' would be a plain argument: use a "
+			    "shell, or --input and --output, or quote it if that is what you mean",
+			    words->first_operator, text);
+	if (words->has_shell_syntax && !tally_has_warning(report, "shell_syntax"))
+		tally_warn(report, "shell_syntax",
+			   "Without a shell, the shell syntax in '%s' is passed on as it stands.",
+			   text);
+	return 0;
+}
+
+static int make_script(struct planner *planner, const char *text, struct script *script)
+{
+	struct arena *arena = &planner->report->arena;
+	struct words words = { 0 };
+
+	if (!text)
+		return 0;
+	if (planner->shell.list.count) {
+		LIST_EACH(word, &planner->shell.list)
+			*LIST_ADD_IN(arena, &words.list) = *word;
+		*LIST_ADD_IN(arena, &words.list) = "-c";
+		*LIST_ADD_IN(arena, &words.list) = text;
+	} else if (split_without_shell(planner, text, &words) != 0) {
+		return -EINVAL;
+	}
+	*LIST_ADD_IN(arena, &words.list) = NULL;
+	*script = (struct script){ text, words.list.items };
+	return 0;
+}
+
+static int choose_output(struct planner *planner, struct job *job, const char *where)
+{
+	if (!where || strcmp(where, "null") == 0)
+		job->destination = OUTPUT_NULL;
+	else if (strcmp(where, "pipe") == 0)
+		job->destination = OUTPUT_PIPE;
+	else if (strcmp(where, "inherit") == 0)
+		job->destination = OUTPUT_INHERIT;
+	else if (strchr(where, '/'))
+		job->destination = OUTPUT_FILE;
+	else
+		return FAIL(planner->error, -EINVAL,
+			    "--output: '%s' is not null, pipe or inherit; for a file, write './%s'",
+			    where, where);
+	job->output_path = where;
+	return 0;
+}
+
+/* `number` is its place among all the benchmarks of all shards. */
+static int add_job(struct planner *planner, size_t number, const char *command, const char *name,
+		   const parameter_list *parameters)
+{
+	const struct request *request = planner->request;
+	struct arena *arena = &planner->report->arena;
+	struct job *job = LIST_ADD_IN(arena, &planner->plan->jobs);
+	struct benchmark *benchmark = tally_value_add(arena, &tally_benchmark_type,
+						      &planner->report->benchmarks.benchmarks);
+	const struct {
+		const char *text;
+		struct script *script;
+	} scripts[] = {
+		{ command, &job->command },
+		{ request->setup, &job->setup },
+		{ entry_for(&request->prepares, number), &job->prepare },
+		{ entry_for(&request->concludes, number), &job->conclude },
+		{ request->cleanup, &job->cleanup },
+	};
+
+	if (!*command)
+		return FAIL(planner->error, -EINVAL, "a command is empty");
+	benchmark->command = parameters_fill(arena, parameters, command);
+	benchmark->given_name = parameters_fill(arena, parameters, name);
+	benchmark->name =
+		tally_arena_printf(arena, "%s%s", name ? benchmark->given_name : benchmark->command,
+				   parameters_unused(arena, parameters, command));
+	benchmark->parameters = *parameters;
+	benchmark->reference = request->reference && number == 0;
+	for (size_t i = 0; i < COUNT_OF(scripts); i++)
+		if (make_script(planner, parameters_fill(arena, parameters, scripts[i].text),
+				scripts[i].script) != 0)
+			return -EINVAL;
+	return choose_output(planner, job, entry_for(&request->outputs, number));
+}
+
+/* With parameters, one name serves every command; without, only the first. */
+static const char *name_for(const struct planner *planner, size_t index)
+{
+	const text_list *names = &planner->request->names;
+
+	if (planner->grid.axes.count)
+		return entry_for(names, index);
+	return index < names->count ? names->items[index] : NULL;
+}
+
+static int add_point(struct planner *planner, size_t point)
+{
+	const struct request *request = planner->request;
+	parameter_list parameters = grid_point(&planner->grid, point);
+	int result = 0;
+
+	for (size_t i = 0; i < request->commands.count && !result; i++) {
+		size_t index = point * request->commands.count + i;
+
+		result = add_job(planner, index + (request->reference != NULL),
+				 request->commands.items[i], name_for(planner, index), &parameters);
+	}
+	return result;
+}
+
+/* Whether the first benchmark is the baseline of all others, not only of those with its values. */
+static bool has_common_baseline(const struct request *request)
+{
+	return request->reference || (request->gated && request->commands.count == 1);
+}
+
+static int add_common_baseline(struct planner *planner)
+{
+	const struct request *request = planner->request;
+
+	if (!request->reference)
+		return add_point(planner, 0);
+	return add_job(planner, 0, request->reference, request->reference_name,
+		       &(parameter_list){ 0 });
+}
+
+/* Combinations are dealt to the shards in turn. Each that gets any gets a common baseline too. */
+static int add_jobs(struct planner *planner)
+{
+	const struct request *request = planner->request;
+	bool common = has_common_baseline(request);
+	size_t stride = (size_t)greatest(request->shard.count, 1);
+	size_t point = (size_t)greatest(request->shard.index - 1, 0);
+	int result = 0;
+
+	point += common && !request->reference;
+	if (common && point < grid_size(&planner->grid))
+		result = add_common_baseline(planner);
+	for (; point < grid_size(&planner->grid) && !result; point += stride)
+		result = add_point(planner, point);
+	return result;
+}
+
+/* Comes last, when the lists no longer move. */
+static void link_jobs(const struct planner *planner)
+{
+	struct plan *plan = planner->plan;
+	bool common = has_common_baseline(planner->request);
+	size_t group = common ? plan->jobs.count : planner->request->commands.count;
+
+	for (size_t i = 0; i < plan->jobs.count; i++) {
+		struct job *job = &plan->jobs.items[i];
+
+		job->benchmark = &planner->report->benchmarks.benchmarks.items[i];
+		job->baseline = i % group ? job - i % group : NULL;
+	}
+	plan->benchmarks = benchmark_count(planner);
+	plan->comparisons = plan->benchmarks - (common ? 1 : grid_size(&planner->grid));
+}
+
+int plan_make(const struct request *request, struct report *report, struct plan *plan,
+	      struct error *error)
+{
+	struct planner planner = { request, report, plan, error, .grid.arena = &report->arena };
+
+	*plan = (struct plan){ 0 };
+	if (!request->commands.count)
+		return FAIL(error, -EINVAL, "give at least one command, in quotes");
+	if (read_parameters(&planner) || read_shell(&planner) || check_counts(&planner) ||
+	    add_jobs(&planner))
+		return -EINVAL;
+	link_jobs(&planner);
+	return make_script(&planner, planner.shell.list.count ? "" : NULL, &plan->empty_shell);
+}

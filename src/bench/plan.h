@@ -1,0 +1,67 @@
+/* Turns what the user asked for into the commands to run, each with its hooks and its baseline. */
+#pragma once
+
+#include "base/error.h"
+#include "model/report.h"
+
+typedef LIST(const char *) text_list;
+
+struct shard {
+	int64_t index; /* from 1 */
+	int64_t count; /* 0 for no sharding */
+};
+
+/* As typed. A list "for each" holds one entry for all benchmarks, or one for each. */
+struct request {
+	text_list commands;
+	text_list names;
+	const char *reference;
+	const char *reference_name;
+	text_list scans; /* name, first and last, for each scan */
+	const char *step;
+	text_list lists; /* name and values, for each list */
+	const char *shell;
+	const char *setup;
+	text_list prepares;  /* for each */
+	text_list concludes; /* for each */
+	const char *cleanup;
+	text_list outputs; /* for each */
+	struct shard shard;
+	bool gated;
+};
+
+/* A command line, ready to run. A hook that was not given has no arguments. */
+struct script {
+	const char *text;
+	const char *const *arguments; /* ends in NULL */
+};
+
+enum destination {
+	OUTPUT_NULL,
+	OUTPUT_PIPE,
+	OUTPUT_INHERIT,
+	OUTPUT_FILE,
+};
+
+struct job {
+	struct benchmark *benchmark; /* in the report */
+	const struct job *baseline;  /* what a gate holds it to; NULL for a baseline */
+	struct script command;
+	struct script setup;
+	struct script prepare;
+	struct script conclude;
+	struct script cleanup;
+	enum destination destination;
+	const char *output_path;
+};
+
+struct plan {
+	LIST(struct job) jobs;
+	struct script empty_shell; /* has no arguments if there is no shell */
+	size_t benchmarks;	   /* in all the shards together */
+	size_t comparisons;	   /* likewise, under a gate */
+};
+
+/* Adds an empty benchmark to the report for each job. The report's arena owns the plan. */
+int plan_make(const struct request *request, struct report *report, struct plan *plan,
+	      struct error *error);

@@ -1,0 +1,20 @@
+/* Gathers the reports of single runs into a benchmark. */
+#pragma once
+
+#include "bench/shell.h"
+#include "bench/suite.h"
+
+struct recorder {
+	struct report *report; /* owns the benchmark */
+	const struct plan *plan;
+	struct benchmark *benchmark;
+	struct percentiles percentiles;
+	LIST(struct histogram *) histograms; /* of all runs so far, for each latency series */
+};
+
+/* Also hands the run's machine, collector and new kinds of warning on to the report. */
+void recorder_add(struct recorder *recorder, const struct report *run,
+		  const struct shell_cost *shell, bool failed);
+
+/* Sums the runs up, and releases the recorder. Calling it again changes nothing. */
+void recorder_finish(struct recorder *recorder);

@@ -1,0 +1,206 @@
+/* Compares the benchmarks of one plan, and says in a sentence or two what was found. */
+#include "bench/review.h"
+
+#include "base/format.h"
+#include "bench/cautions.h"
+#include "model/metric.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From this share of wall time, the machine's part is worth a sentence. */
+static const double notable_share = 0.1;
+
+static const char *default_metric(const struct report *report)
+{
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		if (strcmp(tally_metric_default(benchmark), "active") != 0)
+			return "wall";
+	return "active";
+}
+
+static bool is_ahead(const struct benchmark *a, const struct benchmark *b, const char *metric)
+{
+	int grades = ORDER(tally_failure_grade(a), tally_failure_grade(b));
+	int64_t own = tally_metric_spread(a, metric).mean;
+	int64_t other = tally_metric_spread(b, metric).mean;
+
+	if (grades)
+		return grades < 0;
+	return own != UNKNOWN && (other == UNKNOWN || own < other);
+}
+
+static const struct benchmark *reference_or_fastest(const struct report *report, const char *metric)
+{
+	const struct benchmark *best = report->benchmarks.benchmarks.items;
+
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		if (!best->reference && is_ahead(benchmark, best, metric))
+			best = benchmark;
+	return best;
+}
+
+static void add_comparison(struct report *report, const struct benchmark *candidate,
+			   const struct benchmark *baseline, const struct criteria *criteria)
+{
+	struct comparison comparison = verdict_compare(candidate, baseline, criteria);
+
+	if (report->partial && !comparison.flaw) {
+		comparison.flaw = FLAW_MISSING;
+		verdict_decide(&comparison);
+	}
+	if (comparison.runs_needed != UNKNOWN)
+		comparison.budget_needed_ns = scale(report->benchmarks.procedure->elapsed_ns,
+						    comparison.runs_needed, comparison.runs);
+	*LIST_ADD_IN(&report->arena, &report->comparisons.comparisons) = comparison;
+}
+
+/* Those without a ratio, and those whose runs failed, come last. */
+static int by_ratio(const void *left, const void *right)
+{
+	const struct comparison *a = left;
+	const struct comparison *b = right;
+	double own = a->flaw == FLAW_FAILED || isnan(a->ratio) ? INFINITY : a->ratio;
+	double other = b->flaw == FLAW_FAILED || isnan(b->ratio) ? INFINITY : b->ratio;
+
+	return own != other ? ORDER(own, other) : strcmp(a->name, b->name);
+}
+
+static void diagnose_pair(struct report *report, const struct comparison *nearest, bool alone)
+{
+	bool in_bytes = tally_metric_is_in_bytes(nearest->metric);
+	bool is_behind = nearest->ratio >= 1;
+	const char *winner = is_behind ? nearest->baseline : nearest->name;
+	const char *loser = is_behind ? nearest->name : nearest->baseline;
+	double factor = is_behind ? nearest->ratio : 1 / nearest->ratio;
+
+	if (nearest->ratio_low > 1 || nearest->ratio_high < 1)
+		tally_diagnose(report, "'%s' is %s: '%s'%s takes %s times as %s.", winner,
+			       in_bytes ? (alone ? "smaller" : "the smallest")
+					: (alone ? "faster" : "the fastest"),
+			       loser, alone || !is_behind ? "" : ", the next,",
+			       tally_fixed(factor, factor < 1.1 ? 3 : 2).text,
+			       in_bytes ? "much memory" : "long");
+	else
+		tally_diagnose(
+			report,
+			"These runs do not tell '%s' from '%s'. For a finer answer make more "
+			"runs, or let --gate decide how many.",
+			winner, loser);
+}
+
+static void diagnose_ranking(struct report *report)
+{
+	const struct comparison *best = NULL;
+
+	LIST_EACH(comparison, &report->comparisons.comparisons)
+		if (!best || by_ratio(comparison, best) < 0)
+			best = comparison;
+	if (!best)
+		return;
+	if (best->flaw == FLAW_FAILED || isnan(best->ratio))
+		tally_diagnose(report, "'%s' and '%s' cannot be ranked, because %s.", best->name,
+			       best->baseline, tally_flaw_meaning(best->flaw));
+	else
+		diagnose_pair(report, best,
+			      report->comparisons.comparisons.count == 1 || best->ratio < 1);
+}
+
+static void diagnose_alone(struct report *report, const struct benchmark *benchmark,
+			   const char *metric)
+{
+	struct spread spread = tally_metric_spread(benchmark, metric);
+
+	if (spread.stddev == UNKNOWN || spread.mean <= 0 || benchmark->failed_runs)
+		return;
+	tally_diagnose(report,
+		       "From run to run, %s varies by %s. To judge a change, give the old and the "
+		       "new command together, with --gate.",
+		       metric, tally_percent(ratio(spread.stddev, spread.mean), 1).text);
+}
+
+static void diagnose_machine(struct report *report, const char *metric)
+{
+	int64_t wall_ns = 0;
+	int64_t active_ns = 0;
+	double taken;
+
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks) {
+		if (benchmark->summary.active_ns.mean == UNKNOWN)
+			return;
+		wall_ns += benchmark->summary.wall_ns.mean;
+		active_ns += benchmark->summary.active_ns.mean;
+	}
+	taken = 1 - ratio(active_ns, wall_ns);
+	if (taken >= notable_share)
+		tally_diagnose(report, "The machine took %s of the wall time%s",
+			       tally_percent(taken, 0).text,
+			       strcmp(metric, "wall") == 0 ? ": compare active time instead."
+							   : "; active time leaves that out.");
+}
+
+static void review_gate(const struct plan *plan, const struct criteria *criteria,
+			struct report *report)
+{
+	LIST_EACH(job, &plan->jobs)
+		if (job->baseline)
+			add_comparison(report, job->benchmark, job->baseline->benchmark, criteria);
+	if (criteria->method == METHOD_UNPAIRED)
+		tally_warn(report, "unpaired",
+			   "In sequential order the runs are not paired, so any drift of the "
+			   "machine between two commands counts as a change.");
+	if (!report->partial)
+		verdict_diagnose(report);
+}
+
+static void review_ranking(struct criteria criteria, struct report *report)
+{
+	const struct benchmark *baseline = reference_or_fastest(report, criteria.metric);
+
+	criteria.comparisons = report->benchmarks.benchmarks.count - 1;
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		if (benchmark != baseline)
+			add_comparison(report, benchmark, baseline, &criteria);
+	if (report->partial)
+		return;
+	diagnose_ranking(report);
+	if (!criteria.comparisons)
+		diagnose_alone(report, baseline, criteria.metric);
+}
+
+/* Each baseline's candidates lie together, and stay so. */
+static void rank(struct report *report)
+{
+	struct comparison *all = report->comparisons.comparisons.items;
+	size_t count = report->comparisons.comparisons.count;
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && all[end].baseline == all[first].baseline)
+			end++;
+		qsort(all + first, end - first, sizeof(*all), by_ratio);
+	}
+}
+
+void review_benchmarks(const struct plan *plan, struct criteria criteria, bool ranked,
+		       struct report *report)
+{
+	if (!criteria.metric)
+		criteria.metric = default_metric(report);
+	report->benchmarks.procedure->metric = criteria.metric;
+	if (!plan->jobs.count) {
+		tally_diagnose(report,
+			       "This shard has nothing to run: there are fewer combinations "
+			       "of parameters than shards.");
+		return;
+	}
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		cautions_add(report, benchmark, criteria.metric);
+	if (isnan(criteria.gate))
+		review_ranking(criteria, report);
+	else
+		review_gate(plan, &criteria, report);
+	if (ranked)
+		rank(report);
+	diagnose_machine(report, criteria.metric);
+}

@@ -1,0 +1,226 @@
+/* walltally bench: runs commands many times, compares them, and can fail a build. */
+#include "bench/review.h"
+#include "cli/bench_output.h"
+#include "cli/bench_progress.h"
+#include "model/advice.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct bench {
+	struct bench_settings *settings;
+	struct report report;
+	struct plan plan;
+	struct schedule schedule;
+	struct executor executor;
+	struct progress_bar bar;
+	size_t complete; /* benchmarks */
+};
+
+static const struct example examples[] = {
+	{ "Time one command", "walltally bench --warmup 3 'make -j2'" },
+	{ "Compare two", "walltally bench 'gzip -c data' 'zstd -c data'" },
+	{ "Try each number of threads", "walltally bench -P n 1 8 './solve --threads {n}'" },
+	{ "Fail a build that is more than 2% slower",
+	  "walltally bench --gate 2% --budget 60 old/program new/program" },
+	{ 0 },
+};
+
+static void show_progress(void *context, const struct progress *progress)
+{
+	progress_bar_draw(&((struct bench *)context)->bar, progress);
+}
+
+static void note_complete(void *context, size_t count)
+{
+	struct bench *bench = context;
+
+	bench->complete = count;
+	if (count < bench->plan.jobs.count)
+		bench_save_exports(bench->settings, &bench->report, count);
+}
+
+/* Unless it is asked for, no bar is drawn over a command's own output. */
+static bool wants_bar(const struct bench *bench)
+{
+	enum style style = bench->settings->style;
+	const char *terminal = getenv("TERM");
+
+	if (style != STYLE_AUTO)
+		return style == STYLE_FULL || style == STYLE_NOCOLOR;
+	LIST_EACH(job, &bench->plan.jobs)
+		if (job->destination == OUTPUT_INHERIT)
+			return false;
+	return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static void describe_procedure(struct bench *bench)
+{
+	const struct bench_settings *settings = bench->settings;
+	struct procedure *procedure = tally_value_new(&bench->report.arena, &tally_procedure_type);
+
+	procedure->order = settings->order;
+	procedure->seed = settings->order == ORDER_RANDOM ? settings->seed : UNKNOWN;
+	procedure->warmup_runs = settings->warmup_runs;
+	procedure->budget_ns = bench->schedule.time_ns;
+	procedure->time_unit_ns = settings->time_unit_ns;
+	if (settings->request.shard.count) {
+		procedure->shard = settings->request.shard.index;
+		procedure->shards = settings->request.shard.count;
+	}
+	bench->report.benchmarks.procedure = procedure;
+}
+
+static int refuse_hooks(void)
+{
+	struct buffer advice = { 0 };
+
+	complain(STATUS_USAGE, "--gate with --setup or --cleanup needs --order");
+	tally_buffer_add(
+		&advice,
+		"A gate alternates its commands, so both must exist at once. Build both first:\n\n"
+		"  git worktree add ../old main && make -C ../old && make\n"
+		"  walltally bench --gate 2% ../old/program ./program\n\n"
+		"Or say how the hooks are to run:\n"
+		"  --order random      every setup first, then paired runs, then every cleanup\n"
+		"  --order sequential  one command after another; drift then counts as change\n");
+	output_write_stream(STDERR_FILENO, &advice, NULL);
+	tally_buffer_release(&advice);
+	return STATUS_USAGE;
+}
+
+static int prepare(struct bench *bench)
+{
+	struct bench_settings *settings = bench->settings;
+	struct error error;
+
+	if (bench_needs_order(settings))
+		return refuse_hooks();
+	if (bench_settle(settings, &error) != 0 ||
+	    plan_make(&settings->request, &bench->report, &bench->plan, &error) != 0)
+		return complain_of_usage("bench", "%s", error.message);
+	if (bench_check_outputs(settings, &error) != 0)
+		return complain(STATUS_FAILURE, "%s", error.message);
+	bench->schedule = bench_schedule(settings);
+	bench->schedule.criteria.comparisons = bench->plan.comparisons;
+	bench->schedule.observer = (struct observer){ show_progress, note_complete, bench };
+	bench->bar.wanted = wants_bar(bench);
+	bench->bar.may_end_early = bench->schedule.criteria.method == METHOD_SEQUENTIAL;
+	describe_procedure(bench);
+	return scoring_prepare(&settings->scoring, "bench", UNKNOWN);
+}
+
+/* Runs that were cut short neither score nor replace a score file. */
+static int score(struct bench *bench, struct error *error)
+{
+	struct scoring *scoring = &bench->settings->scoring;
+	struct report *report = &bench->report;
+	int result;
+
+	if (report->partial || !bench->plan.jobs.count)
+		return 0;
+	suite_add_series(report, &bench->plan);
+	tally_advise_on_tails(report);
+	if (!scoring_is_wanted(scoring))
+		return 0;
+	suite_add_commands(report, report->benchmarks.procedure->metric,
+			   bench->schedule.percentiles);
+	result = scoring_finish(scoring, report, error);
+	if (report->latencies.suite)
+		tally_diagnose_latencies(report);
+	return result;
+}
+
+static int conclude(struct bench *bench)
+{
+	struct bench_settings *settings = bench->settings;
+	struct error error;
+	int status = STATUS_SUCCESS;
+
+	review_benchmarks(&bench->plan, bench->schedule.criteria, settings->sorting != SORT_COMMAND,
+			  &bench->report);
+	if (score(bench, &error) != 0)
+		status = complain(STATUS_FAILURE, "%s", error.message);
+	if (bench_deliver(settings, &bench->report, bench->complete, &error) != 0)
+		status = complain(STATUS_FAILURE, "%s", error.message);
+	return status ? status : (int)gate_status(&settings->gate, &bench->report);
+}
+
+/* Sets *interruption to the signal that asked us to stop, if one did. */
+static int measure(struct bench *bench, int *interruption)
+{
+	struct executor *executor = &bench->executor;
+	struct error error;
+	int result = executor_open(executor, &bench->settings->executor, &error);
+	int status = STATUS_FAILURE;
+
+	if (!result) {
+		result = schedule_run(&bench->schedule, &bench->plan, executor, &bench->report,
+				      &error);
+		progress_bar_clear(&bench->bar);
+		*interruption = meter_interruption(executor->meter);
+		bench->report.partial = result != 0;
+		if (result)
+			tally_warn(&bench->report, "cut_short", "The runs were cut short: %s.",
+				   error.message);
+		status = conclude(bench);
+	}
+	if (result) {
+		status = complain(STATUS_FAILURE, "%s", error.message);
+		output_write_stream(STDERR_FILENO, &executor->last_output, NULL);
+	}
+	executor_close(executor);
+	return status;
+}
+
+static int show_version(void)
+{
+	struct buffer text = { 0 };
+	int result;
+
+	tally_buffer_add(&text, "walltally " WALLTALLY_RELEASE "\n");
+	result = output_write_stream(STDOUT_FILENO, &text, NULL);
+	tally_buffer_release(&text);
+	return result ? STATUS_FAILURE : STATUS_SUCCESS;
+}
+
+static int run_bench(void *settings, const word_list *operands)
+{
+	struct bench bench = { .settings = settings };
+	int interruption = 0;
+	int status;
+
+	if (bench.settings->wants_version)
+		return show_version();
+	bench.settings->request.commands =
+		(text_list){ .items = operands->items, .count = operands->count };
+	tally_report_init(&bench.report, "bench");
+	status = prepare(&bench);
+	if (status == STATUS_SUCCESS)
+		status = measure(&bench, &interruption);
+	scoring_release(&bench.settings->scoring);
+	tally_report_release(&bench.report);
+	if (interruption) /* so that a shell's loop around us stops as well */
+		raise(interruption);
+	return status;
+}
+
+const struct verb bench_verb = {
+	.name = "bench",
+	.operands = "'COMMAND'...",
+	.summary = "Time commands many times, compare them, and gate on a regression",
+	.description =
+		"Runs each command many times, in shuffled rounds, and compares their active "
+		"time: wall time less what the machine took. With --gate it keeps sampling "
+		"until it can tell whether a command is slower than the first by more than "
+		"the threshold. Every option of hyperfine works here.",
+	.groups = bench_groups,
+	.examples = examples,
+	.defaults = &bench_defaults,
+	.settings_size = sizeof(bench_defaults),
+	.run = run_bench,
+	.print = bench_print,
+};

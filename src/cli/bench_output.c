@@ -1,0 +1,153 @@
+/* Prints a benchmark's report in the chosen style, and writes its exports. */
+#include "cli/bench_output.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/text/benchmarks.h"
+#include "report/text/latency.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void print_procedure(struct page *page, const struct report *report)
+{
+	const struct procedure *procedure = report->benchmarks.procedure;
+
+	tally_print_in(page, TONE_STRONG, "walltally bench");
+	tally_print(page, "   (collector: %s", or_unknown(report->collector));
+	if (procedure && report->benchmarks.benchmarks.count > 1) {
+		if (procedure->order == ORDER_SEQUENTIAL)
+			tally_print(page, ", sequential order");
+		else if (procedure->seed != UNKNOWN)
+			tally_print(page, ", random order, seed %" PRId64, procedure->seed);
+	}
+	if (procedure && procedure->shard != UNKNOWN)
+		tally_print(page, ", shard %" PRId64 "/%" PRId64, procedure->shard,
+			    procedure->shards);
+	tally_print(page, "%s)\n\n", report->partial ? ", cut short" : "");
+}
+
+void bench_print(struct page *page, const struct report *report)
+{
+	print_procedure(page, report);
+	tally_print_benchmarks(page, report);
+	tally_print_latencies(page, report);
+	tally_print_comparisons(page, report);
+	tally_print_conclusion(page, report);
+}
+
+int bench_check_outputs(const struct bench_settings *settings, struct error *error)
+{
+	int result = output_check(&settings->output, error);
+
+	for (size_t i = 0; i < HYPERFINE_FORMATS && !result; i++)
+		result = output_check_path(settings->export_paths[i], error);
+	return result;
+}
+
+static bool is_standard_output(const char *path)
+{
+	return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+}
+
+static int write_export(const struct bench_settings *settings, const struct report *report,
+			size_t complete, enum hyperfine_format format, struct error *error)
+{
+	struct hyperfine_table table = { .unit_ns = settings->time_unit_ns,
+					 .by_time = settings->sorting == SORT_MEAN_TIME };
+	struct buffer text = { 0 };
+	int result;
+
+	for (size_t i = 0; i < complete; i++)
+		tally_hyperfine_add(&table, &report->benchmarks.benchmarks.items[i]);
+	tally_hyperfine_export(&text, &table, format);
+	result = output_write(settings->export_paths[format], &text, error);
+	tally_buffer_release(&text);
+	LIST_RELEASE(&table.rows);
+	return result;
+}
+
+/* A stream or a device would get the table once for each benchmark. */
+static bool can_be_rewritten(const char *path)
+{
+	struct stat status;
+
+	if (!path || is_standard_output(path) || tally_starts_with(path, "/dev/") ||
+	    tally_starts_with(path, "/proc/"))
+		return false;
+	return stat(path, &status) != 0 || S_ISREG(status.st_mode);
+}
+
+/* A failure here comes again at the end, and is reported then. */
+void bench_save_exports(const struct bench_settings *settings, const struct report *report,
+			size_t complete)
+{
+	for (enum hyperfine_format format = 0; format < HYPERFINE_FORMATS; format++)
+		if (can_be_rewritten(settings->export_paths[format]))
+			write_export(settings, report, complete, format, NULL);
+}
+
+/* Text makes way for a file that takes standard output. */
+static int text_stream(const struct bench_settings *settings)
+{
+	bool taken = is_standard_output(settings->output.json_path);
+
+	for (size_t i = 0; i < HYPERFINE_FORMATS; i++)
+		taken |= is_standard_output(settings->export_paths[i]);
+	return taken ? STDERR_FILENO : STDOUT_FILENO;
+}
+
+static int deliver_text(const struct bench_settings *settings, const struct report *report,
+			struct error *error)
+{
+	enum style style = settings->style;
+	int stream = text_stream(settings);
+	struct buffer text = { 0 };
+	struct page page = { &text, settings->output.view };
+	int result;
+
+	if (style == STYLE_NONE)
+		return 0;
+	page.view.colour = style == STYLE_FULL || style == STYLE_COLOR ||
+			   (style == STYLE_AUTO && output_wants_colour(stream));
+	bench_print(&page, report);
+	result = output_write_stream(stream, &text, error);
+	tally_buffer_release(&text);
+	return result;
+}
+
+/* Whether every command got past its first run. */
+static bool is_under_way(const struct report *report)
+{
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		if (!benchmark->runs.count || benchmark->runs.items[0].failed)
+			return false;
+	return true;
+}
+
+static int first_failure(int earlier, int later)
+{
+	return earlier ? earlier : later;
+}
+
+int bench_deliver(const struct bench_settings *settings, const struct report *report,
+		  size_t complete, struct error *error)
+{
+	struct output files = settings->output;
+	int result;
+
+	if (!complete && !is_under_way(report))
+		return 0;
+	files.silent = true;
+	result = deliver_text(settings, report, error);
+	result = first_failure(result, output_deliver(&files, report, error));
+	if (!complete && report->partial)
+		return result;
+	for (enum hyperfine_format format = 0; format < HYPERFINE_FORMATS; format++)
+		if (settings->export_paths[format])
+			result = first_failure(
+				result, write_export(settings, report, complete, format, error));
+	return result;
+}

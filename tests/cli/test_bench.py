@@ -1,0 +1,273 @@
+"""walltally bench: orders, failures, shards and the gate, in ways that hold under any load."""
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from harness import SANITIZED, WALLTALLY, report_of, walltally, warning_codes
+
+# Peak memory does not depend on the load, so it gives a gate a known answer.
+SMALL = "dd if=/dev/zero of=/dev/null bs=24M count=1"
+LARGE = "dd if=/dev/zero of=/dev/null bs=48M count=1"
+BY_MEMORY = ["-N", "--metric", "peak-memory"]
+
+needs_small_parent = pytest.mark.skipif(SANITIZED, reason="a sanitizer inflates peak memory")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def bench(*arguments, **options):
+    return report_of("bench", *arguments, **options)
+
+
+def note(text):
+    return f"echo {text} >> log"
+
+
+def take_log():
+    with open("log") as log:
+        words = log.read().split()
+    os.remove("log")
+    return words
+
+
+def names(report):
+    return [benchmark["name"] for benchmark in report.get("benchmarks", [])]
+
+
+def pairs(report):
+    return [(one["baseline"], one["name"]) for one in report.get("comparisons", [])]
+
+
+def test_the_text_shows_each_figure_and_can_be_shown_again():
+    text = walltally("bench", "-N", "-r5", "--json=saved", "true", "sleep 0.001").stdout
+    for word in ["active", "wall", "cpu", "memory", "median", "p99", "| to ", "95% interval"]:
+        assert word in text
+    assert walltally("report", "saved").stdout == text
+
+
+def test_the_books_of_each_run_balance():
+    for run in bench("-r5", "sleep 0.005")["benchmarks"][0]["runs"]:
+        parts = ["active_ns", "contention_ns", "throttled_ns", "stolen_ns", "suspended_ns"]
+        assert run["wall_ns"] == sum(run[part] or 0 for part in parts)
+        assert run["cpu_ns"] == run["user_ns"] + run["system_ns"]
+
+
+def test_without_a_collector_wall_time_is_compared():
+    report = bench("-N", "-r2", "--collector=none", "true", "true 2")
+    assert report["benchmarks"][0]["summary"]["active_ns"]["mean"] is None
+    assert report["comparisons"][0]["metric"] == "wall"
+
+
+def test_rounds_are_shuffled_and_a_seed_repeats_them():
+    arguments = ["-r12", note("a"), note("b"), note("c")]
+    seed = bench(*arguments)["procedure"]["seed"]
+    order = take_log()
+    rounds = [tuple(order[i:i + 3]) for i in range(0, 36, 3)]
+    assert all(sorted(one) == ["a", "b", "c"] for one in rounds) and len(set(rounds)) > 1
+    bench("--seed", seed, *arguments)
+    assert take_log() == order
+    bench("--seed", seed + 1, *arguments)
+    assert take_log() != order
+
+
+def test_either_order_can_be_chosen():
+    bench("-r2", "--order=sequential", note("a"), note("b"))
+    assert take_log() == list("aabb")
+    bench("-r2", "--order=random", "-s", note("s"), "-c", note("c"), note("a"), note("a"))
+    assert take_log() == list("ssaaaacc")
+
+
+def test_commands_can_be_pinned():
+    cpu = max(os.sched_getaffinity(0))
+    bench("-r1", "--cpus", cpu, "grep Cpus_allowed_list /proc/self/status > log")
+    assert take_log()[1] == str(cpu)
+
+
+@needs_small_parent
+def test_peak_memory_is_each_commands_own():
+    large, small = bench("-N", "-r1", "--order=sequential", LARGE, "true")["benchmarks"]
+    assert large["runs"][0]["peak_memory_bytes"] > 48e6 > 2 * small["runs"][0]["peak_memory_bytes"]
+
+
+def test_the_cpu_time_of_an_orphan_counts():
+    spin = f"{sys.executable} -c 'import time\nwhile time.process_time() < 0.1: pass'"
+    [run] = bench("-r1", f"( {spin} & ) | cat; sleep 0.05")["benchmarks"][0]["runs"]
+    assert run["cpu_ns"] > 80e6
+
+
+def test_a_server_lives_from_prepare_to_conclude():
+    bench("-r2", "-p", "sleep 100 & echo $! > pid", "-C", "kill $(cat pid)", "kill -0 $(cat pid)")
+
+
+@pytest.mark.parametrize("arguments, cause", [
+    (["-r0", "true"], "more than 0"),
+    (["-N", "cat < in"], "'<'"),
+    (["-N", "true 2>log"], "'2>log'"),
+    (["--gate", "2", "true", "true"], "percentage"),
+    (["--gate", "-2%", "true", "true"], "percentage"),
+    (["--gate", "2%", "true"], "two commands"),
+    (["--gate", "2%", "-s", "true", "true", "true"], "git worktree"),
+    (["--budget", "1", "true"], "needs --gate"),
+    (["--metric", "Mark", "true"], "phase:NAME"),
+    (["--shard", "0/2", "-L", "x", "1", "true"], "K/N"),
+    (["--shard", "1", "-L", "x", "1", "true"], "K/N"),
+    (["--shard", "1/2", "true"], "--parameter-list"),
+])
+def test_bad_usage_names_its_cause(arguments, cause):
+    assert cause in walltally("bench", *arguments, status=2).stderr
+
+
+def test_a_bad_path_is_refused_before_any_run():
+    walltally("bench", "--export-csv", "absent/file", note("a"), status=1)
+    assert not os.path.exists("log")
+
+
+def test_a_quoted_operator_is_an_argument():
+    assert "shell_syntax" not in warning_codes(bench("-N", "-r1", "true '<' \\|"))
+    assert "shell_syntax" in warning_codes(bench("-N", "-r1", "true $HOME"))
+
+
+@pytest.mark.parametrize("arguments", [
+    ["seq 100000 >&2; exit 7"], ["seq 100000; exit 7"], ["--output=pipe", "seq 100000; exit 7"],
+    ["-p", "seq 100000; exit 7", "true"],
+])
+def test_the_last_output_of_a_failure_is_shown(arguments):
+    message = walltally("bench", *arguments, status=1).stderr
+    assert "status 7" in message and "| 99999\n" in message and len(message) < 1000
+
+
+def test_a_failure_runs_the_hooks_that_are_owed_and_keeps_old_files(tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text("old")
+    walltally("bench", "--export-json=a", "--json=b", "-C", note("conclude"), "-c", note("cleanup"),
+              "false", status=1)
+    assert take_log() == ["conclude", "cleanup"]
+    assert (tmp_path / "a").read_text() == (tmp_path / "b").read_text() == "old"
+
+
+def test_a_later_failure_keeps_what_was_complete(tmp_path):
+    report = bench("-N", "-r2", "--order=sequential", "--export-json=a", "true", "false", status=1)
+    assert report["partial"]
+    results = json.loads((tmp_path / "a").read_text())["results"]
+    assert [row["command"] for row in results] == ["true"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_cleans_up_and_reports(number):
+    command = "test $HYPERFINE_ITERATION -lt 2 || { touch ready; exec sleep 100; }"
+    process = subprocess.Popen(
+        [WALLTALLY, "bench", "--json=-", "-c", "sleep 0.05; " + note("cleanup"), command],
+        stdout=subprocess.PIPE, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+    while not os.path.exists("ready") and process.poll() is None:
+        time.sleep(0.01)
+    process.send_signal(number)
+    report = json.loads(process.communicate(timeout=60)[0])
+    assert process.returncode == -number and take_log() == ["cleanup"]
+    assert report["partial"] and len(report["benchmarks"][0]["runs"]) == 2
+
+
+def test_a_timeout_is_a_failure():
+    arguments = ["-N", "-r1", "--timeout=50ms", "sleep 100"]
+    assert "--timeout" in walltally("bench", *arguments, status=1).stderr
+    [run] = bench("-i", *arguments)["benchmarks"][0]["runs"]
+    assert run["timed_out"] and run["failed"]
+
+
+def test_a_reader_that_has_gone_is_no_failure():
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert walltally("bench", "-N", "-r1", "true", stdout=writer).stderr == ""
+    os.close(writer)
+
+
+@pytest.mark.parametrize("style, colour, bar", [
+    ("auto", False, False), ("basic", False, False), ("full", True, True),
+    ("nocolor", False, True), ("color", True, False),
+])
+def test_styles(style, colour, bar):
+    result = walltally("bench", "-N", "-r3", "--style", style, "true")
+    assert ("\033[" in result.stdout, " left" in result.stderr) == (colour, bar)
+
+
+def test_only_the_commands_output_shows_without_a_style():
+    result = walltally("bench", "-r2", "--style=none", "--show-output", "echo a; echo b >&2")
+    assert (result.stdout, result.stderr) == ("a\na\n", "b\nb\n")
+
+
+@needs_small_parent
+def test_a_gate_stops_once_it_knows():
+    report = bench(*BY_MEMORY, "--gate=20%", "--budget=200", SMALL, SMALL + " status=none", LARGE,
+                   status=3)
+    assert [one["verdict"] for one in report["comparisons"]] == ["pass", "regression"]
+    assert all(10 <= len(one["runs"]) <= 30 for one in report["benchmarks"])
+    assert "Regression" in report["diagnosis"]
+
+
+@needs_small_parent
+@pytest.mark.parametrize("order, method", [("random", "paired"), ("sequential", "unpaired")])
+def test_a_gate_with_a_set_number_of_runs(order, method):
+    report = bench(*BY_MEMORY, "--gate=2%", "-r3", "--order", order, "-s", "true",
+                   "--reference", LARGE, SMALL)
+    [comparison] = report["comparisons"]
+    assert (comparison["verdict"], comparison["method"], comparison["runs"]) == ("pass", method, 3)
+    assert ("unpaired" in warning_codes(report)) == (order == "sequential")
+
+
+@pytest.mark.parametrize("option, status", [
+    ([], 4), (["--inconclusive=pass"], 0), (["--inconclusive=fail"], 3),
+])
+def test_a_budget_that_runs_out_is_inconclusive(option, status):
+    report = bench("-N", "--gate=2%", "--budget=0.02", *option, "sleep 0.005", "sleep 0.005",
+                   status=status)
+    [comparison] = report["comparisons"]
+    assert comparison["verdict"] == "inconclusive" and comparison["budget_needed_ns"] > 20e6
+    assert "--budget" in report["diagnosis"]
+
+
+@pytest.mark.parametrize("arguments, flaw", [
+    (["-i", "sleep 0.002", "false"], "failed"),
+    (["--metric=phase:Mark", "true", "true"], "missing"),
+    (["--metric=active", "--collector=none", "true", "true"], "missing"),
+])
+def test_flawed_runs_never_pass(arguments, flaw):
+    report = bench("-N", "--gate=900%", "--inconclusive=pass", *arguments, status=4)
+    assert report["comparisons"][0]["flaw"] == flaw
+    assert report["comparisons"][0]["runs"] == 10
+
+
+def test_a_listed_status_is_a_success():
+    assert bench("-N", "-r2", "--ignore-failure=1", "false")["benchmarks"][0]["failed_runs"] == 0
+
+
+def shard(share, *arguments):
+    return bench("-N", "-r1", "--shard", share, "-L", "x", "1,2,3", *arguments, status=None)
+
+
+def test_shards_cover_every_combination_once():
+    assert [names(shard(f"{k}/4", "true {x}")) for k in range(1, 5)] == [
+        ["true 1"], ["true 2"], ["true 3"], []]
+
+
+def test_a_shard_keeps_compared_commands_together():
+    assert pairs(shard("1/2", "--gate=2%", "true old {x}", "true new {x}")) == [
+        ("true old 1", "true new 1"), ("true old 3", "true new 3")]
+    assert [pairs(shard(f"{k}/3", "--gate=2%", "true {x}")) for k in (1, 2, 3)] == [
+        [("true 1", "true 2")], [("true 1", "true 3")], []]
+    assert pairs(shard("2/2", "--reference", "true", "true {x}")) == [("true", "true 2")]
+
+
+def test_plain_commands_can_be_scored(tmp_path):
+    commands = ["-N", "-r3", "true", "sleep 0.001"]
+    bench("--write-score-file=scores", *commands)
+    report = bench("--score-file=scores", *commands)
+    assert [series["name"] for series in report["latency"]] == names(report)
+    suite = report["suite"]
+    assert suite["rounds"] == 3 and suite["score_low"] <= suite["score"] <= suite["score_high"]
