@@ -1,0 +1,5 @@
+foreach(name work neighbour)
+  add_executable(gate_${name} ${name}.c)
+  target_link_libraries(gate_${name} PRIVATE Threads::Threads)
+  set_target_properties(gate_${name} PROPERTIES OUTPUT_NAME ${name})
+endforeach()

@@ -1,0 +1,96 @@
+/*
+ * A fixed amount of real work, which never looks at a clock: heap-sorts blocks of random numbers.
+ * Usage: work BLOCKS [sleep MICROSECONDS | together | in-turn]
+ * With one of the last two, each of two threads sorts that many blocks.
+ */
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+	BLOCK = 512
+};
+
+struct task {
+	long blocks;
+	volatile uint32_t medians;
+};
+
+static void sift(uint32_t *heap, size_t root, size_t count)
+{
+	uint32_t value = heap[root];
+
+	for (size_t child; (child = 2 * root + 1) < count; root = child) {
+		if (child + 1 < count && heap[child + 1] > heap[child])
+			child++;
+		if (heap[child] <= value)
+			break;
+		heap[root] = heap[child];
+	}
+	heap[root] = value;
+}
+
+static void sort(uint32_t *numbers)
+{
+	for (size_t root = BLOCK / 2; root-- > 0;)
+		sift(numbers, root, BLOCK);
+	for (size_t count = BLOCK - 1; count > 0; count--) {
+		uint32_t largest = numbers[0];
+
+		numbers[0] = numbers[count];
+		numbers[count] = largest;
+		sift(numbers, 0, count);
+	}
+}
+
+static void *work(void *argument)
+{
+	struct task *task = argument;
+	uint32_t numbers[BLOCK];
+	uint64_t state = 1;
+
+	for (long block = 0; block < task->blocks; block++) {
+		for (size_t i = 0; i < BLOCK; i++) {
+			state = state * 6364136223846793005U + 1442695040888963407U;
+			numbers[i] = (uint32_t)(state >> 32);
+		}
+		sort(numbers);
+		task->medians += numbers[BLOCK / 2];
+	}
+	return NULL;
+}
+
+static int run_workers(long blocks, int together)
+{
+	struct task tasks[] = { { .blocks = blocks }, { .blocks = blocks } };
+	pthread_t threads[2];
+
+	if (pthread_create(&threads[0], NULL, work, &tasks[0]) != 0)
+		return 1;
+	if (!together)
+		pthread_join(threads[0], NULL);
+	if (pthread_create(&threads[1], NULL, work, &tasks[1]) != 0)
+		return 1;
+	if (together)
+		pthread_join(threads[0], NULL);
+	return pthread_join(threads[1], NULL);
+}
+
+static int pause_for(long microseconds)
+{
+	struct timespec pause = { microseconds / 1000000, microseconds % 1000000 * 1000 };
+
+	return nanosleep(&pause, NULL) != 0;
+}
+
+int main(int count, char **arguments)
+{
+	struct task task = { .blocks = count > 1 ? strtol(arguments[1], NULL, 10) : 0 };
+
+	if (count == 3)
+		return run_workers(task.blocks, strcmp(arguments[2], "together") == 0);
+	work(&task);
+	return count == 4 ? pause_for(strtol(arguments[3], NULL, 10)) : 0;
+}
