@@ -1,6 +1,7 @@
 /* The report: all that a verb found, as plain data. Every view is drawn from one of these. */
 #pragma once
 
+#include "model/activity.h"
 #include "model/benchmark.h"
 #include "model/comparison.h"
 #include "model/counters.h"
@@ -44,6 +45,7 @@ struct report {
 	struct trace *trace;
 	struct benchmarks benchmarks;
 	struct comparisons comparisons;
+	struct activity *activity;
 
 	struct arena arena; /* owns all that the members point to, except string literals */
 };
