@@ -18,8 +18,9 @@ static void explain_identity(struct page *page, const struct process *process)
 	static const char *const sources[] = {
 		[BIRTH_FORK] = "This one's birth time is that of its fork.",
 		[BIRTH_PROC] = "This one's birth time is from /proc, which knows it to the tick.",
-		[BIRTH_FIRST_SEEN] = "This one's fork was not seen, so its birth time is only that "
-				     "of the first event to name it: it may be far older.",
+		[BIRTH_FIRST_SEEN] =
+			("This one's fork was not seen, so its birth time is only that "
+			 "of the first event to name it: it may be far older."),
 	};
 
 	tally_print_meaning(
