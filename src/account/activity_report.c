@@ -3,6 +3,8 @@
 #include "account/activity_track.h"
 #include "base/buffer.h"
 
+#include <string.h>
+
 static struct activity *activity_of(struct report *report)
 {
 	if (!report->activity)
@@ -51,19 +53,19 @@ void activity_list_thread(const struct activity_recorder *recorder, const void *
 
 void activity_prune(struct report *report)
 {
-	struct map listed = { 0 }; /* by the address of the id, which a lane shares */
+	struct names listed = { 0 };
 	size_t kept = 0;
 
 	if (!report->activity || !report->processes)
 		return;
 	LIST_EACH(process, report->processes)
 		LIST_EACH(thread, &process->threads)
-			tally_map_put(&listed, (intptr_t)thread->id, thread);
+			tally_names_add(&listed, thread->id, strlen(thread->id));
 	LIST_EACH(lane, &report->activity->lanes)
-		if (tally_map_get(&listed, (intptr_t)lane->thread))
+		if (tally_names_find(&listed, lane->thread, strlen(lane->thread)) != UNKNOWN)
 			report->activity->lanes.items[kept++] = *lane;
 	report->activity->lanes.count = kept;
-	tally_map_release(&listed);
+	tally_names_release(&listed);
 }
 
 static int longest_first(const void *first, const void *second)
