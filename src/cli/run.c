@@ -2,7 +2,10 @@
 #include "report/text/run.h"
 #include "account/diagnosis.h"
 #include "cli/output.h"
+#include "cli/probes.h"
 #include "collect/meter.h"
+#include "model/advice.h"
+#include "model/bottleneck.h"
 
 #include <unistd.h>
 
@@ -14,6 +17,7 @@ enum {
 
 struct run_settings {
 	struct meter_settings meter;
+	struct probes probes;
 	int64_t timeout_ns;
 	struct output output;
 };
@@ -48,6 +52,7 @@ static const struct option options[] = {
 
 static const struct option_group groups[] = {
 	{ "How to measure", options, 0 },
+	{ NULL, probe_options, offsetof(struct run_settings, probes) },
 	{ "What to show", output_tree_options, offsetof(struct run_settings, output) },
 	{ NULL, output_explain_options, offsetof(struct run_settings, output) },
 	{ "Where to write it", output_text_options, offsetof(struct run_settings, output) },
@@ -61,9 +66,18 @@ static const struct example examples[] = {
 	  "walltally run --tree -- sh -c 'seq 99999 | sort | wc'" },
 	{ "Keep the report from CI",
 	  "walltally run --timeout 10min --json run.json -- ./benchmark" },
+	{ "Time a program without its garbage collector", "walltally run --gc -- java Main" },
 	{ "Use the sharpest collector", "sudo walltally run --user \"$USER\" -- make -j2" },
 	{ 0 },
 };
+
+static void diagnose(struct report *report)
+{
+	tally_advise_on_tails(report);
+	tally_diagnose_phases(report);
+	tally_diagnose_latencies(report);
+	diagnose_run(report);
+}
 
 static int measure(struct meter *meter, const struct run_settings *settings,
 		   const char *const *arguments, struct report *report)
@@ -80,7 +94,7 @@ static int measure(struct meter *meter, const struct run_settings *settings,
 
 	if (result)
 		return complain(status > 0 ? status : STATUS_CANNOT_MEASURE, "%s", error.message);
-	diagnose_run(report);
+	diagnose(report);
 	/* A failing command's own status matters more than ours. */
 	if (output_deliver(&settings->output, report, &error) != 0)
 		return complain(status ? status : STATUS_CANNOT_MEASURE, "%s", error.message);
@@ -89,7 +103,7 @@ static int measure(struct meter *meter, const struct run_settings *settings,
 
 static int run_command(void *untyped, const word_list *operands)
 {
-	const struct run_settings *settings = untyped;
+	struct run_settings *settings = untyped;
 	word_list arguments = { 0 };
 	struct report report;
 	struct meter *meter;
@@ -99,6 +113,7 @@ static int run_command(void *untyped, const word_list *operands)
 	if (operands->count == 0)
 		return complain_of_usage("run", "give a command to run");
 	if (output_check(&settings->output, &error) != 0 ||
+	    probes_choose(&settings->probes, &settings->meter, &error) != 0 ||
 	    meter_open(&settings->meter, &meter, &error) != 0)
 		return complain(STATUS_CANNOT_MEASURE, "%s", error.message);
 	tally_report_init(&report, "run");

@@ -1,10 +1,13 @@
-/* Puts together the title, ledger, processes and diagnosis of a run. */
+/* Puts together the title, ledger, processes, phases and diagnosis of a run. */
 #include "report/text/run.h"
 
 #include "base/format.h"
 #include "base/text.h"
+#include "report/text/description.h"
+#include "report/text/gc.h"
 #include "report/text/ledger.h"
 #include "report/text/processes.h"
+#include "report/text/program.h"
 
 enum {
 	COMMAND_COLUMNS = 100
@@ -53,6 +56,19 @@ static void print_title(struct page *page, const struct report *report)
 	tally_print(page, "collector: %s)\n", or_unknown(report->collector));
 }
 
+/* A runtime's reporting fills a whole GC section, which replaces the one line on pauses. */
+static void print_inside(struct page *page, const struct report *report)
+{
+	struct report program = *report;
+
+	if (report->gc && report->gc->runtime) {
+		tally_print_gc(page, report);
+		program.gc = NULL;
+	}
+	tally_print_program(page, &program);
+	tally_print_description(page, report);
+}
+
 void tally_print_run(struct page *page, const struct report *report)
 {
 	const struct view *view = &page->view;
@@ -64,6 +80,7 @@ void tally_print_run(struct page *page, const struct report *report)
 		tally_explain_ledger(page, report);
 	if (report->processes)
 		tally_print_processes(page, report);
+	print_inside(page, report);
 	tally_print_conclusion(page, report);
 	if (report->processes && !view->tree && !view->threads && !view->explain)
 		tally_print_in(page, TONE_FAINT,

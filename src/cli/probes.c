@@ -1,0 +1,38 @@
+/* Turns --gc and --malloc into a list of probes. */
+#include "cli/probes.h"
+
+#if __has_include("collect/gc/probe.h")
+#include "collect/gc/probe.h"
+#endif
+#include "collect/probes/probes.h"
+
+const struct option probe_options[] = {
+	{ .name = "gc",
+	  .store = store_flag,
+	  .offset = offsetof(struct probes, gc),
+	  .help = "Report the garbage collection of every JVM, Node and CPython process, and the "
+		  "time without it." },
+	{ .name = "malloc",
+	  .store = store_flag,
+	  .offset = offsetof(struct probes, malloc),
+	  .help = "Count the calls to malloc and its family, and their bytes, by preloading "
+		  "libwalltally-malloc.so." },
+	{ 0 },
+};
+
+int probes_choose(struct probes *probes, struct meter_settings *meter, struct error *error)
+{
+	const struct probe **next = probes->chosen;
+
+#if __has_include("collect/gc/probe.h")
+	if (probes->gc)
+		*next++ = &gc_probe;
+#endif
+	*next++ = &library_probe;
+	if (probes->malloc)
+		*next++ = &malloc_probe;
+	*next++ = &closing_probe;
+	*next = NULL;
+	meter->probes = probes->chosen;
+	return probes->malloc ? malloc_probe_locate(error) : 0;
+}

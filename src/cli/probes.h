@@ -1,0 +1,21 @@
+/* The options that look inside a command, for `run` and `bench`. */
+#pragma once
+
+#include "cli/options.h"
+#include "collect/meter.h"
+
+enum {
+	MOST_PROBES = 5
+};
+
+/* Zeroed, it asks only for the probes that are always on: the library's, and marks. */
+struct probes {
+	bool gc;
+	bool malloc;
+	const struct probe *chosen[MOST_PROBES + 1];
+};
+
+extern const struct option probe_options[];
+
+/* Sets meter->probes, which then points into `probes`. Fails if one of them is not installed. */
+int probes_choose(struct probes *probes, struct meter_settings *meter, struct error *error);

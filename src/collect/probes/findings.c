@@ -1,0 +1,51 @@
+/* Merges the probes' figures so that nothing counts twice. */
+#include "collect/probes/findings.h"
+
+#include "base/format.h"
+
+#include <string.h>
+
+void findings_add_cpu(struct gc_findings *findings, int64_t cpu_ns, bool has_collector)
+{
+	findings->cpu_ns = add_known(findings->cpu_ns, cpu_ns);
+	findings->cpu_counted |= cpu_ns != UNKNOWN;
+	findings->cpu_incomplete |= has_collector && cpu_ns == UNKNOWN;
+}
+
+bool findings_is_malloc(const struct allocation *allocation)
+{
+	return allocation && allocation->source && strcmp(allocation->source, "malloc") == 0;
+}
+
+void findings_add_heap(struct report *report, struct allocation *heap)
+{
+	const struct allocation *other = report->counters.allocation;
+
+	report->counters.allocation = heap;
+	if (findings_is_malloc(other)) {
+		tally_warn(report, "malloc_left_out",
+			   "Allocation is that of the program's own heap. It leaves out %s in %s "
+			   "calls to malloc, which may be the same memory.",
+			   tally_bytes(other->bytes).text, tally_count(other->count).text);
+	} else if (other) {
+		heap->bytes = add_known(heap->bytes, other->bytes);
+		heap->count = UNKNOWN;
+		heap->source = tally_arena_printf(&report->arena, "%s and %s", heap->source,
+						  other->source);
+	}
+}
+
+void findings_pool_pauses(struct harvest *harvest)
+{
+	struct report *report = harvest->report;
+	LIST(int64_t) lengths = { 0 };
+
+	gc_findings_tidy(&harvest->gc, harvest->start_ns, harvest->end_ns);
+	LIST_EACH(pause, &harvest->gc.pauses)
+		*LIST_ADD(&lengths) = pause->end_ns - pause->start_ns;
+	if (!report->gc)
+		report->gc = tally_value_new(&report->arena, &tally_gc_type);
+	tally_distribution_of_samples(&report->gc->pauses, lengths.items, lengths.count,
+				      DEFAULT_PERCENTILE);
+	LIST_RELEASE(&lengths);
+}

@@ -1,0 +1,63 @@
+/* Preloads the malloc counter. Its counts come back through the library's probe. */
+#include "collect/probes/entry.h"
+#include "collect/probes/probes.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Where libraries are installed, from the folder of the installed command. */
+#ifndef WALLTALLY_LIBRARY_FOLDER
+#define WALLTALLY_LIBRARY_FOLDER "../lib"
+#endif
+
+static const char counter_name[] = "libwalltally-malloc.so";
+static char counter_path[PATH_MAX];
+
+static bool is_in(const char *own_folder, const char *relative_folder)
+{
+	char path[2 * PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/%s/%s", own_folder, relative_folder, counter_name);
+	return realpath(path, counter_path) != NULL;
+}
+
+int malloc_probe_locate(struct error *error)
+{
+	char folder[PATH_MAX];
+
+	if (!realpath("/proc/self/exe", folder))
+		return FAIL_ERRNO(error, "--malloc cannot tell where walltally is installed");
+	*strrchr(folder, '/') = '\0';
+	if (is_in(folder, ".") || is_in(folder, WALLTALLY_LIBRARY_FOLDER))
+		return 0;
+	return FAIL(error, -ENOENT, "--malloc needs %s in %s or %s/%s: install it there",
+		    counter_name, folder, folder, WALLTALLY_LIBRARY_FOLDER);
+}
+
+/* The counter comes first, so that it sits on top of any allocator that the user preloads. */
+static int prepare(const char *folder, struct environment *environment, struct error *error)
+{
+	const char *others = environment_get(environment, "LD_PRELOAD");
+	struct entry_path alias = entry_path(folder, counter_name);
+	bool would_split = strpbrk(counter_path, " :"); /* LD_PRELOAD has no way to quote those */
+
+	if (would_split && symlink(counter_path, alias.text) != 0)
+		return FAIL_ERRNO(error, "cannot create %s", alias.text);
+	environment_put(environment, "LD_PRELOAD=%s%s%s", would_split ? alias.text : counter_path,
+			others && *others ? ":" : "", others ? others : "");
+	return 0;
+}
+
+static void check_counted(struct harvest *harvest)
+{
+	if (!harvest->report->counters.allocation)
+		tally_warn(harvest->report, "malloc_not_counted",
+			   "No process loaded the malloc counter. A program cannot if it is static "
+			   "or setuid, or if its user may not read %s.",
+			   counter_path);
+}
+
+const struct probe malloc_probe = { prepare, check_counted };

@@ -1,0 +1,14 @@
+/* The probes for what a program says about itself. Each builds on those declared before it. */
+#pragma once
+
+#include "collect/probe.h"
+
+/* Reads the channels of libwalltally and of the malloc counter. It comes after gc_probe. */
+extern const struct probe library_probe;
+
+/* Preloads the malloc counter, once malloc_probe_locate() has found it. */
+extern const struct probe malloc_probe;
+int malloc_probe_locate(struct error *error);
+
+/* Takes the pauses and the collectors' CPU time that the others found out of the ledger. */
+extern const struct probe closing_probe;
