@@ -18,9 +18,10 @@ int64_t tally_wide_mean(wide_sum sum, int64_t count)
 	return mean > INT64_MAX ? INT64_MAX : (int64_t)mean;
 }
 
+/* Rounded without llround(), since the library does not link libm. */
 static int64_t billionths(double percentile)
 {
-	return llround(percentile * 1e9);
+	return ((int64_t)(percentile * 2e9) + 1) / 2;
 }
 
 bool tally_percentile_is_valid(double percentile)
