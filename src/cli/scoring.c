@@ -144,19 +144,24 @@ static void warn_of_missing_series(const struct scoring *scoring, struct report 
 			   tally_count(missing).text, scoring->score_path, first);
 }
 
-static int write_score_file(const char *path, const struct report *report, struct error *error)
+int scoring_write(const struct scoring *scoring, const struct report *report, struct error *error)
 {
 	struct buffer text = { 0 };
-	int result = tally_score_file(&text, report, error);
+	int result;
 
+	if (!scoring->write_path)
+		return 0;
+	result = tally_score_file(&text, report, error);
 	if (!result)
-		result = output_write(path, &text, error);
+		result = output_write(scoring->write_path, &text, error);
 	tally_buffer_release(&text);
 	return result;
 }
 
 int scoring_finish(struct scoring *scoring, struct report *report, struct error *error)
 {
+	int result;
+
 	LIST_EACH(series, &report->latencies.latency)
 		give_reference(scoring, series, report);
 	warn_of_missing_series(scoring, report);
@@ -164,15 +169,10 @@ int scoring_finish(struct scoring *scoring, struct report *report, struct error 
 	if (scoring->references.unit_assumed)
 		tally_warn(report, "unit_assumed",
 			   "A reference without a unit was read as milliseconds.");
-	if (scoring->write_path) {
-		int result = write_score_file(scoring->write_path, report, error);
-
-		if (result)
-			return result;
-	}
-	if (scoring->score_path && !report->latencies.suite)
+	result = scoring_write(scoring, report, error);
+	if (!result && scoring->score_path && !report->latencies.suite)
 		return FAIL(error, -ENOENT, "%s names none of these series", scoring->score_path);
-	return 0;
+	return result;
 }
 
 void scoring_release(struct scoring *scoring)

@@ -40,4 +40,7 @@ double scoring_percentile(const struct scoring *scoring, const char *name);
 /* Scores the report's latency series, and writes the score file if one was asked for. */
 int scoring_finish(struct scoring *scoring, struct report *report, struct error *error);
 
+/* The second of those alone. */
+int scoring_write(const struct scoring *scoring, const struct report *report, struct error *error);
+
 void scoring_release(struct scoring *scoring);

@@ -13,6 +13,7 @@ static const char separators[] = { '\t', ';', '|', BLANKS, ',' };
 
 struct entry {
 	struct cell name;
+	bool name_has_words;
 	struct number numbers[2]; /* the value, and maybe the percentile */
 	size_t number_count;
 };
@@ -32,6 +33,7 @@ static bool extend_name(struct entry *entry, struct cell cell, char separator)
 		       !memchr(cell.start, ',', cell_length(cell));
 	}
 	entry->name.end = cell.end;
+	entry->name_has_words = true;
 	return separator == BLANKS && !entry->name.quoted && !entry->number_count &&
 	       !memchr(cell.start, ',', cell_length(cell));
 }
@@ -49,8 +51,6 @@ static bool split(struct line line, char separator, struct entry *entry)
 			return false;
 		if (!cell_length(cell))
 			continue;
-		if (*cell.start == '#' && entry->number_count)
-			break;
 		if (entry->number_count == 1 && cell.end[-1] == '%')
 			cell.end--;
 		if (entry->name.start && number_parse(cell, &number)) {
@@ -61,7 +61,20 @@ static bool split(struct line line, char separator, struct entry *entry)
 			return false;
 		}
 	}
-	return entry->number_count > 0;
+	/* "splay 4o 95" is a slip, and not a name of two words with its value. */
+	return entry->number_count > (entry->name_has_words ? 1 : 0);
+}
+
+static struct line without_comment(struct line line)
+{
+	bool quoted = false;
+
+	for (const char *at = line.start; at + 2 < line.end; at++) {
+		quoted ^= *at == '"';
+		if (!quoted && blank_length(at, at + 1) && at[1] == '#' && at[2] == ' ')
+			line.end = at;
+	}
+	return line;
 }
 
 static bool split_any_way(struct line line, struct entry *entry)
@@ -152,7 +165,7 @@ static const char *take_line(struct reader *reader, struct line line)
 
 	if (row_is_empty(line) || row_is_comment(line))
 		return NULL;
-	if (split_any_way(line, &entry))
+	if (split_any_way(without_comment(line), &entry))
 		return take_entry(reader, &entry);
 	if (!reader->references->all.count && take_heading(reader, line))
 		return NULL;

@@ -61,7 +61,7 @@ static bool is_wanted(const struct selection *selection, struct stretch stretch)
 	for (size_t i = 0; i < selection->position_count; i++)
 		if (selection->positions[i] >= stretch.first &&
 		    selection->positions[i] < stretch.end)
-			return stretch.end - stretch.first > 1;
+			return true;
 	return false;
 }
 
@@ -101,7 +101,7 @@ static int64_t choose_pivot(struct selection *selection, struct stretch stretch)
 
 static void select_within(struct selection *selection, struct stretch stretch)
 {
-	while (is_wanted(selection, stretch)) {
+	while (stretch.end - stretch.first > 1 && is_wanted(selection, stretch)) {
 		int64_t pivot = choose_pivot(selection, stretch);
 		size_t boundary = partition(selection->samples, stretch, pivot);
 

@@ -127,14 +127,34 @@ static int read_cell(struct reader *reader, const struct row *row, struct cell c
 	return 0;
 }
 
-/* Takes a bare number in the file's usual form, which nearly all are, and declines any other. */
+/* Takes "ns", "us", "ms" or "s" off the end of a cell, and gives its unit. Or UNKNOWN. */
+static inline int64_t take_short_unit(const char *start, const char **end)
+{
+	const char *stop = *end;
+	int64_t unit_ns = SECOND;
+
+	if (stop - start < 3 || stop[-1] != 's')
+		return UNKNOWN;
+	if (stop[-2] == 'n')
+		unit_ns = 1;
+	else if (stop[-2] == 'u' || stop[-2] == 'm')
+		unit_ns = stop[-2] == 'u' ? MICROSECOND : MILLISECOND;
+	stop -= unit_ns == SECOND ? 1 : 2;
+	*end = stop - (stop[-1] == ' ');
+	return unit_ns;
+}
+
+/* Takes a number in one of the usual forms, as nearly all are, and declines any other. */
 static inline bool read_plain(struct reader *reader, const char *at, const char *end)
 {
-	char mark = reader->layout.decimal_mark;
+	int64_t unit_ns = reader->unit_written ? take_short_unit(at, &end) : UNKNOWN;
+	char mark = reader->layout.decimal_mark; /* until it is known, one that no row has */
 	int64_t sample_ns;
 
-	if (reader->unit_ns == UNKNOWN ||
-	    !tally_scan_decimal(&at, end, mark ? mark : ONE_CELL, reader->unit_ns, &sample_ns) ||
+	if (unit_ns == UNKNOWN)
+		unit_ns = reader->unit_ns;
+	if (unit_ns == UNKNOWN ||
+	    !tally_scan_decimal(&at, end, (char)(mark ? mark : ONE_CELL), unit_ns, &sample_ns) ||
 	    at != end || !sample_ns)
 		return false;
 	add_sample(reader->samples, sample_ns);

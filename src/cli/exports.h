@@ -1,0 +1,33 @@
+/* The options that export a report to other tools, for every verb that has results to track. */
+#pragma once
+
+#include "cli/output.h"
+
+enum export_form {
+	EXPORT_SUMMARY,
+	EXPORT_BENCHSTAT,
+	EXPORT_BENCHER,
+	EXPORT_GITHUB_BENCHMARK,
+	EXPORT_FORMS,
+};
+
+struct exports {
+	const char *paths[EXPORT_FORMS]; /* NULL where a form is not wanted */
+};
+
+/* These fill a struct exports. */
+extern const struct option export_options[];
+
+/*
+ * Refuses a path that cannot be written, or that two forms share. Call it before the work starts.
+ * If an export takes standard output, the text moves to standard error.
+ */
+int exports_check(const struct exports *exports, struct output *output, struct error *error);
+
+/* Writes every form that was asked for, even if one fails. */
+int exports_deliver(const struct exports *exports, const struct report *report,
+		    struct error *error);
+
+/* The same, after output_deliver(). Complains of each failure, and says whether there was none. */
+bool exports_deliver_all(const struct exports *exports, const struct output *output,
+			 const struct report *report);

@@ -1,0 +1,117 @@
+/* Go's benchmark format: a name, a count of iterations, then pairs of a value and a unit. */
+#include "report/exports/exports.h"
+
+#include "base/text.h"
+#include "model/metric.h"
+#include "report/exports/readings.h"
+
+#include <inttypes.h>
+
+/* benchstat scales any unit that ends in "ns/op" or "bytes". Plain ns/op is wall time, as in Go. */
+static const struct {
+	const char *metric;
+	const char *unit;
+} columns[] = {
+	{ "wall", "ns/op" },
+	{ "active", "active-ns/op" },
+	{ "cpu", "cpu-ns/op" },
+	{ "active-without-gc", "active-without-gc-ns/op" },
+	{ "cpu-without-gc", "cpu-without-gc-ns/op" },
+	{ "peak-memory", "peak-memory-bytes" },
+};
+
+/* Whatever Go would take for a space, and so for the end of a field. */
+static bool ends_field(uint32_t code)
+{
+	return code <= ' ' || (code >= 0x7f && code <= 0xa0) || code == 0x1680 ||
+	       (code >= 0x2000 && code <= 0x202f) || code == 0x205f || code == 0x3000;
+}
+
+static void add_field(struct buffer *out, const char *text)
+{
+	while (*text) {
+		uint32_t code;
+		size_t length = tally_utf8_decode(text, &code);
+
+		if (length && !ends_field(code))
+			tally_buffer_append(out, text, length);
+		else
+			tally_buffer_add(out, "_");
+		text += length ? length : 1;
+	}
+}
+
+/* "Benchmark" may not be followed by a small letter. */
+static const char *go_name(struct names *taken, const char *name)
+{
+	struct buffer text = { 0 };
+	const char *distinct;
+
+	tally_buffer_add(&text, "Benchmark");
+	if (*name >= 'a' && *name <= 'z')
+		tally_buffer_repeat(&text, (char)(*name++ - 'a' + 'A'), 1);
+	else if (!*name || (unsigned char)*name >= 0x80)
+		tally_buffer_add(&text, "_");
+	add_field(&text, name);
+	distinct = tally_distinct_name(taken, tally_buffer_text(&text));
+	tally_buffer_release(&text);
+	return distinct;
+}
+
+static void add_run(struct buffer *out, const struct reading *reading, size_t run)
+{
+	const struct benchmark *benchmark = reading->benchmark;
+	int64_t value;
+
+	for (size_t i = 0; i < COUNT_OF(columns); i++) {
+		value = tally_metric_value(benchmark, columns[i].metric, run);
+		if (value != UNKNOWN)
+			tally_buffer_printf(out, "\t%" PRId64 " %s", value, columns[i].unit);
+	}
+	value = tally_metric_value(benchmark, reading->metric, run);
+	if (value != UNKNOWN && tally_named_metric(benchmark, reading->metric)) {
+		tally_buffer_printf(out, "\t%" PRId64 " ", value);
+		add_field(out, reading->metric);
+		tally_buffer_add(out, "-ns/op");
+	}
+}
+
+static void add_tail(struct buffer *out, const char *name, int64_t mean_ns)
+{
+	if (mean_ns != UNKNOWN)
+		tally_buffer_printf(out, "%s\t1\t%" PRId64 " tail-ns/op\n", name, mean_ns);
+}
+
+static void add_reading(struct buffer *out, const char *name, const struct reading *reading)
+{
+	if (reading->benchmark) {
+		for (size_t run = 0; run < reading->benchmark->runs.count; run++) {
+			tally_buffer_printf(out, "%s\t1", name);
+			add_run(out, reading, run);
+			tally_buffer_add(out, "\n");
+		}
+	} else if (reading->series && reading->series->rounds.count) {
+		LIST_EACH(round, &reading->series->rounds)
+			add_tail(out, name, round->tail_mean_ns);
+	} else {
+		add_tail(out, name, reading->value);
+	}
+}
+
+void tally_export_benchstat(struct buffer *out, const struct report *report)
+{
+	struct names taken = { 0 };
+	struct readings readings;
+
+	tally_buffer_add(out, "goos: linux\n");
+	if (report->machine && report->machine->cpu_model) {
+		tally_buffer_add(out, "cpu: ");
+		tally_add_printable(out, report->machine->cpu_model);
+		tally_buffer_add(out, "\n");
+	}
+	tally_readings_of(&readings, report);
+	LIST_EACH(reading, &readings.all)
+		add_reading(out, go_name(&taken, reading->name), reading);
+	tally_readings_release(&readings);
+	tally_names_release(&taken);
+}

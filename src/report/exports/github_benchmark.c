@@ -1,0 +1,52 @@
+/* github-action-benchmark's custom JSON. Units never vary, since it compares bare values. */
+#include "report/exports/exports.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "model/metric.h"
+#include "report/exports/readings.h"
+#include "report/json.h"
+
+static struct figure millionths(int64_t amount)
+{
+	return tally_exact((double)amount / 1e6);
+}
+
+static void add_extra(struct buffer *out, const struct reading *reading)
+{
+	struct buffer text = { 0 };
+
+	tally_buffer_add(&text, reading->metric);
+	if (reading->benchmark) {
+		int64_t runs = (int64_t)reading->benchmark->runs.count;
+
+		tally_buffer_printf(&text, ", mean of %s run%s", tally_count(runs).text,
+				    plural(runs));
+	}
+	tally_buffer_add(out, ", \"extra\": ");
+	tally_json_string(out, tally_buffer_text(&text));
+	tally_buffer_release(&text);
+}
+
+void tally_export_github_benchmark(struct buffer *out, const struct report *report)
+{
+	struct readings readings;
+
+	tally_readings_of(&readings, report);
+	tally_buffer_add(out, "[");
+	LIST_EACH(reading, &readings.all) {
+		tally_buffer_printf(out,
+				    "%s\n  {\"name\": ", reading == readings.all.items ? "" : ",");
+		tally_json_string(out, reading->name);
+		tally_buffer_printf(out, ", \"unit\": \"%s\", \"value\": %s",
+				    tally_metric_is_in_bytes(reading->metric) ? "MB" : "ms",
+				    millionths(reading->value).text);
+		if (reading->deviation != UNKNOWN)
+			tally_buffer_printf(out, ", \"range\": \"\\u00b1 %s\"",
+					    millionths(reading->deviation).text);
+		add_extra(out, reading);
+		tally_buffer_add(out, "}");
+	}
+	tally_buffer_add(out, "\n]\n");
+	tally_readings_release(&readings);
+}

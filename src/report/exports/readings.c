@@ -1,0 +1,84 @@
+/* Lists a report's benchmarks, latency series and pauses under distinct names. */
+#include "report/exports/readings.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "model/metric.h"
+#include "model/score.h"
+
+const char *tally_distinct_name(struct names *names, const char *name)
+{
+	struct buffer text = { 0 };
+	int64_t number;
+
+	tally_buffer_add(&text, name);
+	for (size_t copy = 2; !text.failed; copy++) {
+		if (tally_names_find(names, tally_buffer_text(&text), text.length) == UNKNOWN)
+			break;
+		tally_buffer_truncate(&text, 0);
+		tally_buffer_printf(&text, "%s#%zu", name, copy);
+	}
+	number = tally_names_add(names, tally_buffer_text(&text), text.length);
+	tally_buffer_release(&text);
+	return number == UNKNOWN ? "" : names->texts.items[number];
+}
+
+const char *tally_reading_metric(const struct report *report, const struct benchmark *benchmark)
+{
+	const struct procedure *procedure = report->benchmarks.procedure;
+
+	return procedure && procedure->metric ? procedure->metric : tally_metric_default(benchmark);
+}
+
+static void add(struct readings *readings, struct reading reading)
+{
+	struct reading *slot = reading.value < 0 ? NULL : LIST_ADD(&readings->all);
+
+	if (!slot)
+		return;
+	*slot = reading;
+	slot->name = tally_distinct_name(&readings->names, or_unknown(reading.name));
+}
+
+static void add_benchmark(struct readings *readings, const struct benchmark *benchmark,
+			  const char *metric)
+{
+	struct spread spread = tally_metric_spread(benchmark, metric);
+
+	LIST_EACH(run, &benchmark->runs)
+		if (run->failed)
+			return;
+	add(readings, (struct reading){ benchmark->name, metric, spread.mean, spread.stddev,
+					benchmark, NULL });
+}
+
+/* The percentile is part of the name, so that no tool compares tails at two different ones. */
+static void add_tail(struct readings *readings, const char *name,
+		     const struct distribution *samples, const struct latency_series *series)
+{
+	int64_t mean_ns = series ? tally_latency_measured(series) : samples->tail_mean_ns;
+	struct buffer text = { 0 };
+
+	tally_buffer_printf(&text, "%s/tail=%s", or_unknown(name),
+			    tally_exact(samples->percentile).text);
+	add(readings, (struct reading){ tally_buffer_text(&text), "tail mean", mean_ns, UNKNOWN,
+					NULL, series });
+	tally_buffer_release(&text);
+}
+
+void tally_readings_of(struct readings *readings, const struct report *report)
+{
+	*readings = (struct readings){ 0 };
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		add_benchmark(readings, benchmark, tally_reading_metric(report, benchmark));
+	LIST_EACH(series, &report->latencies.latency)
+		add_tail(readings, series->name, &series->distribution, series);
+	if (report->gc)
+		add_tail(readings, "GC pauses", &report->gc->pauses, NULL);
+}
+
+void tally_readings_release(struct readings *readings)
+{
+	LIST_RELEASE(&readings->all);
+	tally_names_release(&readings->names);
+}

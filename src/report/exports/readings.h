@@ -1,0 +1,29 @@
+/* What a tool that tracks results is given: one figure for each thing that a report measured. */
+#pragma once
+
+#include "base/names.h"
+#include "model/report.h"
+
+struct reading {
+	const char *name;
+	const char *metric;
+	int64_t value;			     /* in nanoseconds, or bytes if the metric is */
+	int64_t deviation;		     /* between runs, or UNKNOWN */
+	const struct benchmark *benchmark;   /* or NULL */
+	const struct latency_series *series; /* or NULL */
+};
+
+struct readings {
+	LIST(struct reading) all;
+	struct names names;
+};
+
+/* Every value is known, and no two names are equal. Release the readings before the report. */
+void tally_readings_of(struct readings *readings, const struct report *report);
+void tally_readings_release(struct readings *readings);
+
+/* The metric that a report compares, or the default for one of its benchmarks. */
+const char *tally_reading_metric(const struct report *report, const struct benchmark *benchmark);
+
+/* The table's own copy of the name, with "#2", "#3" and so on after it if it was already there. */
+const char *tally_distinct_name(struct names *names, const char *name);

@@ -1,0 +1,189 @@
+/* A summary for a pull request: the verdict, the worst news first, and the details folded away. */
+#include "report/exports/exports.h"
+
+#include "base/text.h"
+#include "model/metric.h"
+#include "report/exports/markup.h"
+#include "report/exports/readings.h"
+#include "report/text/contrast.h"
+#include "report/text/latency.h"
+
+#include <math.h>
+#include <string.h>
+
+/* With these, the whole stays under the 65,536 characters that a comment may have. */
+enum {
+	TABLE_BYTES = 20000,
+	BLOCK_BYTES = 7000,
+};
+
+static const enum verdict worst_first[] = { VERDICT_REGRESSION, VERDICT_INCONCLUSIVE, VERDICT_PASS,
+					    VERDICT_NONE };
+
+struct rows {
+	struct buffer *out;
+	size_t start; /* of the table, in the buffer */
+	int64_t left_out;
+};
+
+static struct rows begin_table(struct buffer *out, const char *headings)
+{
+	tally_buffer_printf(out, "\n%s\n", headings);
+	return (struct rows){ out, out->length, 0 };
+}
+
+/* Starts a row with a name, unless the table is full. */
+static bool begin_row(struct rows *rows, const char *name)
+{
+	if (rows->out->length - rows->start > TABLE_BYTES) {
+		rows->left_out++;
+		return false;
+	}
+	tally_buffer_add(rows->out, "| ");
+	tally_markup_cell(rows->out, name);
+	return true;
+}
+
+static void end_table(const struct rows *rows)
+{
+	if (rows->left_out)
+		tally_buffer_printf(rows->out, "\n%s more: see the JSON report.\n",
+				    tally_count(rows->left_out).text);
+}
+
+static void add_heading(struct buffer *out, const struct report *report)
+{
+	const char *gap = ": ";
+
+	tally_buffer_add(out, "### walltally");
+	for (size_t i = 0; worst_first[i] != VERDICT_NONE; i++) {
+		int64_t count = 0;
+
+		LIST_EACH(comparison, &report->comparisons.comparisons)
+			count += comparison->verdict == worst_first[i];
+		if (!count)
+			continue;
+		tally_buffer_printf(out, "%s%s %s%s", gap, tally_count(count).text,
+				    tally_verdict_name(worst_first[i]),
+				    worst_first[i] == VERDICT_REGRESSION ? plural(count) : "");
+		gap = ", ";
+	}
+	tally_buffer_add(out, report->partial ? " (incomplete)\n" : "\n");
+}
+
+static struct figure amount_text(const char *metric, int64_t amount)
+{
+	return tally_metric_is_in_bytes(metric) ? tally_bytes(amount) : tally_fine_duration(amount);
+}
+
+static void add_verdict(struct buffer *out, const struct comparison *comparison)
+{
+	const char *emphasis = comparison->verdict == VERDICT_REGRESSION ? "**" : "";
+
+	if (comparison->verdict == VERDICT_NONE)
+		tally_buffer_add(out, "no gate");
+	else
+		tally_buffer_printf(out, "%s%s%s at %s%%", emphasis,
+				    tally_verdict_name(comparison->verdict), emphasis,
+				    tally_exact(round(comparison->gate * 1e8) / 1e6).text);
+	if (comparison->flaw)
+		tally_buffer_printf(out, ": %s", tally_flaw_meaning(comparison->flaw));
+}
+
+static void add_comparison(struct rows *rows, const struct comparison *comparison)
+{
+	struct buffer *out = rows->out;
+
+	if (!begin_row(rows, comparison->name))
+		return;
+	if (comparison->baseline &&
+	    strcmp(comparison->baseline, or_unknown(comparison->name)) != 0) {
+		tally_buffer_add(out, " against ");
+		tally_markup_cell(out, comparison->baseline);
+	}
+	tally_buffer_add(out, " | ");
+	tally_markup_cell(out, comparison->metric);
+	tally_buffer_printf(out, " | %s | %s | %s | ",
+			    amount_text(comparison->metric, comparison->baseline_mean).text,
+			    amount_text(comparison->metric, comparison->mean).text,
+			    tally_signed_change(comparison->ratio).text);
+	if (isfinite(comparison->ratio_low))
+		tally_buffer_printf(out, "%s to ", tally_signed_change(comparison->ratio_low).text);
+	tally_buffer_printf(out, "%s | ", tally_signed_change(comparison->ratio_high).text);
+	add_verdict(out, comparison);
+	tally_buffer_add(out, " |\n");
+}
+
+static void add_comparisons(struct buffer *out, const struct report *report)
+{
+	struct rows rows = begin_table(
+		out, "| Name | Metric | Baseline | Candidate | Change | 95% interval | Verdict |\n"
+		     "|:--|:--|--:|--:|--:|--:|:--|");
+
+	for (size_t i = 0; i < COUNT_OF(worst_first); i++)
+		LIST_EACH(comparison, &report->comparisons.comparisons)
+			if (comparison->verdict == worst_first[i])
+				add_comparison(&rows, comparison);
+	end_table(&rows);
+}
+
+static void add_benchmark(struct rows *rows, const struct benchmark *benchmark, const char *metric)
+{
+	struct spread spread = tally_metric_spread(benchmark, metric);
+	const struct summary *summary = &benchmark->summary;
+
+	if (!begin_row(rows, benchmark->name))
+		return;
+	tally_buffer_add(rows->out, " | ");
+	tally_markup_cell(rows->out, metric);
+	tally_buffer_printf(
+		rows->out, " | %s | %s | %s | %s | %s | %zu", amount_text(metric, spread.mean).text,
+		amount_text(metric, spread.stddev).text, tally_duration(summary->wall_ns.mean).text,
+		tally_duration(summary->cpu_ns.mean).text,
+		tally_bytes(summary->peak_memory_bytes.max).text, benchmark->runs.count);
+	if (benchmark->failed_runs > 0)
+		tally_buffer_printf(rows->out, ", **%s failed**",
+				    tally_count(benchmark->failed_runs).text);
+	tally_buffer_add(rows->out, " |\n");
+}
+
+static void add_benchmarks(struct buffer *out, const struct report *report)
+{
+	struct rows rows = begin_table(
+		out, "| Name | Metric | Mean | Deviation | Wall | CPU | Peak memory | Runs |\n"
+		     "|:--|:--|--:|--:|--:|--:|--:|--:|");
+
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		add_benchmark(&rows, benchmark, tally_reading_metric(report, benchmark));
+	end_table(&rows);
+}
+
+/* Part of the report as a terminal shows it; folded away under a title, if it has one. */
+static void add_text(struct buffer *out, const struct report *report, const char *title,
+		     void (*print)(struct page *, const struct report *))
+{
+	struct buffer text = { 0 };
+	struct page page = { .out = &text };
+
+	print(&page, report);
+	if (text.length && title)
+		tally_buffer_printf(out, "\n<details><summary>%s</summary>\n", title);
+	if (text.length) {
+		tally_buffer_add(out, "\n");
+		tally_markup_block(out, tally_buffer_text(&text), BLOCK_BYTES);
+	}
+	if (text.length && title)
+		tally_buffer_add(out, "\n</details>\n");
+	tally_buffer_release(&text);
+}
+
+void tally_export_summary(struct buffer *out, const struct report *report)
+{
+	add_heading(out, report);
+	if (report->comparisons.comparisons.count)
+		add_comparisons(out, report);
+	if (report->benchmarks.benchmarks.count)
+		add_benchmarks(out, report);
+	add_text(out, report, NULL, tally_print_conclusion);
+	add_text(out, report, "Latency and scores", tally_print_latencies);
+}

@@ -1,0 +1,241 @@
+"""walltally latency: known values, files as people save them, advice and scores."""
+import gzip
+import random
+
+import pytest
+from harness import report_of, walltally, warning_codes
+
+MS = 1_000_000
+VALUES = ["12.5", "7.25", "1250.5", "3", "0.125"]
+TOTAL_NS = 1_273_375_000
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def save(path, lines):
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    return path
+
+
+def only_series(*arguments, **options):
+    (series,) = report_of("latency", *arguments, **options)["latency"]
+    return series
+
+
+@pytest.mark.parametrize("values, percentile, count, mean_ns", [
+    (range(1, 201), 95, 10, 195_500_000),
+    (range(1, 201), 99.5, 1, 200 * MS),
+    (range(1, 202), 99.5, 2, 200_500_000),
+    ([0.1] * 200, 99.5, 1, 100_000),
+    ([1] * 995 + [100] * 5, 95, 50, 10_900_000),
+    ([1] * 995 + [100] * 5, 99.5, 5, 100 * MS),
+])
+def test_known_tail_means(values, percentile, count, mean_ns):
+    series = only_series("--unit", "ms", "--percentile", percentile, save("a.txt", values))
+    assert (series["tail_count"], series["tail_mean_ns"]) == (count, mean_ns)
+
+
+def test_text_shows_three_tails_and_is_drawn_from_the_report():
+    text = walltally("latency", "--json", "a.json", save("a.txt", range(1, 201))).stdout
+    assert "195.5 ms  199.5 ms  200.0 ms" in text
+    assert max(map(len, text.splitlines())) <= 80
+    assert walltally("report", "a.json").stdout == text
+
+
+def rows(pattern, comma=False):
+    values = [value.replace(".", ",") if comma else value for value in VALUES]
+    return "".join(pattern.format(n=n, v=value) for n, value in enumerate(values, 1))
+
+
+SAME_SAMPLES = {
+    "header": "latency\n" + rows("{v}\n"),
+    "title": "Results of 2026\n\nlatency\n" + rows("{v}\n"),
+    "bom and crlf": "\ufefflatency\r\n" + rows("{v}\r\n"),
+    "blank lines and comments": "# by hand\n" + rows("  {v} \n\n# more\n"),
+    "no last newline": rows("{v}\n").rstrip(),
+    "decimal commas": rows("{v}\n", comma=True),
+    "decimal commas under a header": "latency\n" + rows("{v}\n", comma=True),
+    "semicolons": "id;latency\n" + rows("{n};{v}\n", comma=True),
+    "separator line": "sep=;\nid;latency\n" + rows("{n};{v}\n"),
+    "quoted decimal commas": "id,latency\n" + rows('{n},"{v}"\n', comma=True),
+    "tabs": "id\tname\tduration\n" + rows("{n}\t\t{v}\n"),
+    "aligned columns": "id   latency (ms)\n" + rows("{n}    {v}\n"),
+    "markdown": "| id | latency |\n|---|---|\n" + rows("| {n} | {v} |\n"),
+    "labels": rows("GET /a,{v}\n"),
+    "quoted separators": "what,latency\n" + rows('"a, ""b""\nc",{v}\n'),
+    "notes above": "Runs,5\nHost,a\n\nid,latency\n" + rows("{n},{v}\n"),
+    "total row": "id,latency\n" + rows("{n},{v}\n") + "Total,1273.375\n",
+    "joined files": "latency\n12.5\n7.25\nlatency\n1250.5\n3\n0.125\n",
+    "units": "12.5ms\n7250 us\n1.2505s\n3000\u00b5s\n125000 ns\n",
+    "short units": "0.0125 s\n7250us\n1.2505s\n3 ms\n125000ns\n",
+    "exponents": "1.25e1\n725E-2\n1.2505e+03\n+3.\n.125\n",
+    "thousands": "12.5\n7.25\n1,250.5\n3\n0.125\n",
+    "thousands with points": "12,5\n7,25\n1.250,5\n3\n0,125\n",
+    "unit in the header": "latency_us\n12500\n7250\n1250500\n3000\n125\n",
+    "row of units": "id,latency\n,(us)\n1,12500\n2,7250\n3,1250500\n4,3000\n5,125\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME_SAMPLES)
+def test_forms_of_one_file_agree(form, tmp_path):
+    (tmp_path / "a.csv").write_bytes(SAME_SAMPLES[form].encode())
+    series = only_series("a.csv")
+    assert (series["count"], series["total_ns"]) == (5, TOTAL_NS)
+
+
+@pytest.mark.parametrize("encode", [
+    lambda text: text.encode("utf-16"),
+    lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    lambda text: gzip.compress(text.encode()),
+])
+def test_encodings_agree(encode, tmp_path):
+    (tmp_path / "a.csv.gz").write_bytes(encode(SAME_SAMPLES["semicolons"]))
+    series = only_series("a.csv.gz")
+    assert (series["name"], series["total_ns"]) == ("a", TOTAL_NS)
+
+
+@pytest.mark.parametrize("text, arguments, total_ns", [
+    ("a,b\n1,20\n2,30\n", ["--column", "b"], 50 * MS),
+    ("a,Time (us)\n1,20\n2,30\n", ["--column", "time_us"], 50_000),
+    ("1,20\n2,30\n3,5\n", ["--column", "2"], 55 * MS),
+    ("1,5\n2,5\n3,5\n", ["--decimal-mark", "comma"], 7_500_000),
+    ("1,250\n999\n", ["--decimal-mark", "point"], 2249 * MS),
+    ("1\n2ms\n", ["--unit", "s"], 1002 * MS),
+])
+def test_options_settle_doubts(text, arguments, total_ns):
+    assert only_series(*arguments, "-", input=text)["total_ns"] == total_ns
+
+
+@pytest.mark.parametrize("text, message", [
+    ("", "no samples"),
+    ("latency\n", "line 1, 'latency'"),
+    ("1\n2\nfast\n", "line 3: 'fast'"),
+    ("NaN\n1\n", "line 1: 'NaN'"),
+    ("latency\n12x\n1\n", "line 2: '12x'"),
+    ("1\n#N/A\n", "line 2: '#N/A'"),
+    ("1\n" * 500 + "-4\n", "line 501: '-4' is negative"),
+    ("1\n1e30\n", "line 2: '1e30' is over 292 years"),
+    ("1,250\n999\n", "line 1: '1,250' may be a decimal or thousands"),
+    ("a;b\nx;1.250\ny;999\n", "line 2: '1.250' may be a decimal or thousands"),
+    ("1.5\n2,5\n", "line 2: '2,5'"),
+    ("1,20\n2,30\n3,5\n", "--decimal-mark comma, or --column 2"),
+    ("a,b\n1,2\n", "one of 1 (a), 2 (b)"),
+    ("id,latency\n1,2.5\n2,3,5\n", "line 3 has more cells"),
+    ("id,latency\n1,2.5\n2,1.5\n3\n", "line 4, '3', has no column 2"),
+    ("1\n2ms\n", "line 2: '2ms' has a unit"),
+    ('a,1\n"b,2\n', "line 2 opens a quote"),
+    pytest.param("1\n" + "2 " * 40000 + "\n", "line 2 is longer", id="long line"),
+])
+def test_faults_name_their_line(text, message):
+    assert message in walltally("latency", "-", input=text, status=1).stderr
+
+
+@pytest.mark.parametrize("text, code", [
+    ("1\n2\n", "unit_assumed"),
+    ("id,latency\n1,5\n2,\n", "empty_cells"),
+    ("0.1ns\n5ns\n", "below_resolution"),
+    ("1,5\n7,25\n", "decimal_comma_assumed"),
+    ("latency\nabout 12\n5\n", "title_assumed"),
+    ("what,latency\na,5\ntotal,90\n", "total_row"),
+])
+def test_assumptions_are_stated(text, code):
+    assert code in warning_codes(report_of("latency", "-", input=text))
+
+
+def test_a_damaged_gzip_gives_no_figures(tmp_path):
+    whole = gzip.compress("".join(f"{n}\n" for n in range(99999)).encode())
+    (tmp_path / "a.gz").write_bytes(whole[:-2000])
+    assert walltally("latency", "a.gz", status=1).stdout == ""
+
+
+def test_a_thin_tail_names_a_better_percentile():
+    path = save("a.txt", range(1, 201))
+    (warning,) = report_of("latency", "--unit", "ms", path)["warnings"]
+    assert warning["code"] == "few_tail_samples" and "percentile 95" in warning["message"]
+    assert not report_of("latency", "--unit", "ms", "--percentile", 95, path)["warnings"]
+
+
+def test_a_diluted_tail_is_pointed_out():
+    path = save("a.txt", ["1ms"] * 995 + ["100ms"] * 5)
+    assert warning_codes(report_of("latency", "--percentile", 95, path)) == ["diluted_tail"]
+
+
+@pytest.mark.parametrize("arguments", [
+    [], ["--percentile", "100", "a"], ["--unit", "kg", "a"], ["--score-against", "0", "a"],
+    ["--score-against", "1", "--score-file", "b", "a"],
+])
+def test_bad_usage(arguments):
+    walltally("latency", *arguments, status=2)
+
+
+def test_half_the_reference_scores_200():
+    path = save("a.txt", [20] * 10)
+    assert only_series("--unit", "ms", "--score-against", 40, path)["score"] == 200
+    assert only_series("--unit", "us", "--score-against", "0.04ms", path)["score"] == 200
+
+
+def test_zero_has_no_score():
+    report = report_of("latency", "--score-against", "1ms", save("a.txt", [0, 0]))
+    assert report["latency"][0]["score"] is None and report["suite"]["score"] is None
+
+
+@pytest.mark.parametrize("text", [
+    "a 40ms 50\nb c 5ms 50\n",
+    "name,value,percentile\na,40,50\nb c,5,50\n",
+    '\ufeffMy suite\r\n\r\nname;value_us;percentile\r\na;40000;50,0\r\n"b c";5000;50%\r\n',
+    "# comment\na\t40 ms\t50\nb c, 5ms, 50 # comment\n",
+])
+def test_a_suite_scores_the_geometric_mean(text, tmp_path):
+    (tmp_path / "suite").write_bytes(text.encode())
+    paths = [save("a.txt", ["1ms", "10ms"]), save("b c.txt", ["1ms", "5ms"])]
+    report = report_of("latency", "--score-file", "suite", *paths)
+    assert [(one["percentile"], one["score"]) for one in report["latency"]] == [
+        (50, 400), (50, 100)]
+    assert report["suite"]["score"] == pytest.approx(200)
+    assert report["suite"]["score_low"] is None
+
+
+@pytest.mark.parametrize("lines, message", [
+    (["a 4o 95"], "line 1"),
+    (["a,,95"], "line 1"),
+    (["a 0 95"], "needs a value"),
+    (["a 40 100"], "needs a percentile"),
+    (["a 40 95", "a 41 95"], "line 2"),
+    (["a 40 99"], "at percentile 99, which cannot score a tail at 95"),
+    (["b 40 95"], "names none of these series"),
+])
+def test_faults_in_a_score_file(lines, message):
+    arguments = ["--percentile", 95, "--score-file", save("suite", lines), save("a.txt", [1])]
+    assert message in walltally("latency", *arguments, status=1).stderr
+
+
+def test_part_of_a_suite_has_no_joint_score():
+    suite = save("suite", ["a 2ms 50", "b 2ms 50"])
+    report = report_of("latency", "--score-file", suite, save("a.txt", ["1ms"]))
+    assert report["latency"][0]["score"] == 200 and report["suite"]["score"] is None
+    assert "suite_incomplete" in warning_codes(report)
+
+
+def test_rounds_score_100_against_their_own_score_file(tmp_path):
+    chance = random.Random(1)
+    names = ["plain", 'odd, "name" #1', "tab\there"]
+    for folder in "xyz":
+        (tmp_path / folder).mkdir()
+        for name in names:
+            save(f"{folder}/{name}.txt", [f"{chance.uniform(1, 9):.4f}ms" for _ in range(50)])
+    paths = [f"{folder}/{name}.txt" for folder in "xyz" for name in names]
+    walltally("latency", "--percentile", 80, "--write-score-file", "suite", *paths)
+    report = report_of("latency", "--score-file", "suite", *paths)
+    assert [(one["name"], one["count"], one["percentile"], one["score"])
+            for one in report["latency"]] == [(name, 150, 80, 100) for name in names]
+    assert report["suite"]["rounds"] == 3
+    assert report["suite"]["score_low"] < 100 < report["suite"]["score_high"]
+
+
+def test_one_file_cannot_be_two_rounds():
+    save("a.txt", [1])
+    assert "same round" in walltally("latency", "a.txt", "./a.txt", status=1).stderr
