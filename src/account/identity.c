@@ -39,9 +39,9 @@ struct task *identity_create(struct tasks *tasks, int32_t tid, int32_t pid, int6
 	task->tid = tid;
 	task->cpu = NOBODY;
 	task->birth_kind = birth_kind;
-	task->birth_ns =
-		former ? greatest(birth_ns, greatest(former->since_ns, former->birth_ns + 1))
-		       : birth_ns;
+	task->birth_ns = former ? greatest(birth_ns, greatest(former->since_ns,
+							      add_known(former->birth_ns, 1)))
+				: birth_ns;
 	task->start_ns = former || birth_kind == BIRTH_FORK ? task->birth_ns
 							    : least(tasks->origin_ns, birth_ns);
 	task->since_ns = task->start_ns;

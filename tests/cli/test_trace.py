@@ -171,6 +171,20 @@ def test_time_running_backwards():
     assert [thread["cpu_ns"] / US for thread in threads_of(report)] == [30, 20]
 
 
+def test_raw_fields_where_the_tool_could_not_format_them():
+    fields = ("[FAILED TO PARSE] prev_comm=a prev_pid=7 prev_prio=120 prev_state=0x102 "
+              "next_comm=b next_pid=8 next_prio=120 vendor=1")
+    report = Text().tick(0).event(10, 0, "sched_switch", fields).tick(15).report()
+    assert microseconds(thread_of(report, 7), "cpu", "blocked_uninterruptible") == [10, 5]
+
+
+def test_a_first_wake_up_stands_in_for_a_missing_fork():
+    trace = Text().switch(0, 0, 0, "R", 7).wake(5, 0, 8, "sched_wakeup_new")
+    parent, child = trace.switch(7, 0, 7, "S", 8).tick(10).report()["processes"]
+    assert (child["parent"], child["birth_kind"]) == (parent["id"], "first_seen")
+    assert microseconds(child, "elapsed", "queued", "cpu") == [5, 2, 3]
+
+
 def test_a_wake_up_just_before_the_switch_out():
     trace = Text().switch(0, 0, 0, "R", 7).wake(9, 1, 7, "sched_waking").switch(10, 0, 7, "S", 0)
     thread = thread_of(trace.switch(14, 0, 0, "R", 7).report(), 7)

@@ -186,7 +186,7 @@ static void wake_new(struct timeline *timeline, struct cpu *cpu, struct record *
 	struct task *task = tasks_find(&timeline->tasks, record->event.tid);
 	const struct task *forker = tasks_on_cpu(&timeline->tasks, cpu->number);
 
-	if (task && !life_of(task)->has_run) {
+	if (task && (task->state == TASK_RUNNING || !life_of(task)->has_run)) {
 		tasks_handle(&timeline->tasks, &record->event);
 		return;
 	}

@@ -6,6 +6,8 @@
 
 #include "base/parse.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -93,13 +95,13 @@ static bool leaving_of_letter(char letter, bool is_compact, enum leaving *leavin
 bool leaving_of_word(struct dialect *dialect, const char *word, const char *end, bool is_compact,
 		     enum leaving *leaving)
 {
-	int64_t state;
+	char *number_end;
 
-	if (scan_digits(&word, end, &state)) {
-		*leaving = leaving_of_number(dialect, state);
-		return word == end;
+	if (isdigit((unsigned char)*word)) {
+		*leaving = leaving_of_number(dialect, strtoll(word, &number_end, 0));
+		return number_end == end;
 	}
-	if (word == end || !leaving_of_letter(*word, is_compact, leaving))
+	if (!leaving_of_letter(*word, is_compact, leaving))
 		return false;
 	if (end[-1] == '+')
 		*leaving = LEAVING_PREEMPTED;

@@ -14,6 +14,9 @@ void dialect_set_kernel(struct dialect *dialect, const char *release, const char
 
 enum leaving leaving_of_number(struct dialect *dialect, int64_t state);
 
-/* A word such as "R+" or "D|K", or a number. `is_compact` if libtraceevent's plugin printed it. */
+/*
+ * A word such as "R+", "D|K" or "0x102", which a space must follow. `is_compact` says that
+ * libtraceevent's plugin printed it.
+ */
 bool leaving_of_word(struct dialect *dialect, const char *word, const char *end, bool is_compact,
 		     enum leaving *leaving);

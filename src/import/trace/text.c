@@ -38,8 +38,13 @@ static const char *terminated(struct line name, char room[static NAME_SIZE])
 	return room;
 }
 
+/* Where libtraceevent does not understand a kernel's format, it says so and prints raw fields. */
 static bool capture(const struct shape *shape, struct line fields, struct captures *captures)
 {
+	static const char apology[] = "[FAILED TO PARSE] ";
+
+	if (starts_with(fields, apology))
+		fields.start += sizeof(apology) - 1;
 	for (size_t i = 0; i < MOST_PATTERNS && shape->patterns[i]; i++) {
 		*captures = (struct captures){ .numbers = { UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
 							    UNKNOWN } };

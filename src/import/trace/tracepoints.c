@@ -12,10 +12,10 @@ static const struct shape task_switch = {
 	.action = ACTION_SWITCH,
 	.patterns = {
 		"prev_comm=%N prev_pid=%t prev_prio=%_ prev_state=%S"
-		" ==> next_comm=%O next_pid=%u next_prio=%_$",
+		" ==> next_comm=%O next_pid=%u next_prio=%_",
 		"%N:%t [%_] %C ==> %O:%u [%_]$",
 		"prev_comm=%N prev_pid=%t prev_prio=%_ prev_state=%S"
-		" next_comm=%O next_pid=%u next_prio=%_$",
+		" next_comm=%O next_pid=%u next_prio=%_",
 	},
 	.fields = {
 		[SLOT_TID] = "prev_tid prev_pid",
@@ -46,8 +46,8 @@ static const struct shape new_task = {
 static const struct shape task_fork = {
 	.action = ACTION_FORK,
 	.patterns = {
-		"comm=%O pid=%u child_comm=%N child_pid=%t$",
-		"parent_comm=%O parent_pid=%u child_comm=%N child_pid=%t$",
+		"comm=%O pid=%u child_comm=%N child_pid=%t",
+		"parent_comm=%O parent_pid=%u child_comm=%N child_pid=%t",
 	},
 	.fields = {
 		[SLOT_TID] = "child_tid child_pid",
@@ -61,7 +61,7 @@ static const struct shape task_fork = {
 
 static const struct shape task_exec = {
 	.action = ACTION_EXEC,
-	.patterns = { "filename=%N pid=%t old_pid=%u$" },
+	.patterns = { "filename=%N pid=%t old_pid=%u" },
 	.fields = {
 		[SLOT_TID] = "tid pid",
 		[SLOT_OTHER_TID] = "old_tid old_pid",
