@@ -23,7 +23,7 @@ static bool take_time(struct line *text, int64_t *time_ns)
 	return true;
 }
 
-static void need_run(struct boehm *boehm, struct recorder *recorder)
+static void need_run(struct boehm *boehm, struct gc_recorder *recorder)
 {
 	if (boehm->run)
 		return;
@@ -31,7 +31,7 @@ static void need_run(struct boehm *boehm, struct recorder *recorder)
 }
 
 /* "68 after 15452816 allocated bytes" */
-static bool read_start(struct boehm *boehm, struct recorder *recorder, struct line text)
+static bool read_start(struct boehm *boehm, struct gc_recorder *recorder, struct line text)
 {
 	int64_t id;
 
@@ -48,7 +48,7 @@ static bool read_start(struct boehm *boehm, struct recorder *recorder, struct li
 	return true;
 }
 
-static bool read_pause(struct boehm *boehm, struct recorder *recorder, struct line text)
+static bool read_pause(struct boehm *boehm, struct gc_recorder *recorder, struct line text)
 {
 	struct pause pause;
 	int64_t wall_ns;
@@ -65,7 +65,7 @@ static bool read_pause(struct boehm *boehm, struct recorder *recorder, struct li
 }
 
 /* "52% (17687 KiB pointers + 0 KiB other)" */
-static bool read_heap(struct boehm *boehm, struct recorder *recorder, struct line text)
+static bool read_heap(struct boehm *boehm, struct gc_recorder *recorder, struct line text)
 {
 	int64_t pointers_bytes = amount_after(text, "(", KIBIBYTE);
 	int64_t other_bytes = amount_after(text, "+", KIBIBYTE);
@@ -85,7 +85,7 @@ static bool read_heap(struct boehm *boehm, struct recorder *recorder, struct lin
 }
 
 /* "0 ms 1463 ns + 0 ms 157535 ns": the world has been restarted by then. */
-static bool read_sweep(struct boehm *boehm, struct recorder *recorder, struct line text)
+static bool read_sweep(struct boehm *boehm, struct gc_recorder *recorder, struct line text)
 {
 	int64_t finalize_ns;
 	int64_t sweep_ns;
@@ -100,7 +100,7 @@ static bool read_sweep(struct boehm *boehm, struct recorder *recorder, struct li
 	return true;
 }
 
-static enum reading read_line(void *state, struct recorder *recorder, struct line line)
+static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
 {
 	struct boehm *boehm = state;
 
@@ -124,7 +124,7 @@ static struct run *current_run(void *state)
 	return ((struct boehm *)state)->run;
 }
 
-static void finish(void *state, struct recorder *recorder)
+static void finish(void *state, struct gc_recorder *recorder)
 {
 	recorder_end_run(recorder, current_run(state));
 }

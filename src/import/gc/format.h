@@ -19,9 +19,9 @@ struct position {
 
 struct gc_format {
 	size_t state_size; /* the state starts zeroed */
-	enum reading (*read)(void *state, struct recorder *recorder, struct line line);
+	enum reading (*read)(void *state, struct gc_recorder *recorder, struct line line);
 	/* Ends its runs. The state is zeroed before any further line. */
-	void (*finish)(void *state, struct recorder *recorder);
+	void (*finish)(void *state, struct gc_recorder *recorder);
 	/* False, unless the line is of this format and says where in a run it is. */
 	bool (*locate)(struct line line, struct position *position);
 	/* Its current run, or NULL. */

@@ -58,7 +58,7 @@ static bool take_figures(struct line *text, struct cycle *cycle)
 	       take(text, " MB");
 }
 
-static void add_cycle(struct recorder *recorder, struct run *run, const struct cycle *cycle,
+static void add_cycle(struct gc_recorder *recorder, struct run *run, const struct cycle *cycle,
 		      struct line cause)
 {
 	static const char *const names[CLOCK_TERMS] = { "Sweep termination", "Concurrent mark",
@@ -89,7 +89,7 @@ static void add_cycle(struct recorder *recorder, struct run *run, const struct c
 	recorder->gc->collections++;
 }
 
-static enum reading read_line(void *state, struct recorder *recorder, struct line line)
+static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
 {
 	struct go *go = state;
 	struct cycle cycle;
@@ -114,7 +114,7 @@ static struct run *current_run(void *state)
 	return ((struct go *)state)->run;
 }
 
-static void finish(void *state, struct recorder *recorder)
+static void finish(void *state, struct gc_recorder *recorder)
 {
 	recorder_end_run(recorder, current_run(state));
 }

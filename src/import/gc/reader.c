@@ -21,7 +21,7 @@ static const struct gc_format *const formats[FORMAT_COUNT] = { &jvm_format, &v8_
 void gc_reader_init(struct gc_reader *reader, struct report *report, double percentile)
 {
 	*reader = (struct gc_reader){ 0 };
-	recorder_init(&reader->recorder, report, percentile);
+	gc_recorder_init(&reader->recorder, report, percentile);
 	for (size_t i = 0; i < FORMAT_COUNT; i++)
 		reader->states[i] = tally_allocate(1, formats[i]->state_size);
 }
@@ -122,7 +122,7 @@ int gc_reader_refuse(const struct gc_reader *reader, const char *name, struct er
 
 int gc_reader_read(struct gc_reader *reader, struct lines *lines, struct error *error)
 {
-	struct recorder *recorder = &reader->recorder;
+	struct gc_recorder *recorder = &reader->recorder;
 	struct report *report = recorder->report;
 	int64_t gc_lines = reader->lines.understood + reader->lines.not_understood;
 	int64_t collections = recorder->gc->collections;
@@ -165,7 +165,7 @@ void gc_reader_finish(struct gc_reader *reader)
 	gc_reader_end_runs(reader);
 	for (size_t i = 0; i < FORMAT_COUNT; i++)
 		free(reader->states[i]);
-	recorder_finish(&reader->recorder);
+	gc_recorder_finish(&reader->recorder);
 	if (!reader->lines.count)
 		return;
 	report->gc->lines = tally_arena_allocate(&report->arena, sizeof(reader->lines));

@@ -9,7 +9,7 @@ enum {
 };
 
 struct gc_reader {
-	struct recorder recorder;
+	struct gc_recorder recorder;
 	struct gc_lines lines;
 	void *states[FORMAT_COUNT];
 	size_t likely_format;

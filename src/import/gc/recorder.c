@@ -7,9 +7,9 @@
 #define LEAST_LOGGED_STRETCH_NS (30 * MILLISECOND)
 #define LEAST_LIVE_STRETCH_NS MILLISECOND
 
-void recorder_init(struct recorder *recorder, struct report *report, double percentile)
+void gc_recorder_init(struct gc_recorder *recorder, struct report *report, double percentile)
 {
-	*recorder = (struct recorder){
+	*recorder = (struct gc_recorder){
 		.report = report,
 		.gc = tally_value_new(&report->arena, &tally_gc_type),
 		.percentile = percentile,
@@ -24,7 +24,7 @@ void recorder_init(struct recorder *recorder, struct report *report, double perc
 		recorder->most_paused_ns[window] = UNKNOWN;
 }
 
-static struct pause_kind *kind_named(struct recorder *recorder, struct line name)
+static struct pause_kind *kind_named(struct gc_recorder *recorder, struct line name)
 {
 	struct group *group = groups_find(&recorder->kind_groups, &recorder->report->arena, name);
 	struct pause_kind *kind = recorder->kinds;
@@ -40,7 +40,7 @@ static struct pause_kind *kind_named(struct recorder *recorder, struct line name
 	return kind;
 }
 
-struct pause_type recorder_pause_type(struct recorder *recorder, struct line kind,
+struct pause_type recorder_pause_type(struct gc_recorder *recorder, struct line kind,
 				      struct line cause)
 {
 	struct pause_kind *found = kind_named(recorder, kind);
@@ -102,7 +102,7 @@ static void add_to_machine(struct gc_machine *machine, const struct pause *pause
 	add_to(&machine->stretched_ns, stretch_ns);
 }
 
-static void add_to_worst(struct recorder *recorder, const struct gc_single_pause *seen)
+static void add_to_worst(struct gc_recorder *recorder, const struct gc_single_pause *seen)
 {
 	struct gc *gc = recorder->gc;
 	size_t place = gc->worst.count;
@@ -126,7 +126,7 @@ static void merge_point(struct gc_point *into, const struct gc_point *next)
 		into->heap_after_bytes = next->heap_after_bytes;
 }
 
-static void halve_timeline(struct recorder *recorder)
+static void halve_timeline(struct gc_recorder *recorder)
 {
 	struct gc_point *points = recorder->gc->timeline.items;
 
@@ -143,7 +143,7 @@ static struct gc_point *last_point(const struct gc *gc)
 	return gc->timeline.count ? &gc->timeline.items[gc->timeline.count - 1] : NULL;
 }
 
-static void add_to_timeline(struct recorder *recorder, const struct gc_single_pause *seen)
+static void add_to_timeline(struct gc_recorder *recorder, const struct gc_single_pause *seen)
 {
 	struct gc_point *last = last_point(recorder->gc);
 	struct gc_point point = { .run = seen->run,
@@ -168,7 +168,7 @@ static int64_t start_of(int64_t end_ns, int64_t length_ns)
 	return end_ns == UNKNOWN ? UNKNOWN : greatest(end_ns - length_ns, 0);
 }
 
-static void place_in_time(const struct recorder *recorder, struct run *run,
+static void place_in_time(const struct gc_recorder *recorder, struct run *run,
 			  const struct pause *pause, struct gc_single_pause *seen)
 {
 	const struct gc_watcher *watcher = recorder->watcher;
@@ -186,7 +186,7 @@ static void place_in_time(const struct recorder *recorder, struct run *run,
 	seen->start_ns = greatest(start_ns - origin_ns, 0);
 }
 
-void recorder_add_pause(struct recorder *recorder, struct run *run, const struct pause *pause)
+void recorder_add_pause(struct gc_recorder *recorder, struct run *run, const struct pause *pause)
 {
 	struct gc_single_pause seen = {
 		.kind = pause->kind->group->name,
@@ -209,7 +209,7 @@ void recorder_add_pause(struct recorder *recorder, struct run *run, const struct
 	add_to_timeline(recorder, &seen);
 }
 
-void recorder_add_heap(struct recorder *recorder, struct run *run, struct heap_change change)
+void recorder_add_heap(struct gc_recorder *recorder, struct run *run, struct heap_change change)
 {
 	struct gc_point *point = last_point(recorder->gc);
 	struct gc_heap *heap = &recorder->heap;
@@ -231,7 +231,7 @@ void recorder_add_heap(struct recorder *recorder, struct run *run, struct heap_c
 	}
 }
 
-struct node *recorder_phase(struct recorder *recorder, const struct run *run, struct line name)
+struct node *recorder_phase(struct gc_recorder *recorder, const struct run *run, struct line name)
 {
 	struct node *node = tree_child(&recorder->phases, &recorder->phases.root, name);
 
@@ -239,7 +239,7 @@ struct node *recorder_phase(struct recorder *recorder, const struct run *run, st
 	return node;
 }
 
-void recorder_add_concurrent(struct recorder *recorder, const struct run *run, struct line name,
+void recorder_add_concurrent(struct gc_recorder *recorder, const struct run *run, struct line name,
 			     int64_t wall_ns)
 {
 	series_add(&recorder_phase(recorder, run, name)->wall, wall_ns);

@@ -80,12 +80,13 @@ struct run {
 struct gc_watcher {
 	int64_t pid;	  /* whose log is being read */
 	int64_t start_ns; /* of the command, on the logs' clock */
+	int64_t end_ns;	  /* of that process, or UNKNOWN: its log may stop long before */
 	/* Is told of each pause, and returns its length on the active clock, or UNKNOWN. */
 	int64_t (*on_pause)(void *context, const struct run *run, int64_t start_ns, int64_t end_ns);
 	void *context;
 };
 
-struct recorder {
+struct gc_recorder {
 	struct report *report;
 	struct gc *gc;
 	double percentile;
@@ -116,14 +117,14 @@ struct recorder {
 };
 
 /* Gives the report a GC section. Parsers add to its plain sums, such as pacing_ns, themselves. */
-void recorder_init(struct recorder *recorder, struct report *report, double percentile);
+void gc_recorder_init(struct gc_recorder *recorder, struct report *report, double percentile);
 
 /* Completes the section and the phases, once every run has ended, and releases the recorder. */
-void recorder_finish(struct recorder *recorder);
+void gc_recorder_finish(struct gc_recorder *recorder);
 
 /* Runs may overlap. Ending one frees it; ending NULL does nothing. The runtime is a literal. */
-struct run *recorder_begin_run(struct recorder *recorder, const char *runtime);
-void recorder_end_run(struct recorder *recorder, struct run *run);
+struct run *recorder_begin_run(struct gc_recorder *recorder, const char *runtime);
+void recorder_end_run(struct gc_recorder *recorder, struct run *run);
 
 /* Says that the run was alive at that time, which may be UNKNOWN. */
 static inline void run_reach(struct run *run, int64_t time_ns)
@@ -136,7 +137,7 @@ static inline void run_reach(struct run *run, int64_t time_ns)
 }
 
 /* The cause may be NO_TEXT. The result lasts as long as the recorder. */
-struct pause_type recorder_pause_type(struct recorder *recorder, struct line kind,
+struct pause_type recorder_pause_type(struct gc_recorder *recorder, struct line kind,
 				      struct line cause);
 
 /* A pause of which nothing else is known yet. */
@@ -157,16 +158,16 @@ static inline struct pause pause_of(struct pause_type type, int64_t wall_ns)
 	};
 }
 
-void recorder_add_pause(struct recorder *recorder, struct run *run, const struct pause *pause);
+void recorder_add_pause(struct gc_recorder *recorder, struct run *run, const struct pause *pause);
 
 /* Call it after adding the collection's pause. */
-void recorder_add_heap(struct recorder *recorder, struct run *run, struct heap_change change);
+void recorder_add_heap(struct gc_recorder *recorder, struct run *run, struct heap_change change);
 
 /* A top-level phase. */
-struct node *recorder_phase(struct recorder *recorder, const struct run *run, struct line name);
+struct node *recorder_phase(struct gc_recorder *recorder, const struct run *run, struct line name);
 
 /* The same, with one more span of work that the collector did outside its pauses. */
-void recorder_add_concurrent(struct recorder *recorder, const struct run *run, struct line name,
+void recorder_add_concurrent(struct gc_recorder *recorder, const struct run *run, struct line name,
 			     int64_t wall_ns);
 
 static inline void add_to(int64_t *sum, int64_t amount)

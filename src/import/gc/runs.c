@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-struct run *recorder_begin_run(struct recorder *recorder, const char *runtime)
+struct run *recorder_begin_run(struct gc_recorder *recorder, const char *runtime)
 {
 	struct run *run = tally_allocate(1, sizeof(*run));
 	struct gc *gc = recorder->gc;
@@ -52,7 +52,7 @@ static int64_t allocation_of(const struct run *run)
 	return bytes > INT64_MAX ? INT64_MAX : bytes < 0 ? 0 : (int64_t)bytes;
 }
 
-static void add_windows(struct recorder *recorder, const struct run *run, int64_t span_ns)
+static void add_windows(struct gc_recorder *recorder, const struct run *run, int64_t span_ns)
 {
 	if (run->pauses.count && !run->utilisation.count)
 		return;
@@ -70,11 +70,13 @@ static void add_name(const char **shared, const char *name)
 		*shared = !*shared || strcmp(*shared, name) == 0 ? name : "several";
 }
 
-static void add_to_whole(struct recorder *recorder, const struct run *run,
+static void add_to_whole(struct gc_recorder *recorder, const struct run *run,
 			 const struct gc_run *summary)
 {
 	add_name(&recorder->gc->runtime, run->runtime);
 	add_name(&recorder->gc->collector, run->collector);
+	if (strcmp(recorder->gc->runtime, run->runtime) != 0)
+		recorder->gc->collector = NULL;
 	add_to(&recorder->heap.allocated_bytes, summary->allocated_bytes);
 	if (summary->span_ns == UNKNOWN)
 		return;
@@ -87,13 +89,15 @@ static void add_to_whole(struct recorder *recorder, const struct run *run,
 	add_to(&recorder->allocating_ns, summary->span_ns);
 }
 
-void recorder_end_run(struct recorder *recorder, struct run *run)
+void recorder_end_run(struct gc_recorder *recorder, struct run *run)
 {
 	struct gc_run unlisted = { 0 };
 	struct gc_run *summary = &unlisted;
 
 	if (!run)
 		return;
+	if (recorder->watcher && !run->is_side_thread)
+		run_reach(run, recorder->watcher->end_ns);
 	if (run->number <= MOST_RUNS_LISTED) {
 		summary = &recorder->gc->runs.items[run->number - 1];
 		series_summarise(&run->pauses, recorder->percentile, &summary->pauses);

@@ -1,7 +1,7 @@
 /* Turns what the recorder added up into the report's GC section. */
 #include "import/gc/recorder.h"
 
-static void *copy_of(struct recorder *recorder, const void *value, size_t size)
+static void *copy_of(struct gc_recorder *recorder, const void *value, size_t size)
 {
 	return memcpy(tally_arena_allocate(&recorder->report->arena, size), value, size);
 }
@@ -14,7 +14,7 @@ static int by_total(const void *left, const void *right)
 	return ORDER(b->distribution.total_ns, a->distribution.total_ns);
 }
 
-static void summarise_pauses(struct recorder *recorder)
+static void summarise_pauses(struct gc_recorder *recorder)
 {
 	struct series all = { 0 };
 	struct arena *arena = &recorder->report->arena;
@@ -40,7 +40,7 @@ static void summarise_pauses(struct recorder *recorder)
 	series_release(&all);
 }
 
-static void summarise_utilisation(struct recorder *recorder)
+static void summarise_utilisation(struct gc_recorder *recorder)
 {
 	struct gc *gc = recorder->gc;
 
@@ -53,7 +53,7 @@ static void summarise_utilisation(struct recorder *recorder)
 								   window_lengths_ns[i]) };
 }
 
-static void summarise_safepoints(struct recorder *recorder)
+static void summarise_safepoints(struct gc_recorder *recorder)
 {
 	struct gc_safepoints safepoints = { .with_pause_ns = recorder->safepoints_with_pause_ns };
 
@@ -66,7 +66,7 @@ static void summarise_safepoints(struct recorder *recorder)
 	recorder->gc->safepoints = copy_of(recorder, &safepoints, sizeof(safepoints));
 }
 
-static void summarise_heap(struct recorder *recorder)
+static void summarise_heap(struct gc_recorder *recorder)
 {
 	struct gc_heap *heap = &recorder->heap;
 	double rate = ratio(recorder->timed_bytes, recorder->allocating_ns) * (double)SECOND;
@@ -81,7 +81,7 @@ static void summarise_heap(struct recorder *recorder)
 		recorder->gc->heap = copy_of(recorder, heap, sizeof(*heap));
 }
 
-static void summarise_phases(struct recorder *recorder)
+static void summarise_phases(struct gc_recorder *recorder)
 {
 	struct report *report = recorder->report;
 	phase_list *phases = recorder->watcher ? &recorder->gc->phases : &report->phases;
@@ -95,7 +95,7 @@ static void summarise_phases(struct recorder *recorder)
 			   TREE_MOST_NODES, TREE_MOST_DEPTH);
 }
 
-static void release(struct recorder *recorder)
+static void release(struct gc_recorder *recorder)
 {
 	tree_release(&recorder->phases);
 	tree_release(&recorder->tables);
@@ -108,7 +108,7 @@ static void release(struct recorder *recorder)
 	groups_release(&recorder->stalls);
 }
 
-void recorder_finish(struct recorder *recorder)
+void gc_recorder_finish(struct gc_recorder *recorder)
 {
 	struct gc *gc = recorder->gc;
 

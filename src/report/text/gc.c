@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "report/text/phases.h"
 
+#include <string.h>
+
 enum {
 	WORST_OF_LOG = 5,
 	WORST_OF_RUN = 3,
@@ -184,7 +186,9 @@ static void explain(struct page *page)
 
 static void print_subject(struct page *page, const struct gc *gc)
 {
-	tally_print(page, "%s", or_unknown(gc->runtime));
+	bool is_mixed = gc->runtime && strcmp(gc->runtime, "several") == 0;
+
+	tally_print(page, "%s%s", or_unknown(gc->runtime), is_mixed ? " runtimes" : "");
 	if (gc->collector)
 		tally_print(page, ", collector: %s", gc->collector);
 	tally_print(page, ", %s collection%s", tally_count(gc->collections).text,

@@ -133,7 +133,7 @@ bool jvm_read_reclaimed(struct jvm *jvm, const struct jvm_line *line)
 /* "Allocation Stall (worker-1) 19.241ms" */
 bool jvm_read_stall(struct jvm *jvm, const struct jvm_line *line)
 {
-	struct recorder *recorder = jvm->recorder;
+	struct gc_recorder *recorder = jvm->recorder;
 	struct line name = before(line->message, " (");
 	struct event event;
 

@@ -60,7 +60,7 @@ struct tables {
 };
 
 struct jvm {
-	struct recorder *recorder;
+	struct gc_recorder *recorder;
 	struct run *run;
 	bool is_decorated;
 	bool is_concurrent; /* Shenandoah or ZGC: only their pause lines time a pause */

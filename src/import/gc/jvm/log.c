@@ -39,7 +39,7 @@ void jvm_event_read(struct event *event, struct line message)
 	}
 }
 
-static void finish(void *state, struct recorder *recorder)
+static void finish(void *state, struct gc_recorder *recorder)
 {
 	struct jvm *jvm = state;
 
@@ -54,7 +54,7 @@ static void finish(void *state, struct recorder *recorder)
 
 void jvm_restart(struct jvm *jvm)
 {
-	struct recorder *recorder = jvm->recorder;
+	struct gc_recorder *recorder = jvm->recorder;
 
 	finish(jvm, recorder);
 	*jvm = (struct jvm){ .recorder = recorder,
@@ -328,7 +328,7 @@ static void skip_prefix(struct jvm *jvm, struct line text, struct jvm_line *line
 		line->message.start = text.start + jvm->prefix_length;
 }
 
-static enum reading read_line(void *state, struct recorder *recorder, struct line text)
+static enum reading read_line(void *state, struct gc_recorder *recorder, struct line text)
 {
 	struct jvm *jvm = state;
 	struct jvm_line line;

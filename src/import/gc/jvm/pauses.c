@@ -208,7 +208,7 @@ static void give_to_held(struct jvm *jvm, const struct safepoint *safepoint, int
 
 bool jvm_read_safepoint(struct jvm *jvm, const struct jvm_line *line)
 {
-	struct recorder *recorder = jvm->recorder;
+	struct gc_recorder *recorder = jvm->recorder;
 	struct safepoint safepoint = { .operation = name_kept(&jvm->operation) };
 	struct group *operation;
 	struct stamp stamp;

@@ -16,7 +16,7 @@ enum {
 };
 
 struct events {
-	struct recorder *recorder;
+	struct gc_recorder *recorder;
 	struct isolates isolates;
 	int64_t depth;
 	int64_t array_depth; /* inside the array of events; 0 outside it */
@@ -63,7 +63,7 @@ static void begin_pause(struct isolate *isolate, struct line event, int64_t time
 		memcpy(isolate->cause, cause.start, line_length(cause));
 }
 
-static void end_pause(struct recorder *recorder, struct isolate *isolate, struct line event,
+static void end_pause(struct gc_recorder *recorder, struct isolate *isolate, struct line event,
 		      struct line kind, int64_t time_ns)
 {
 	struct heap_change heap = { isolate->before_bytes,
@@ -81,7 +81,7 @@ static void end_pause(struct recorder *recorder, struct isolate *isolate, struct
 
 static void read_event(struct events *events, struct line event)
 {
-	struct recorder *recorder = events->recorder;
+	struct gc_recorder *recorder = events->recorder;
 	struct line name = string_after(event, "\"name\":\"");
 	struct line type = string_after(event, "\"ph\":\"");
 	bool is_pause = equals(name, "MinorGC") || equals(name, "MajorGC");
@@ -141,7 +141,7 @@ static void read_character(struct events *events, char character)
 		events->event[events->length++] = character;
 }
 
-bool v8_events_read(struct lines *lines, struct recorder *recorder)
+bool v8_events_read(struct lines *lines, struct gc_recorder *recorder)
 {
 	struct events *events = tally_allocate(1, sizeof(*events));
 	struct line block;

@@ -7,4 +7,4 @@
 bool v8_events_recognise(struct line text);
 
 /* Reads to the end, and ends the runs that it began. False if the document was cut short. */
-bool v8_events_read(struct lines *lines, struct recorder *recorder);
+bool v8_events_read(struct lines *lines, struct gc_recorder *recorder);

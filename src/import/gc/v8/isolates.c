@@ -1,13 +1,13 @@
 /* Keeps a run for each of V8's heaps. */
 #include "import/gc/v8/isolates.h"
 
-void isolate_end(struct isolate *isolate, struct recorder *recorder)
+void isolate_end(struct isolate *isolate, struct gc_recorder *recorder)
 {
 	recorder_end_run(recorder, isolate->run);
 	*isolate = (struct isolate){ 0 };
 }
 
-struct isolate *isolates_find(struct isolates *isolates, struct recorder *recorder, int64_t pid,
+struct isolate *isolates_find(struct isolates *isolates, struct gc_recorder *recorder, int64_t pid,
 			      int64_t key)
 {
 	struct isolate *idlest = isolates->items;
@@ -28,13 +28,13 @@ struct isolate *isolates_find(struct isolates *isolates, struct recorder *record
 	return idlest;
 }
 
-void isolates_finish(struct isolates *isolates, struct recorder *recorder)
+void isolates_finish(struct isolates *isolates, struct gc_recorder *recorder)
 {
 	for (size_t i = 0; i < MOST_ISOLATES; i++)
 		isolate_end(&isolates->items[i], recorder);
 }
 
-void isolate_add_collection(struct isolate *isolate, struct recorder *recorder,
+void isolate_add_collection(struct isolate *isolate, struct gc_recorder *recorder,
 			    const struct pause *pause, struct heap_change heap)
 {
 	recorder_add_pause(recorder, isolate->run, pause);

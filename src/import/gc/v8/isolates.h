@@ -25,11 +25,11 @@ struct isolates {
 };
 
 /* Begins a run for an isolate that is new. */
-struct isolate *isolates_find(struct isolates *isolates, struct recorder *recorder, int64_t pid,
+struct isolate *isolates_find(struct isolates *isolates, struct gc_recorder *recorder, int64_t pid,
 			      int64_t key);
-void isolate_end(struct isolate *isolate, struct recorder *recorder);
-void isolates_finish(struct isolates *isolates, struct recorder *recorder);
+void isolate_end(struct isolate *isolate, struct gc_recorder *recorder);
+void isolates_finish(struct isolates *isolates, struct gc_recorder *recorder);
 
 /* The sizes may be UNKNOWN. */
-void isolate_add_collection(struct isolate *isolate, struct recorder *recorder,
+void isolate_add_collection(struct isolate *isolate, struct gc_recorder *recorder,
 			    const struct pause *pause, struct heap_change heap);

@@ -171,7 +171,7 @@ static bool names_phase(struct line key)
 }
 
 /* "evacuate.copy" follows "evacuate", and lies inside it. */
-static void add_phase(struct recorder *recorder, struct outline *outline, struct line key,
+static void add_phase(struct gc_recorder *recorder, struct outline *outline, struct line key,
 		      int64_t wall_ns)
 {
 	for (; outline->depth; outline->depth--) {
@@ -185,7 +185,7 @@ static void add_phase(struct recorder *recorder, struct outline *outline, struct
 		   wall_ns);
 }
 
-static void add_phases(struct recorder *recorder, const struct run *run, struct node *pause,
+static void add_phases(struct gc_recorder *recorder, const struct run *run, struct node *pause,
 		       struct line text)
 {
 	struct outline outline = { .nodes = { pause } };
@@ -203,7 +203,7 @@ static void add_phases(struct recorder *recorder, const struct run *run, struct 
 	}
 }
 
-static struct isolate *isolate_at(struct v8 *v8, struct recorder *recorder,
+static struct isolate *isolate_at(struct v8 *v8, struct gc_recorder *recorder,
 				  const struct opening *opening)
 {
 	struct isolate *isolate =
@@ -221,8 +221,8 @@ static struct isolate *isolate_at(struct v8 *v8, struct recorder *recorder,
 	return isolate;
 }
 
-static bool read_collection(struct v8 *v8, struct recorder *recorder, const struct opening *opening,
-			    struct line text)
+static bool read_collection(struct v8 *v8, struct gc_recorder *recorder,
+			    const struct opening *opening, struct line text)
 {
 	struct collection collection = { .wall_ns = UNKNOWN,
 					 .heap = { UNKNOWN, UNKNOWN, UNKNOWN, 0 } };
@@ -245,7 +245,7 @@ static bool read_collection(struct v8 *v8, struct recorder *recorder, const stru
 	return true;
 }
 
-static enum reading read_line(void *state, struct recorder *recorder, struct line line)
+static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
 {
 	static const char *const details[] = { "Memory pool", "Memory reducer", "[", NULL };
 	struct v8 *v8 = state;
@@ -262,7 +262,7 @@ static enum reading read_line(void *state, struct recorder *recorder, struct lin
 			     read_collection(v8, recorder, &opening, text));
 }
 
-static void finish(void *state, struct recorder *recorder)
+static void finish(void *state, struct gc_recorder *recorder)
 {
 	isolates_finish(&((struct v8 *)state)->isolates, recorder);
 }
