@@ -17,7 +17,7 @@ static int check_format(const struct json_document *document, struct error *erro
 		return 0;
 	if (json_document_has(document, "results"))
 		return FAIL(error, -EINVAL,
-			    "%s looks like hyperfine's JSON, which only 'walltally compare' reads",
+			    "%s looks like hyperfine's JSON, which only compare and merge read",
 			    document->name);
 	return FAIL(error, -EINVAL, "%s is not a walltally report: it lacks \"format\" or \"kind\"",
 		    document->name);

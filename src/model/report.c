@@ -35,6 +35,8 @@ static const struct field report_fields[] = {
 	SPARSE_FIELD_AS(report, trace, OPTIONAL(&tally_trace_type), "What a kernel trace showed."),
 	MERGED_FIELDS(report, benchmarks, &tally_benchmarks_type),
 	MERGED_FIELDS(report, comparisons, &tally_comparisons_type),
+	SPARSE_FIELD_AS(report, contrast, OPTIONAL(&tally_contrast_type),
+			"Two saved reports side by side."),
 	SPARSE_FIELD_AS(report, activity, OPTIONAL(&tally_activity_type), "The timeline."),
 };
 const struct type tally_report_type = RECORD(report, report_fields);

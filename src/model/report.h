@@ -4,6 +4,7 @@
 #include "model/activity.h"
 #include "model/benchmark.h"
 #include "model/comparison.h"
+#include "model/contrast.h"
 #include "model/counters.h"
 #include "model/gc.h"
 #include "model/latency.h"
@@ -45,6 +46,7 @@ struct report {
 	struct trace *trace;
 	struct benchmarks benchmarks;
 	struct comparisons comparisons;
+	struct contrast *contrast;
 	struct activity *activity;
 
 	struct arena arena; /* owns all that the members point to, except string literals */
