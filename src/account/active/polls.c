@@ -55,7 +55,8 @@ static int64_t blocked_by(const struct thread_history *history, int64_t poll)
 	return blocked_ns;
 }
 
-static void tally_thread(struct tally *tally, struct polled_thread *thread, int64_t poll)
+static void tally_thread(const struct polls *polls, struct tally *tally,
+			 struct polled_thread *thread, int64_t poll)
 {
 	struct thread_history *history = thread->history;
 	int64_t present_ns =
@@ -64,6 +65,9 @@ static void tally_thread(struct tally *tally, struct polled_thread *thread, int6
 	int64_t cpu_ns = history->cpu_ns[slot(poll)] - history->settled_cpu_ns;
 	int64_t runnable_ns = present_ns - blocked_ns;
 
+	activity_sample(polls->activity, thread,
+			(struct activity_interval){ tally->interval.end_ns - present_ns,
+						    tally->interval.end_ns, cpu_ns, runnable_ns });
 	thread->blocked_ns += blocked_ns;
 	history->settled_cpu_ns += cpu_ns;
 	tally->interval.cpu_ns += cpu_ns;
@@ -136,7 +140,7 @@ static void settle_interval(struct polls *polls)
 			continue;
 		}
 		if (thread->history->first_poll <= poll)
-			tally_thread(&tally, thread, poll);
+			tally_thread(polls, &tally, thread, poll);
 		polls->threads.items[kept++] = thread;
 	}
 	polls->threads.count = kept;

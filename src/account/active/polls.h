@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "account/activity.h"
 #include "account/evidence.h"
 
 enum {
@@ -39,6 +40,7 @@ struct poll_record {
 struct polls {
 	struct evidence *evidence;
 	int cpus;
+	struct activity_recorder *activity; /* NULL if no timeline is wanted */
 
 	int64_t count;	 /* polls begun */
 	int64_t settled; /* intervals; each ends at the poll of its number */

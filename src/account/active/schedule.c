@@ -133,6 +133,7 @@ static void observe(void *context, struct task *task, enum task_state old_state,
 {
 	struct schedule *schedule = context;
 
+	activity_observe(schedule->activity, &schedule->tasks, task, old_state, time_ns);
 	time_ns = greatest(time_ns, schedule->demand.now_ns);
 	if (old_state == TASK_UNBORN)
 		note_birth(schedule, task, cause, time_ns);

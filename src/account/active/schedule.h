@@ -3,10 +3,12 @@
 
 #include "account/active/delay.h"
 #include "account/active/sighting.h"
+#include "account/activity.h"
 
 struct schedule {
 	struct evidence *evidence;
 	struct tasks tasks;
+	struct activity_recorder *activity; /* NULL if no timeline is wanted */
 	struct demand demand;
 	struct script script;
 	struct delay delay;

@@ -14,7 +14,8 @@ struct resident {
 	struct schedstat counters;
 	int stat_file; /* -1 where descriptors are short: the file is then opened each time */
 	int schedstat_file;
-	int64_t index; /* for whoever lists them */
+	int64_t index;		    /* for whoever lists them */
+	const struct thread *entry; /* once they are listed */
 };
 
 struct census {

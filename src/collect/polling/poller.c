@@ -10,7 +10,9 @@ void poller_begin(struct poller *poller, const struct subject *subject, int cpus
 {
 	*poller = (struct poller){
 		.subject = subject,
-		.polls = { .evidence = subject->evidence, .cpus = cpus },
+		.polls = { .evidence = subject->evidence,
+			   .cpus = cpus,
+			   .activity = subject->lists_processes ? &poller->activity : NULL },
 	};
 }
 
@@ -80,6 +82,11 @@ static void list_thread(const struct poller *poller, const struct resident *resi
 	thread->unknown_ns = thread->elapsed_ns - accounted_ns - thread->blocked_ns;
 }
 
+static bool is_listed(const struct resident *resident)
+{
+	return resident->polled.seen_ns || resident->leader == resident;
+}
+
 static void list_process(struct resident *leader, struct arena *arena, process_list *list)
 {
 	struct process *process = tally_value_add(arena, &tally_process_type, list);
@@ -89,6 +96,31 @@ static void list_process(struct resident *leader, struct arena *arena, process_l
 	process->name = tally_arena_copy(arena, leader->stat.name);
 	process->birth_ns = leader->stat.birth_ticks * tally_tick_ns();
 	process->birth_kind = BIRTH_PROC;
+}
+
+/* Threads were listed in the order of discovery, and no longer move. */
+static void find_entries(const struct census *census, const process_list *list)
+{
+	size_t *listed = tally_allocate(list->count, sizeof(*listed));
+
+	LIST_EACH(each, &census->all) {
+		int64_t index = (*each)->leader->index;
+
+		if (is_listed(*each))
+			(*each)->entry = &list->items[index].threads.items[listed[index]++];
+	}
+	free(listed);
+}
+
+static void list_lanes(const struct poller *poller)
+{
+	const struct subject *subject = poller->subject;
+
+	LIST_EACH(each, &poller->census.all)
+		if ((*each)->entry)
+			activity_list_thread(&poller->activity, &(*each)->polled,
+					     (*each)->entry->id, subject->evidence->start_ns,
+					     subject->report);
 }
 
 void poller_list(struct poller *poller, struct arena *arena, process_list *list)
@@ -109,16 +141,19 @@ void poller_list(struct poller *poller, struct arena *arena, process_list *list)
 		}
 		process = &list->items[resident->leader->index];
 		process->alive |= !resident->polled.gone && resident->stat.state != 'Z';
-		if (resident->polled.seen_ns || resident->leader == resident)
+		if (is_listed(resident))
 			list_thread(poller, resident, arena, process);
 	}
+	find_entries(&poller->census, list);
 	processes_settle(arena, list, parents);
+	list_lanes(poller);
 	free(parents);
 }
 
 void poller_release(struct poller *poller)
 {
 	polls_release(&poller->polls);
+	activity_release(&poller->activity);
 	if (poller->started)
 		census_close(&poller->census);
 }

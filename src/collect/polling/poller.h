@@ -8,6 +8,7 @@ struct poller {
 	const struct subject *subject;
 	struct census census;
 	struct polls polls;
+	struct activity_recorder activity;
 	bool started;
 };
 
@@ -22,7 +23,8 @@ void poller_settle(struct poller *poller);
 /* Completes the evidence. */
 void poller_finish(struct poller *poller);
 
-/* After that: fills an empty list with the processes that were seen. */
+/* After that: fills an empty list with the processes that were seen, and adds their lanes to the
+ * report. */
 void poller_list(struct poller *poller, struct arena *arena, process_list *list);
 
 void poller_release(struct poller *poller);

@@ -33,6 +33,7 @@ struct recorder {
 	const struct subject *subject;
 	struct wakes wakes;
 	struct schedule schedule;
+	struct activity_recorder activity;
 	struct lingerers lingerers;
 	struct poller poller; /* once part of the command has gone out of sight */
 	bool overflowed;
@@ -61,6 +62,7 @@ static void begin(struct source *source, const struct subject *subject)
 	recorder->overflowed = false;
 	recorder->sightings_at_beat = 0;
 	schedule_init(&recorder->schedule, subject->evidence, recorder->cpus);
+	recorder->schedule.activity = subject->lists_processes ? &recorder->activity : NULL;
 	poller_begin(&recorder->poller, subject, recorder->cpus);
 	decoder_begin(&recorder->decoder, subject->pid, &recorder->wakes);
 }
@@ -165,11 +167,13 @@ static void list_processes(struct recorder *recorder, struct report *report)
 	report->processes = tally_arena_allocate(&report->arena, sizeof(*report->processes));
 	lingerers_credit(&recorder->lingerers, &recorder->schedule.tasks);
 	tasks_list(&recorder->schedule.tasks, &report->arena, report->processes);
+	activity_list_tasks(&recorder->activity, &recorder->schedule.tasks, report);
 	if (needs_polling(recorder)) {
 		process_list polled = { 0 };
 
 		poller_list(&recorder->poller, &report->arena, &polled);
 		supplement_processes(&report->arena, report->processes, &polled);
+		activity_prune(report);
 	}
 	report->processes_complete = !needs_polling(recorder) && !recorder->decoder.lost_records &&
 				     !recorder->overflowed;
@@ -201,6 +205,7 @@ static void finish(struct source *source)
 	poller_release(&recorder->poller);
 	lingerers_release(&recorder->lingerers);
 	schedule_release(&recorder->schedule);
+	activity_release(&recorder->activity);
 	wakes_release(&recorder->wakes);
 }
 
