@@ -1,0 +1,113 @@
+/* The shapes that are made of processes. */
+#include "shapes.h"
+
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	BLOCK_BYTES = 4096, /* a pipe holds sixteen */
+	BLOCKS = 300,
+	NO_PIPE = -1,
+};
+
+struct pipe_ends {
+	int from;
+	int to;
+};
+
+static bool is_child(void)
+{
+	pid_t pid = fork();
+
+	if (pid < 0)
+		abort();
+	return pid == 0;
+}
+
+static void start_job(int64_t duration_ns)
+{
+	if (!is_child())
+		return;
+	work(duration_ns);
+	_exit(0);
+}
+
+static void wait_for_all(void)
+{
+	while (wait(NULL) > 0)
+		continue;
+}
+
+static struct pipe_ends open_pipe(void)
+{
+	int ends[2];
+
+	if (pipe(ends) != 0)
+		abort();
+	return (struct pipe_ends){ ends[0], ends[1] };
+}
+
+/* Reads a message, works, and writes one, that many times. */
+static void pass_along(struct pipe_ends ends, size_t bytes, int times, int64_t work_ns)
+{
+	char message[BLOCK_BYTES] = { 0 };
+
+	for (int i = 0; i < times; i++) {
+		if (ends.from != NO_PIPE && read(ends.from, message, bytes) != (ssize_t)bytes)
+			abort();
+		work(work_ns);
+		if (ends.to != NO_PIPE && write(ends.to, message, bytes) != (ssize_t)bytes)
+			abort();
+	}
+}
+
+static void start_stage(struct pipe_ends ends, size_t bytes, int times, int64_t work_ns)
+{
+	if (!is_child())
+		return;
+	pass_along(ends, bytes, times, work_ns);
+	_exit(0);
+}
+
+void shape_chain(void)
+{
+	for (int job = 0; job < 30; job++) {
+		start_job(10 * MILLISECOND);
+		wait(NULL);
+	}
+}
+
+void shape_pool(void)
+{
+	for (int job = 0; job < 30; job++) {
+		if (job >= 2)
+			wait(NULL);
+		start_job(varied(job, 5 * MILLISECOND, 35 * MILLISECOND));
+	}
+	wait_for_all();
+}
+
+void shape_pingpong(void)
+{
+	struct pipe_ends there = open_pipe();
+	struct pipe_ends back = open_pipe();
+
+	pass_along((struct pipe_ends){ NO_PIPE, back.to }, 1, 1, 0);
+	start_stage((struct pipe_ends){ there.from, back.to }, 1, 150, MILLISECOND);
+	pass_along((struct pipe_ends){ back.from, there.to }, 1, 150, MILLISECOND);
+	wait_for_all();
+}
+
+void shape_pipeline(void)
+{
+	struct pipe_ends first = open_pipe();
+	struct pipe_ends second = open_pipe();
+
+	start_stage((struct pipe_ends){ NO_PIPE, first.to }, BLOCK_BYTES, BLOCKS,
+		    400 * MICROSECOND);
+	start_stage((struct pipe_ends){ first.from, second.to }, BLOCK_BYTES, BLOCKS, MILLISECOND);
+	pass_along((struct pipe_ends){ second.from, NO_PIPE }, BLOCK_BYTES, BLOCKS,
+		   200 * MICROSECOND);
+	wait_for_all();
+}

@@ -1,0 +1,28 @@
+/* Small programs of known form, each about 300 ms long on two quiet CPUs. */
+#pragma once
+
+#include "base/common.h"
+
+/* Work is counted on the thread's CPU clock, unless it is given as rounds of arithmetic. */
+void work_use_arithmetic(int64_t rounds_a_millisecond);
+int64_t work_calibrate(void);
+void work(int64_t duration_ns);
+void nap(int64_t duration_ns);
+
+/* From `low_ns` to `high_ns`, the same for the same number in every run. */
+int64_t varied(int64_t number, int64_t low_ns, int64_t high_ns);
+
+void shape_barrier(void);
+void shape_uneven(void);
+void shape_oversubscribed(void);
+void shape_skewed(void);
+void shape_locks(void);
+void shape_relay(void);
+void shape_queue(void);
+void shape_pairs(void);
+void shape_poller(void);
+
+void shape_chain(void);
+void shape_pingpong(void);
+void shape_pool(void);
+void shape_pipeline(void);

@@ -1,0 +1,167 @@
+/* The shapes that are made of threads. */
+#include "shapes.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+	MOST_THREADS = 8
+};
+
+struct hand {
+	pthread_t thread;
+	void (*job)(int number);
+	int number;
+};
+
+static pthread_barrier_t barrier;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t turn_changed = PTHREAD_COND_INITIALIZER;
+static int turn;
+static atomic_int next_task;
+static atomic_bool finished;
+
+static void *run_hand(void *argument)
+{
+	const struct hand *hand = argument;
+
+	hand->job(hand->number);
+	return NULL;
+}
+
+static void in_parallel(int count, void (*job)(int number))
+{
+	struct hand hands[MOST_THREADS];
+
+	pthread_barrier_init(&barrier, NULL, (unsigned)count);
+	for (int i = 0; i < count; i++) {
+		hands[i] = (struct hand){ .job = job, .number = i };
+		if (pthread_create(&hands[i].thread, NULL, run_hand, &hands[i]) != 0)
+			abort();
+	}
+	for (int i = 0; i < count; i++)
+		pthread_join(hands[i].thread, NULL);
+	pthread_barrier_destroy(&barrier);
+}
+
+static void meet_after_equal_work(int number)
+{
+	(void)number;
+	for (int round = 0; round < 10; round++) {
+		work(30 * MILLISECOND);
+		pthread_barrier_wait(&barrier);
+	}
+}
+
+void shape_barrier(void)
+{
+	in_parallel(2, meet_after_equal_work);
+}
+
+static void meet_after_unequal_work(int number)
+{
+	for (int round = 0; round < 25; round++) {
+		work(varied(2 * round + number, 2 * MILLISECOND, 16 * MILLISECOND));
+		pthread_barrier_wait(&barrier);
+	}
+}
+
+void shape_uneven(void)
+{
+	in_parallel(2, meet_after_unequal_work);
+}
+
+static void work_briefly(int number)
+{
+	(void)number;
+	work(100 * MILLISECOND);
+}
+
+void shape_oversubscribed(void)
+{
+	in_parallel(6, work_briefly);
+}
+
+static void work_long_or_short(int number)
+{
+	work(number ? 100 * MILLISECOND : 300 * MILLISECOND);
+}
+
+void shape_skewed(void)
+{
+	in_parallel(2, work_long_or_short);
+}
+
+static void work_in_and_out_of_lock(int number)
+{
+	(void)number;
+	for (int round = 0; round < 150; round++) {
+		work(1500 * MICROSECOND);
+		pthread_mutex_lock(&lock);
+		work(500 * MICROSECOND);
+		pthread_mutex_unlock(&lock);
+	}
+}
+
+void shape_locks(void)
+{
+	in_parallel(2, work_in_and_out_of_lock);
+}
+
+static void work_in_turn(int number)
+{
+	for (int round = 0; round < 50; round++) {
+		pthread_mutex_lock(&lock);
+		while (turn != number)
+			pthread_cond_wait(&turn_changed, &lock);
+		work(2 * MILLISECOND);
+		turn = (turn + 1) % 3;
+		pthread_cond_broadcast(&turn_changed);
+		pthread_mutex_unlock(&lock);
+	}
+}
+
+void shape_relay(void)
+{
+	in_parallel(3, work_in_turn);
+}
+
+static void take_tasks(int number)
+{
+	(void)number;
+	for (int task; (task = next_task++) < 200;)
+		work(varied(task, MILLISECOND, 5 * MILLISECOND));
+}
+
+void shape_queue(void)
+{
+	in_parallel(2, take_tasks);
+}
+
+static void work_a_moment(int number)
+{
+	(void)number;
+	work(4 * MILLISECOND);
+}
+
+void shape_pairs(void)
+{
+	for (int round = 0; round < 70; round++)
+		in_parallel(2, work_a_moment);
+}
+
+static void work_or_poll(int number)
+{
+	if (number == 0) {
+		work(300 * MILLISECOND);
+		finished = true;
+	}
+	while (!finished)
+		nap(2 * MILLISECOND);
+}
+
+void shape_poller(void)
+{
+	in_parallel(2, work_or_poll);
+}
