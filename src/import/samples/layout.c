@@ -199,6 +199,22 @@ static int fail_for_want_of_samples(const row_list *rows, struct error *error)
 		    last->number, EXCERPT(last->text));
 }
 
+/* Rows with more cells than there are headings are out of step with them, from the first on. */
+static void narrow_to_headings(const row_list *rows, struct layout *layout)
+{
+	for (size_t i = layout->first_row; i-- > 0;) {
+		struct cell_cursor cursor = headings_of(&rows->items[i], layout->separator);
+		bool has_heading = false;
+		struct cell cell;
+		size_t count = 0;
+
+		for (; cells_next(&cursor, &cell); count++)
+			has_heading |= cell.start == layout->heading.start;
+		if (has_heading && count > 1 && count < layout->width)
+			layout->width = count;
+	}
+}
+
 int layout_detect(const row_list *rows, const char *column, char decimal_mark,
 		  struct layout *layout, struct error *error)
 {
@@ -213,6 +229,8 @@ int layout_detect(const row_list *rows, const char *column, char decimal_mark,
 	if (result)
 		return result;
 	layout->heading = heading_of(rows, layout, layout->column, &layout->unit_ns);
+	if (!column || column[strspn(column, "0123456789")])
+		narrow_to_headings(rows, layout);
 	if (!decimal_mark)
 		layout->decimal_mark = likely_mark(rows, layout);
 	return 0;

@@ -15,7 +15,7 @@ typedef LIST(struct row) row_list;
 struct layout {
 	char separator;
 	size_t column;
-	size_t width;	       /* cells in the first row of data */
+	size_t width;	       /* how many cells a row may have */
 	size_t first_row;      /* the index of that row; those before it are titles and headings */
 	struct cell heading;   /* of the column, pointing into the rows; empty if it has none */
 	int64_t unit_ns;       /* that the headings name, or UNKNOWN */

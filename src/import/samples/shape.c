@@ -139,13 +139,19 @@ int64_t column_named(const struct row *row, char separator, const char *name)
 	return similar;
 }
 
-/* Whether a row after a gap is the headings, so that what came before were notes: "Runs,3". */
+/*
+ * Whether a row is the headings, so that any numbers before it were in notes such as "Runs,3". It
+ * must follow a gap, or start a table of another width.
+ */
 static bool restarts_table(const row_list *rows, size_t index, char separator)
 {
 	struct census census = census_of(&rows->items[index], separator);
 
-	return index > 0 && row_is_empty(rows->items[index - 1].text) && census.words > 1 &&
-	       census.words == census.cells;
+	if (index == 0 || index + 1 == rows->count || census.words < 2 ||
+	    census.words < census.cells)
+		return false;
+	return census_of(&rows->items[index - 1], separator).cells != census.cells &&
+	       census_of(&rows->items[index + 1], separator).cells == census.cells;
 }
 
 static bool starts_with_number(const struct row *row, char separator)
@@ -192,11 +198,18 @@ static size_t first_data_row(const row_list *rows, char separator, const char *n
 	return first;
 }
 
+/* How many headings stand above a row. With a space after its comma, a line may be a title. */
 static size_t cells_above(const row_list *rows, size_t index)
 {
-	while (index-- > 0)
-		if (row_has_content(&rows->items[index]))
-			return census_of(&rows->items[index], ',').cells;
+	while (index-- > 0) {
+		const struct row *row = &rows->items[index];
+
+		if (!row_has_content(row))
+			continue;
+		if (memmem(row->text.start, line_length(row->text), ", ", 2))
+			return 0;
+		return census_of(row, ',').cells;
+	}
 	return 0;
 }
 
