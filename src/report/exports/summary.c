@@ -177,13 +177,19 @@ static void add_text(struct buffer *out, const struct report *report, const char
 	tally_buffer_release(&text);
 }
 
+static void print_contrast(struct page *page, const struct report *report)
+{
+	tally_print_contrast(page, report->contrast);
+}
+
 void tally_export_summary(struct buffer *out, const struct report *report)
 {
 	add_heading(out, report);
 	if (report->comparisons.comparisons.count)
 		add_comparisons(out, report);
-	if (report->benchmarks.benchmarks.count)
+	if (report->benchmarks.benchmarks.count && !report->contrast)
 		add_benchmarks(out, report);
 	add_text(out, report, NULL, tally_print_conclusion);
 	add_text(out, report, "Latency and scores", tally_print_latencies);
+	add_text(out, report, "Before and after", print_contrast);
 }

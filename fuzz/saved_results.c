@@ -1,0 +1,71 @@
+/* Saved results, merged with themselves, compared with that, and exported in every form. */
+#include "bench/saved/merge.h"
+#include "import/hyperfine.h"
+#include "model/advice.h"
+#include "model/score.h"
+#include "report/exports/exports.h"
+#include "report/text/latency.h"
+
+#include <math.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+static double own_percentile(const void *context, const char *name)
+{
+	(void)context;
+	(void)name;
+	return NAN;
+}
+
+static void show(const struct report *report)
+{
+	struct buffer out = { 0 };
+	struct page page = { .out = &out };
+
+	tally_export_summary(&out, report);
+	tally_export_benchstat(&out, report);
+	tally_export_bencher(&out, report);
+	tally_export_github_benchmark(&out, report);
+	LIST_EACH(series, &report->latencies.latency)
+		tally_print_latency_histogram(&page, series);
+	tally_buffer_release(&out);
+}
+
+static void merge_and_compare(struct saved *saved)
+{
+	const struct compare_request request = { NULL, 0.02, 90 };
+	const struct tail_choice choice = { own_percentile, NULL };
+	const struct saved parts[] = { *saved, *saved };
+	struct saved merged = { .path = "merged" };
+	struct report report;
+	struct error error;
+	bool joined;
+
+	tally_report_init(&merged.report, "merge");
+	tally_report_init(&report, "compare");
+	joined = merge_saved(parts, COUNT_OF(parts), choice, &merged.report, &error) == 0;
+	tally_score_latencies(&merged.report, 0);
+	tally_advise_on_tails(&merged.report);
+	tally_diagnose_latencies(&merged.report);
+	if (compare_saved(saved, joined ? &merged : saved, &request, &report, &error) == 0)
+		show(&report);
+	tally_report_release(&report);
+	tally_report_release(&merged.report);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+{
+	struct saved saved = { .path = "input" };
+	struct json_document document;
+	struct error error;
+
+	if (json_document_parse(saved.path, (const char *)bytes, length, &document, &error))
+		return 0;
+	if (saved_results_read(&document, &saved.report, &error) == 0) {
+		show(&saved.report);
+		merge_and_compare(&saved);
+	}
+	tally_report_release(&saved.report);
+	json_document_close(&document);
+	return 0;
+}

@@ -1,0 +1,18 @@
+/* Sets the figures and phases of two reports side by side, in report->contrast. */
+#pragma once
+
+#include "model/report.h"
+
+/* Whatever both have of time, memory, allocation, locks, GC and latency. */
+void changes_of_figures(struct report *report, const struct report *before,
+			const struct report *after);
+
+/* One tree of the phases of both. */
+void changes_of_phases(struct report *report, const phase_list *before, const phase_list *after);
+
+/* The same as means of a run, under the benchmark's name. */
+void changes_of_benchmark(struct report *report, const struct benchmark *before,
+			  const struct benchmark *after);
+
+/* Adds to the diagnosis which phase changed most. */
+void changes_diagnose(struct report *report);

@@ -1,0 +1,323 @@
+/* Decides what two reports can be compared on, matches it by name, and says what limits it. */
+#include "bench/saved/compare.h"
+
+#include "base/format.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "bench/saved/changes.h"
+#include "bench/saved/conclusion.h"
+#include "bench/saved/pool.h"
+#include "bench/saved/tails.h"
+#include "model/metric.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What the verdicts are on. */
+enum subject {
+	SUBJECT_NONE,
+	SUBJECT_RUNS,
+	SUBJECT_LATENCY,
+	SUBJECT_PAUSES,
+};
+
+static const char *const subject_names[] = {
+	[SUBJECT_NONE] = "no results",
+	[SUBJECT_RUNS] = "runs of commands",
+	[SUBJECT_LATENCY] = "latency series",
+	[SUBJECT_PAUSES] = "GC pauses",
+};
+
+struct comparer {
+	struct report *before;
+	struct report *after;
+	const struct compare_request *request;
+	struct report *report;
+	struct criteria criteria;
+	enum flaw flaw;	 /* of either report as a whole */
+	bool on_samples; /* an interval rests on the samples of one round */
+};
+
+static bool runs_have(const struct report *report, const char *metric)
+{
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		if (tally_named_metric(benchmark, metric))
+			return true;
+	return false;
+}
+
+static enum subject subject_of(const struct report *report, const char *metric)
+{
+	bool has_series = report->latencies.latency.count;
+
+	if (metric && tally_starts_with(metric, METRIC_LATENCY) && has_series &&
+	    !runs_have(report, metric))
+		return SUBJECT_LATENCY;
+	if (report->benchmarks.benchmarks.count)
+		return SUBJECT_RUNS;
+	if (same_name(report->kind, "gc") && report->gc && !metric)
+		return SUBJECT_PAUSES;
+	if (report->time || (metric && report->phases.count))
+		return SUBJECT_RUNS;
+	if (has_series)
+		return SUBJECT_LATENCY;
+	return report->phases.count ? SUBJECT_RUNS : SUBJECT_NONE;
+}
+
+/* Without a gate, a name that has no match is only listed. */
+static void add_comparison(struct comparer *comparer, struct comparison comparison, bool has_old,
+			   bool has_new)
+{
+	struct report *report = comparer->report;
+
+	if (!has_old)
+		*LIST_ADD_IN(&report->arena, &report->contrast->added) = comparison.name;
+	if (!has_new)
+		*LIST_ADD_IN(&report->arena, &report->contrast->removed) = comparison.name;
+	if (!comparison.flaw && comparer->flaw) {
+		comparison.flaw = comparer->flaw;
+		verdict_decide(&comparison);
+	}
+	if ((has_old && has_new) || !isnan(comparison.gate))
+		*LIST_ADD_IN(&report->arena, &report->comparisons.comparisons) = comparison;
+}
+
+static void compare_benchmark(struct comparer *comparer, const struct benchmark *before,
+			      const struct benchmark *after)
+{
+	add_comparison(comparer, verdict_compare(after, before, &comparer->criteria), before,
+		       after);
+	if (before && after)
+		changes_of_benchmark(comparer->report, before, after);
+}
+
+/* Which old benchmark each new one is compared with. */
+struct matching {
+	const struct benchmark **partners; /* by new index; NULL for none */
+	bool *taken;			   /* by old index */
+	size_t count;
+};
+
+static void match(struct matching *matching, const struct benchmarks *before,
+		  const struct benchmarks *after, bool with_parameters)
+{
+	for (size_t i = 0; i < after->benchmarks.count; i++) {
+		const struct benchmark *new = &after->benchmarks.items[i];
+
+		for (size_t j = 0; j < before->benchmarks.count && !matching->partners[i]; j++) {
+			const struct benchmark *old = &before->benchmarks.items[j];
+
+			if (matching->taken[j] || !same_name(old->name, new->name) ||
+			    (with_parameters && !benchmarks_match(old, new)))
+				continue;
+			matching->partners[i] = old;
+			matching->taken[j] = true;
+			matching->count++;
+		}
+	}
+}
+
+/* Benchmarks of one name are told apart by their parameters, and failing that by their order. */
+static void compare_benchmarks(struct comparer *comparer, const struct benchmarks *before,
+			       const struct benchmarks *after)
+{
+	struct matching matching = {
+		.partners = tally_allocate(after->benchmarks.count + 1, sizeof(void *)),
+		.taken = tally_allocate(before->benchmarks.count + 1, sizeof(bool)),
+	};
+
+	match(&matching, before, after, true);
+	match(&matching, before, after, false);
+	comparer->criteria.comparisons = matching.count;
+	for (size_t i = 0; i < after->benchmarks.count; i++)
+		if (matching.partners[i])
+			compare_benchmark(comparer, matching.partners[i],
+					  &after->benchmarks.items[i]);
+	for (size_t i = 0; i < after->benchmarks.count; i++)
+		if (!matching.partners[i])
+			compare_benchmark(comparer, NULL, &after->benchmarks.items[i]);
+	for (size_t j = 0; j < before->benchmarks.count; j++)
+		if (!matching.taken[j])
+			compare_benchmark(comparer, &before->benchmarks.items[j], NULL);
+	free(matching.partners);
+	free(matching.taken);
+}
+
+static struct benchmarks benchmarks_of(struct arena *arena, const struct report *report)
+{
+	struct benchmarks benchmarks = report->benchmarks;
+
+	if (!benchmarks.benchmarks.count)
+		*LIST_ADD_IN(arena, &benchmarks.benchmarks) = benchmark_of_run(arena, report);
+	return benchmarks;
+}
+
+static void compare_runs(struct comparer *comparer)
+{
+	struct report *report = comparer->report;
+	struct benchmarks before = benchmarks_of(&report->arena, comparer->before);
+	struct benchmarks after = benchmarks_of(&report->arena, comparer->after);
+	bool lone_runs = !comparer->before->benchmarks.benchmarks.count &&
+			 !comparer->after->benchmarks.benchmarks.count;
+
+	report->benchmarks.benchmarks = after.benchmarks;
+	report->benchmarks.procedure = tally_value_new(&report->arena, &tally_procedure_type);
+	report->benchmarks.procedure->metric = comparer->request->metric;
+	if (lone_runs) /* whatever their commands are, there is nothing else to match them with */
+		compare_benchmark(comparer, before.benchmarks.items, after.benchmarks.items);
+	else
+		compare_benchmarks(comparer, &before, &after);
+}
+
+static void compare_tail(struct comparer *comparer, const struct latency_series *before,
+			 const struct latency_series *after)
+{
+	struct criteria criteria = comparer->criteria;
+	double percentile = (before ? before : after)->distribution.percentile;
+	struct comparison comparison;
+
+	criteria.metric = tally_arena_printf(&comparer->report->arena, "tail mean at %s",
+					     tally_exact(percentile).text);
+	comparison = tails_compare(after, before, &criteria);
+	if (before && after && !tails_have_rounds(before, after))
+		comparer->on_samples = true;
+	add_comparison(comparer, comparison, before, after);
+}
+
+static bool is_chosen(const struct comparer *comparer, const struct latency_series *series)
+{
+	const char *metric = comparer->request->metric;
+
+	return !metric || same_name(metric + strlen(METRIC_LATENCY), series->name);
+}
+
+static void compare_series(struct comparer *comparer)
+{
+	const struct latencies *before = &comparer->before->latencies;
+	const struct latencies *after = &comparer->after->latencies;
+
+	LIST_EACH(series, &after->latency)
+		if (is_chosen(comparer, series) && tally_latency_named(before, series->name))
+			comparer->criteria.comparisons++;
+	LIST_EACH(series, &after->latency)
+		if (is_chosen(comparer, series))
+			compare_tail(comparer, tally_latency_named(before, series->name), series);
+	LIST_EACH(series, &before->latency)
+		if (is_chosen(comparer, series) && !tally_latency_named(after, series->name))
+			compare_tail(comparer, series, NULL);
+}
+
+static void compare_pauses(struct comparer *comparer)
+{
+	struct latency_series before = { .name = "GC pauses",
+					 .distribution = comparer->before->gc->pauses };
+	struct latency_series after = { .name = "GC pauses",
+					.distribution = comparer->after->gc->pauses };
+	double percentile = comparer->request->percentile;
+
+	compare_tail(comparer, &before, &after);
+	if (islessgreater(before.distribution.percentile, after.distribution.percentile) ||
+	    islessgreater(before.distribution.percentile, percentile))
+		tally_warn(
+			comparer->report, "percentile_fixed",
+			"The pause tails were saved at percentiles %s and %s, and cannot be moved: "
+			"make both reports with the same --percentile.",
+			tally_exact(before.distribution.percentile).text,
+			tally_exact(after.distribution.percentile).text);
+}
+
+static void align_tails(struct comparer *comparer)
+{
+	LIST_EACH(series, &comparer->after->latencies.latency) {
+		struct latency_series *old =
+			tally_latency_named(&comparer->before->latencies, series->name);
+		double percentile = comparer->request->percentile;
+
+		if (!old)
+			continue;
+		if (!isnan(percentile))
+			tail_move(old, percentile);
+		tail_move(series, old->distribution.percentile);
+	}
+}
+
+static struct origin origin_of(const struct saved *saved)
+{
+	const struct report *report = &saved->report;
+
+	return (struct origin){ saved->path, report->kind,
+				report->machine ? report->machine->cpu_model : NULL,
+				report->collector,
+				report->latencies.suite ? report->latencies.suite->score : NAN };
+}
+
+static void begin(struct comparer *comparer, const struct saved *old, const struct saved *new)
+{
+	struct report *report = comparer->report;
+
+	report->contrast = tally_value_new(&report->arena, &tally_contrast_type);
+	report->contrast->before = origin_of(old);
+	report->contrast->after = origin_of(new);
+	report->partial = old->report.partial || new->report.partial;
+	report->machine = new->report.machine;
+	report->collector = new->report.collector;
+	report->gc = new->report.gc;
+	report->latencies.latency = new->report.latencies.latency;
+	if (run_failed(&old->report) || run_failed(&new->report))
+		comparer->flaw = FLAW_FAILED;
+	else if (report->partial)
+		comparer->flaw = FLAW_MISSING;
+	align_tails(comparer);
+}
+
+static int check_subjects(const struct saved *old, const struct saved *new, const char *metric,
+			  struct error *error)
+{
+	enum subject before = subject_of(&old->report, metric);
+	enum subject after = subject_of(&new->report, metric);
+
+	if (before == SUBJECT_NONE || after == SUBJECT_NONE)
+		return FAIL(error, -ENODATA,
+			    "%s holds no runs, phases or latency series to compare",
+			    before == SUBJECT_NONE ? old->path : new->path);
+	if (before != after)
+		return FAIL(error, -EINVAL, "%s holds %s, but %s holds %s: they cannot be compared",
+			    old->path, subject_names[before], new->path, subject_names[after]);
+	if (before == SUBJECT_LATENCY && metric && !tally_starts_with(metric, METRIC_LATENCY))
+		return FAIL(error, -EINVAL,
+			    "latency series have no %s: give --metric latency:NAME, "
+			    "or none",
+			    metric);
+	return 0;
+}
+
+int compare_saved(struct saved *old, struct saved *new, const struct compare_request *request,
+		  struct report *report, struct error *error)
+{
+	static void (*const compare[])(struct comparer *) = {
+		[SUBJECT_RUNS] = compare_runs,
+		[SUBJECT_LATENCY] = compare_series,
+		[SUBJECT_PAUSES] = compare_pauses,
+	};
+	struct comparer comparer = {
+		.before = &old->report,
+		.after = &new->report,
+		.request = request,
+		.report = report,
+		.criteria = { request->metric, request->gate, METHOD_UNPAIRED, 0 },
+	};
+	int result = check_subjects(old, new, request->metric, error);
+
+	if (result)
+		return result;
+	begin(&comparer, old, new);
+	compare[subject_of(&new->report, request->metric)](&comparer);
+	if (!report->comparisons.comparisons.count && !report->contrast->added.count)
+		return FAIL(error, -ENOENT, "neither report has %s", or_unknown(request->metric));
+	changes_of_figures(report, &old->report, &new->report);
+	changes_of_phases(report, &old->report.phases, &new->report.phases);
+	compare_conclude(report, comparer.on_samples);
+	return 0;
+}

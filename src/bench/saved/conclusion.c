@@ -1,0 +1,120 @@
+/* Warns of what differed between two measurements besides the code, and sums up the changes. */
+#include "bench/saved/conclusion.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "bench/saved/changes.h"
+#include "bench/verdict.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool differ(const char *a, const char *b)
+{
+	return a && b && strcmp(a, b) != 0;
+}
+
+static void warn_of_origins(struct report *report)
+{
+	const struct origin *before = &report->contrast->before;
+	const struct origin *after = &report->contrast->after;
+
+	if (differ(before->cpu_model, after->cpu_model))
+		tally_warn(report, "cpu_model_differs",
+			   "The CPU model differs, which alone can explain a change: '%s' before, "
+			   "'%s' after.",
+			   before->cpu_model, after->cpu_model);
+	if (differ(before->collector, after->collector))
+		tally_warn(report, "collector_differs",
+			   "The collector differs, and with it the overhead and how active time is "
+			   "found: %s before, %s after.",
+			   before->collector, after->collector);
+	if (differ(before->kind, after->kind) &&
+	    !(differ(before->kind, "hyperfine") && differ(after->kind, "hyperfine")))
+		tally_warn(
+			report, "tool_differs",
+			"One side was measured by hyperfine, so only wall time can be compared.");
+	if (report->partial)
+		tally_warn(report, "partial_report",
+			   "A report is incomplete, so nothing in it can pass a gate.");
+}
+
+static void warn_of_drift(struct report *report, bool on_samples)
+{
+	if (on_samples)
+		tally_warn(report, "unpaired",
+			   "These are unpaired single rounds. An interval allows for chance among "
+			   "the samples, but not for drift from one run to the next.");
+	else
+		tally_warn(
+			report, "unpaired",
+			"These runs are unpaired, and a machine can drift between two sessions by "
+			"more than the interval shows.%s",
+			report->benchmarks.benchmarks.count
+				? " For a tight gate, give both commands to one 'walltally bench'."
+				: "");
+}
+
+static bool is_clear(const struct comparison *comparison)
+{
+	return comparison->ratio_low > 1 || comparison->ratio_high < 1;
+}
+
+/* A change beyond chance comes before any other; then the larger comes first. */
+static bool stands_out(const struct comparison *a, const struct comparison *b)
+{
+	if (a->flaw || !isfinite(log(a->ratio)))
+		return false;
+	if (!b || is_clear(a) != is_clear(b))
+		return !b || is_clear(a);
+	return fabs(log(a->ratio)) > fabs(log(b->ratio));
+}
+
+static void diagnose_change(struct report *report, const struct comparison *largest)
+{
+	const char *qualifier = ", which these measurements cannot tell from chance";
+
+	if (is_clear(largest))
+		qualifier = report->comparisons.comparisons.count > 1 ? ", the largest clear change"
+								      : "";
+	else if (!isfinite(largest->ratio_low))
+		qualifier = ", on too few measurements to say how much of that is chance";
+	tally_diagnose(report, "'%s' is %s %s in %s%s.", or_unknown(largest->name),
+		       largest->ratio < 1 ? "down" : "up",
+		       tally_percent(fabs(largest->ratio - 1), 1).text, or_unknown(largest->metric),
+		       qualifier);
+}
+
+void diagnose_comparisons(struct report *report)
+{
+	const struct comparison *largest = NULL;
+
+	verdict_diagnose(report);
+	if (report->diagnosis)
+		return;
+	LIST_EACH(comparison, &report->comparisons.comparisons)
+		if (stands_out(comparison, largest))
+			largest = comparison;
+	if (largest)
+		diagnose_change(report, largest);
+}
+
+static bool any_matched(const struct report *report)
+{
+	LIST_EACH(comparison, &report->comparisons.comparisons)
+		if (comparison->method != METHOD_NONE)
+			return true;
+	return false;
+}
+
+void compare_conclude(struct report *report, bool on_samples)
+{
+	warn_of_origins(report);
+	diagnose_comparisons(report);
+	if (any_matched(report))
+		warn_of_drift(report, on_samples);
+	else
+		tally_diagnose(report, "No name is in both reports: name the two sides alike, with "
+				       "--command-name or by the stems of their files.");
+	changes_diagnose(report);
+}

@@ -1,0 +1,256 @@
+/* Joins runs by benchmark, and sums phases and counters. */
+#include "bench/saved/merge.h"
+
+#include "base/text.h"
+#include "bench/saved/merge_latency.h"
+#include "bench/saved/pool.h"
+#include "bench/saved/shards.h"
+#include "model/metric.h"
+
+#include <errno.h>
+
+/* Which benchmark of the result a saved one went into. */
+struct joint {
+	size_t index;
+	const struct saved *part;
+	const struct benchmark *source;
+};
+
+struct merger {
+	const struct saved *parts;
+	size_t count;
+	struct report *report;
+	LIST(struct joint) joints;
+};
+
+static bool has_joined(const struct merger *merger, const struct saved *part, size_t index)
+{
+	for (size_t i = merger->joints.count; i-- > 0 && merger->joints.items[i].part == part;)
+		if (merger->joints.items[i].index == index)
+			return true;
+	return false;
+}
+
+/* Two benchmarks that one report kept apart stay apart, even under one name. */
+static size_t place_for(struct merger *merger, const struct saved *part,
+			const struct benchmark *source)
+{
+	struct benchmarks *all = &merger->report->benchmarks;
+	struct benchmark *added;
+
+	for (size_t i = 0; i < all->benchmarks.count; i++)
+		if (benchmarks_match(&all->benchmarks.items[i], source) &&
+		    !has_joined(merger, part, i))
+			return i;
+	added = tally_value_add(&merger->report->arena, &tally_benchmark_type, &all->benchmarks);
+	added->name = source->name;
+	added->command = source->command;
+	added->parameters = source->parameters;
+	added->reference = source->reference;
+	added->shell_ns = source->shell_ns;
+	return all->benchmarks.count - 1;
+}
+
+static void join_benchmark(struct merger *merger, const struct saved *part,
+			   const struct benchmark *source)
+{
+	struct report *report = merger->report;
+	size_t index = place_for(merger, part, source);
+	struct benchmark *into = &report->benchmarks.benchmarks.items[index];
+
+	if (into->command && source->command && !same_name(into->command, source->command))
+		tally_warn(report, "commands_differ",
+			   "'%s' is another command in %s, but was pooled.", or_unknown(into->name),
+			   part->path);
+	if (into->shell_ns != source->shell_ns)
+		into->shell_ns = UNKNOWN;
+	pool_runs(&report->arena, into, source);
+	*LIST_ADD_IN(&report->arena, &merger->joints) = (struct joint){ index, part, source };
+}
+
+static void join_runs(struct merger *merger, const struct saved *part)
+{
+	struct arena *arena = &merger->report->arena;
+
+	LIST_EACH(benchmark, &part->report.benchmarks.benchmarks)
+		join_benchmark(merger, part, benchmark);
+	if (part->report.time && !part->report.benchmarks.benchmarks.count) {
+		struct benchmark *run = tally_arena_allocate(arena, sizeof(*run));
+
+		*run = benchmark_of_run(arena, &part->report);
+		join_benchmark(merger, part, run);
+	}
+	LIST_EACH(comparison, &part->report.comparisons.comparisons)
+		*LIST_ADD_IN(arena, &merger->report->comparisons.comparisons) = *comparison;
+}
+
+static void join_counters(struct counters *into, const struct counters *from)
+{
+	struct allocation *allocation = into->allocation;
+	struct locks *locks = into->locks;
+
+	if (allocation && from->allocation &&
+	    same_name(allocation->source, from->allocation->source)) {
+		allocation->bytes = add_both(allocation->bytes, from->allocation->bytes);
+		allocation->count = add_both(allocation->count, from->allocation->count);
+	} else {
+		into->allocation = NULL;
+	}
+	if (locks && from->locks) {
+		locks->acquisitions = add_both(locks->acquisitions, from->locks->acquisitions);
+		locks->wait_ns = add_both(locks->wait_ns, from->locks->wait_ns);
+		locks->held_ns = add_both(locks->held_ns, from->locks->held_ns);
+	} else {
+		into->locks = NULL;
+	}
+}
+
+static void join_pauses(struct report *report, const struct gc *from)
+{
+	if (!report->gc) {
+		report->gc = tally_value_new(&report->arena, &tally_gc_type);
+		report->gc->pauses.count = 0;
+	}
+	pool_distribution(&report->gc->pauses, &from->pauses);
+}
+
+/* Those about tails and scores are judged afresh on the whole. */
+static bool is_worth_keeping(const struct report *report, const struct warning *warning)
+{
+	static const char *const outdated[] = { "few_tail_samples", "diluted_tail", "no_score",
+						"suite_incomplete" };
+
+	for (size_t i = 0; i < COUNT_OF(outdated); i++)
+		if (same_name(warning->code, outdated[i]))
+			return false;
+	LIST_EACH(kept, &report->warnings)
+		if (same_name(kept->message, warning->message))
+			return false;
+	return true;
+}
+
+/* Keeps a fact about the machine while all parts agree on it. */
+static void join_fact(struct report *report, const char **fact, const char *other, const char *code,
+		      const char *what)
+{
+	if (*fact && other && !same_name(*fact, other))
+		tally_warn(report, code,
+			   "The %s differs, so pooled runs may not be alike: '%s' and '%s'.", what,
+			   *fact, other);
+	if (!same_name(*fact, other))
+		*fact = NULL;
+}
+
+static void join_origin(struct report *report, const struct report *part)
+{
+	join_fact(report, &report->collector, part->collector, "collector_differs", "collector");
+	if (!report->machine || !part->machine) {
+		report->machine = NULL;
+		return;
+	}
+	join_fact(report, &report->machine->cpu_model, part->machine->cpu_model,
+		  "cpu_model_differs", "CPU model");
+	if (!same_name(report->machine->kernel, part->machine->kernel))
+		report->machine->kernel = NULL;
+	if (report->machine->cpus != part->machine->cpus)
+		report->machine->cpus = UNKNOWN;
+}
+
+static void join_procedure(struct report *report, const struct procedure *from)
+{
+	struct procedure **into = &report->benchmarks.procedure;
+
+	if (!*into) {
+		*into = tally_value_new(&report->arena, &tally_procedure_type);
+		(*into)->metric = from->metric;
+		(*into)->time_unit_ns = from->time_unit_ns;
+	}
+	if (!same_name((*into)->metric, from->metric))
+		(*into)->metric = NULL;
+	(*into)->elapsed_ns = add_known((*into)->elapsed_ns, from->elapsed_ns);
+}
+
+static void begin(struct report *report, const struct report *first)
+{
+	report->collector = first->collector;
+	tally_value_copy(&report->arena, OPTIONAL(&tally_machine_type), &report->machine,
+			 &first->machine);
+	tally_value_copy(&report->arena, &tally_counters_type, &report->counters, &first->counters);
+}
+
+static int join_part(struct merger *merger, const struct saved *part, struct error *error)
+{
+	const struct report *from = &part->report;
+	struct report *report = merger->report;
+
+	if (same_name(from->kind, "gc") || from->trace || from->contrast)
+		return FAIL(error, -EINVAL, "%s is a report of '%s', which cannot be merged%s",
+			    part->path, from->kind,
+			    same_name(from->kind, "gc")
+				    ? ": give all the logs to one 'walltally gc'"
+				    : "");
+	if (part == merger->parts)
+		begin(report, from);
+	else
+		join_counters(&report->counters, &from->counters);
+	join_origin(report, from);
+	join_runs(merger, part);
+	pool_phases(&report->arena, &report->phases, &from->phases);
+	if (from->gc)
+		join_pauses(report, from->gc);
+	if (from->benchmarks.procedure)
+		join_procedure(report, from->benchmarks.procedure);
+	LIST_EACH(warning, &from->warnings)
+		if (is_worth_keeping(report, warning))
+			*LIST_ADD_IN(&report->arena, &report->warnings) = *warning;
+	report->partial |= from->partial;
+	return 0;
+}
+
+static int finish_benchmark(struct merger *merger, size_t index, struct tail_choice choice,
+			    struct error *error)
+{
+	struct benchmark *benchmark = &merger->report->benchmarks.benchmarks.items[index];
+	LIST(struct latency_source) sources = { 0 };
+	int result;
+
+	tally_benchmark_summarise(benchmark);
+	LIST_EACH(joint, &merger->joints)
+		if (joint->index == index)
+			*LIST_ADD(&sources) = (struct latency_source){ joint->part->path,
+								       &joint->source->latencies };
+	result = merge_latencies(sources.items, sources.count, choice, &benchmark->latencies,
+				 merger->report, error);
+	LIST_RELEASE(&sources);
+	return result;
+}
+
+static int join_series(struct merger *merger, struct tail_choice choice, struct error *error)
+{
+	struct report *report = merger->report;
+	LIST(struct latency_source) sources = { 0 };
+	int result;
+
+	for (size_t i = 0; i < merger->count; i++)
+		*LIST_ADD(&sources) = (struct latency_source){ merger->parts[i].path,
+							       &merger->parts[i].report.latencies };
+	result = merge_latencies(sources.items, sources.count, choice, &report->latencies, report,
+				 error);
+	LIST_RELEASE(&sources);
+	return result;
+}
+
+int merge_saved(const struct saved *parts, size_t count, struct tail_choice choice,
+		struct report *report, struct error *error)
+{
+	struct merger merger = { .parts = parts, .count = count, .report = report };
+	int result = 0;
+
+	for (size_t i = 0; !result && i < count; i++)
+		result = join_part(&merger, &parts[i], error);
+	for (size_t i = 0; !result && i < report->benchmarks.benchmarks.count; i++)
+		result = finish_benchmark(&merger, i, choice, error);
+	if (!result)
+		result = join_series(&merger, choice, error);
+	return result ? result : shards_check(parts, count, report, error);
+}

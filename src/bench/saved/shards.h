@@ -1,0 +1,11 @@
+/* Checks that the shards of a benchmark are all there, once each. */
+#pragma once
+
+#include "bench/saved/compare.h"
+
+/*
+ * Fails for shards of different splits. If one is missing, the merged report is partial and, under
+ * a gate, gets an inconclusive comparison in the place of that shard's.
+ */
+int shards_check(const struct saved *parts, size_t count, struct report *report,
+		 struct error *error);

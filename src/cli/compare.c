@@ -1,0 +1,113 @@
+/* walltally compare: what changed between two saved reports. */
+#include "bench/saved/compare.h"
+#include "base/text.h"
+#include "cli/exports.h"
+#include "cli/gate.h"
+#include "cli/scoring.h"
+#include "import/hyperfine.h"
+#include "report/text/benchmarks.h"
+#include "report/text/contrast.h"
+
+#include <math.h>
+#include <unistd.h>
+
+struct settings {
+	struct gate_settings gate;
+	double percentile;
+	struct exports exports;
+	struct output output;
+};
+
+static const struct settings defaults = {
+	.gate = GATE_DEFAULTS,
+	.percentile = NAN,
+	.output = { .stream = STDOUT_FILENO },
+};
+
+static const struct option tail_options[] = {
+	{ .name = "percentile",
+	  .values = "P",
+	  .store = store_percentile,
+	  .help = "Where the tail of a latency series begins. The default is the old report's." },
+	{ 0 },
+};
+
+static const struct option_group groups[] = {
+	{ "What to compare", gate_options, offsetof(struct settings, gate) },
+	{ NULL, tail_options, offsetof(struct settings, percentile) },
+	{ "Where to write it", output_text_options, offsetof(struct settings, output) },
+	{ NULL, output_file_options, offsetof(struct settings, output) },
+	{ NULL, export_options, offsetof(struct settings, exports) },
+	{ 0 },
+};
+
+static const struct example examples[] = {
+	{ "See what a patch did to each phase", "walltally compare before.json after.json" },
+	{ "Fail on a slowdown of over 5%, and say why",
+	  "walltally compare --gate 5% --export-summary summary.md main.json branch.json" },
+	{ 0 },
+};
+
+static int compare(struct settings *settings, struct saved *old, struct saved *new,
+		   struct report *report)
+{
+	const struct compare_request request = { settings->gate.metric, settings->gate.threshold,
+						 settings->percentile };
+	struct error error;
+
+	if (output_check(&settings->output, &error) ||
+	    exports_check(&settings->exports, &settings->output, &error) ||
+	    saved_results_open(old->path, &old->report, &error) ||
+	    saved_results_open(new->path, &new->report, &error) ||
+	    compare_saved(old, new, &request, report, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
+	if (!exports_deliver_all(&settings->exports, &settings->output, report))
+		return STATUS_FAILURE;
+	return (int)gate_status(&settings->gate, report);
+}
+
+static int run_compare(void *settings, const word_list *operands)
+{
+	struct saved old = { 0 };
+	struct saved new = { 0 };
+	struct report report;
+	int status;
+
+	if (operands->count != 2)
+		return complain_of_usage("compare", "give two reports: the old one, then the new");
+	old.path = operands->items[0];
+	new.path = operands->items[1];
+	tally_report_init(&report, "compare");
+	status = compare(settings, &old, &new, &report);
+	tally_report_release(&report);
+	tally_report_release(&old.report);
+	tally_report_release(&new.report);
+	return status;
+}
+
+static void print_compare(struct page *page, const struct report *report)
+{
+	if (report->contrast)
+		tally_print_in(page, TONE_STRONG, "walltally: from %s to %s\n",
+			       or_unknown(report->contrast->before.path),
+			       or_unknown(report->contrast->after.path));
+	tally_print_comparisons(page, report);
+	tally_print_contrast(page, report->contrast);
+	tally_print_conclusion(page, report);
+}
+
+const struct verb compare_verb = {
+	.name = "compare",
+	.operands = "OLD.json NEW.json",
+	.summary = "Show what changed between two saved reports",
+	.description =
+		"Compares benchmarks and latency series by name, or two runs, or the pauses of "
+		"two GC reports, and shows their phases as one tree. Either file may be "
+		"hyperfine's JSON. A name in only one of them is inconclusive under a gate.",
+	.groups = groups,
+	.examples = examples,
+	.defaults = &defaults,
+	.settings_size = sizeof(defaults),
+	.run = run_compare,
+	.print = print_compare,
+};

@@ -1,0 +1,168 @@
+/* walltally merge: joins the reports of shards, or of repeated measurements. */
+#include "bench/saved/merge.h"
+#include "base/memory.h"
+#include "bench/saved/conclusion.h"
+#include "cli/exports.h"
+#include "cli/gate.h"
+#include "cli/scoring.h"
+#include "import/hyperfine.h"
+#include "model/advice.h"
+#include "model/score.h"
+#include "report/text/benchmarks.h"
+#include "report/text/latency.h"
+#include "report/text/phases.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct settings {
+	struct gate_settings gate;
+	struct scoring scoring;
+	struct exports exports;
+	struct output output;
+};
+
+static const struct settings defaults = {
+	.gate = GATE_DEFAULTS,
+	.scoring = SCORING_DEFAULTS,
+	.output = { .stream = STDOUT_FILENO },
+};
+
+static const struct option verdict_options[] = {
+	{ .name = "inconclusive",
+	  .values = "pass|fail",
+	  .store = store_choice,
+	  .offset = offsetof(struct gate_settings, inconclusive),
+	  .choices = (const char *const[]){ "pass", "fail", NULL },
+	  .help = "Exit with 0 or with 3 if a shard's verdict is inconclusive. A missing shard "
+		  "never "
+		  "passes." },
+	{ 0 },
+};
+
+static const struct option_group groups[] = {
+	{ "Verdicts, tails and scores", verdict_options, offsetof(struct settings, gate) },
+	{ NULL, scoring_options, offsetof(struct settings, scoring) },
+	{ "Where to write it", output_text_options, offsetof(struct settings, output) },
+	{ NULL, output_file_options, offsetof(struct settings, output) },
+	{ NULL, export_options, offsetof(struct settings, exports) },
+	{ 0 },
+};
+
+static const struct example examples[] = {
+	{ "Join the shards of a CI matrix",
+	  "walltally merge --json all.json --export-summary summary.md shard-*.json" },
+	{ "Pool the latencies of several machines", "walltally merge host-*.json" },
+	{ 0 },
+};
+
+static double percentile_of(const void *context, const char *name)
+{
+	const struct scoring *scoring = context;
+
+	if (reference_named(&scoring->references, name))
+		return scoring_percentile(scoring, name);
+	return scoring->percentile;
+}
+
+/* With no new references, series keep those that they were saved with. */
+static int score(struct scoring *scoring, const struct saved *parts, size_t count,
+		 struct report *report, struct error *error)
+{
+	int64_t expected = 0;
+
+	if (scoring->against || scoring->score_path)
+		return scoring_finish(scoring, report, error);
+	for (size_t i = 0; i < count; i++)
+		if (parts[i].report.latencies.suite)
+			expected = greatest(expected, parts[i].report.latencies.suite->series);
+	tally_score_latencies(report, expected);
+	return scoring_write(scoring, report, error);
+}
+
+static int read_and_join(struct settings *settings, struct saved *parts, size_t count,
+			 struct report *report, struct error *error)
+{
+	const struct tail_choice choice = { percentile_of, &settings->scoring };
+	int result = output_check(&settings->output, error);
+
+	if (!result)
+		result = exports_check(&settings->exports, &settings->output, error);
+	for (size_t i = 0; !result && i < count; i++)
+		result = saved_results_open(parts[i].path, &parts[i].report, error);
+	return result ? result : merge_saved(parts, count, choice, report, error);
+}
+
+static int merge(struct settings *settings, struct saved *parts, size_t count,
+		 struct report *report)
+{
+	struct error error;
+	int status;
+
+	if (read_and_join(settings, parts, count, report, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
+	status = (int)gate_status(&settings->gate, report);
+	if (score(&settings->scoring, parts, count, report, &error))
+		status = complain(STATUS_FAILURE, "%s", error.message);
+	tally_advise_on_tails(report);
+	diagnose_comparisons(report);
+	tally_diagnose_latencies(report);
+	if (!report->diagnosis)
+		tally_diagnose(
+			report,
+			"To see a change, give this report and another to 'walltally compare'.");
+	return exports_deliver_all(&settings->exports, &settings->output, report) ? status
+										  : STATUS_FAILURE;
+}
+
+static int run_merge(void *options, const word_list *operands)
+{
+	struct settings *settings = options;
+	struct saved *parts;
+	struct report report;
+	int status;
+
+	if (!operands->count)
+		return complain_of_usage("merge", "give the reports to join");
+	parts = tally_allocate(operands->count, sizeof(*parts));
+	for (size_t i = 0; i < operands->count; i++)
+		parts[i].path = operands->items[i];
+	tally_report_init(&report, "merge");
+	status = scoring_prepare(&settings->scoring, "merge", UNKNOWN);
+	if (status == STATUS_SUCCESS)
+		status = merge(settings, parts, operands->count, &report);
+	scoring_release(&settings->scoring);
+	tally_report_release(&report);
+	for (size_t i = 0; i < operands->count; i++)
+		tally_report_release(&parts[i].report);
+	free(parts);
+	return status;
+}
+
+static void print_merge(struct page *page, const struct report *report)
+{
+	tally_print_in(page, TONE_STRONG, "walltally: merged reports%s\n",
+		       report->partial ? " (incomplete)" : "");
+	tally_print_benchmarks(page, report);
+	tally_print_comparisons(page, report);
+	tally_print_phases(page, &report->phases);
+	tally_print_latencies(page, report);
+	tally_print_conclusion(page, report);
+}
+
+const struct verb merge_verb = {
+	.name = "merge",
+	.operands = "FILE.json...",
+	.summary = "Join saved reports into one",
+	.description =
+		"Joins benchmarks' runs and latency histograms by name, losing nothing, and sums "
+		"phases. Verdicts stay as each shard reached them, and set the exit status. "
+		"Reports of single runs become one benchmark.",
+	.groups = groups,
+	.examples = examples,
+	.defaults = &defaults,
+	.settings_size = sizeof(defaults),
+	.run = run_merge,
+	.print = print_merge,
+};
