@@ -1,4 +1,6 @@
 """walltally trace on made-up text: what it makes of each turn that a trace can take."""
+import platform
+
 import pytest
 
 from harness import warning_codes
@@ -58,6 +60,14 @@ def test_nested_modes_count_once():
 def test_each_name_of_a_system_call(enter, leave):
     (call,) = nested(enter, leave, "3").report()["trace"]["syscalls"]
     assert (call["name"], call["count"], call["inclusive_ns"]) == ("read", 1, 50 * US)
+
+
+@pytest.mark.parametrize("machine", [platform.machine(), platform.machine() + " ", "vax"])
+def test_numbers_are_named_only_for_this_architecture(machine):
+    trace = nested()
+    trace.lines.insert(0, f"# arch : {machine}")
+    (call,) = trace.report()["trace"]["syscalls"]
+    assert (call["number"], call["name"] == "#0") == (0, machine == "vax")
 
 
 def test_a_call_that_sleeps_and_faults():

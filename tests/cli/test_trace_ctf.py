@@ -2,6 +2,7 @@
 import collections
 import csv
 import json
+import struct
 
 import pytest
 
@@ -109,6 +110,19 @@ def test_a_stream_that_is_cut_short_makes_the_report_partial(tmp_path):
     assert report["partial"] and "channel0_1" in report["warnings"][0]["message"]
     assert microseconds(thread_of(report, 7), "cpu") == [100]
     assert microseconds(thread_of(report, 8), "cpu", "unknown") == [10, 90]
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_metadata_in_packets_whole_and_cut_short(tmp_path, order):
+    trace = Ctf().switch(0, 0, 0, 0, 7).tick(10)
+    text = trace.metadata.encode()
+    bits = 8 * (37 + len(text))
+    packet = struct.pack(order + "I16xIII3xBB", 0x75D11D57, 0, bits, bits + 64, 1, 8) + text
+    metadata = trace.write(tmp_path) / "metadata"
+    metadata.write_bytes(packet + bytes(8))
+    assert microseconds(thread_of(report_of("trace", tmp_path), 7), "cpu") == [10]
+    metadata.write_bytes(packet[:-9])
+    assert "metadata is cut short" in walltally("trace", tmp_path, status=1).stderr
 
 
 def test_what_is_no_single_kernel_trace_is_named_as_such(tmp_path):

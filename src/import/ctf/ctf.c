@@ -1,7 +1,7 @@
 /* Finds the kernel trace in a tree of folders. */
 #include "import/ctf/ctf.h"
 
-#include "os/file.h"
+#include "import/ctf/metadata.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -9,28 +9,16 @@
 #include <sys/stat.h>
 
 enum {
-	MOST_LEVELS = 16,
-	MOST_METADATA_BYTES = 256 * 1024 * 1024,
+	MOST_LEVELS = 16
 };
 
 struct search {
 	folder_list kernel_traces;
 	bool saw_user_trace;
-	struct error first_error; /* of a folder that could not be listed */
+	struct error listing_error; /* of the first folder that could not be listed */
+	struct error metadata_error;
 	struct arena arena;
 };
-
-/* An LTTng session keeps the traces of programs beside that of the kernel. */
-static bool is_user_trace(const char *metadata_path)
-{
-	static const char domain[] = "domain = \"ust\"";
-	struct buffer text = { 0 };
-	bool found = tally_file_read(metadata_path, MOST_METADATA_BYTES, &text, NULL) == 0 &&
-		     memmem(tally_buffer_text(&text), text.length, domain, sizeof(domain) - 1);
-
-	tally_buffer_release(&text);
-	return found;
-}
 
 static void search_folder(struct search *search, const char *path, int level);
 
@@ -41,8 +29,8 @@ static void search_below(struct search *search, const char *path, int level)
 	const struct dirent *entry;
 	struct stat status;
 
-	if (!folder && !*search->first_error.message)
-		tally_error_set_errno(&search->first_error, "cannot list %s", path);
+	if (!folder && !*search->listing_error.message)
+		tally_error_set_errno(&search->listing_error, "cannot list %s", path);
 	while (folder && (entry = readdir(folder)) != NULL) {
 		const char *inner;
 
@@ -59,16 +47,17 @@ static void search_below(struct search *search, const char *path, int level)
 static void search_folder(struct search *search, const char *path, int level)
 {
 	const char *metadata = tally_arena_printf(&search->arena, "%s/metadata", path);
+	bool is_of_user_space = false;
 	struct stat status;
 
 	if (stat(metadata, &status) != 0 || !S_ISREG(status.st_mode)) {
 		if (level < MOST_LEVELS)
 			search_below(search, path, level);
-	} else if (is_user_trace(metadata)) {
-		search->saw_user_trace = true;
-	} else {
+	} else if (metadata_check(metadata, &is_of_user_space, &search->metadata_error) == 0 &&
+		   !is_of_user_space) {
 		*LIST_ADD_IN(&search->arena, &search->kernel_traces) = path;
 	}
+	search->saw_user_trace |= is_of_user_space;
 }
 
 static int by_name(const void *one, const void *other)
@@ -97,10 +86,12 @@ int ctf_read(struct trace_reader *reader, const char *path, struct error *error)
 
 	search_folder(&search, path, 0);
 	LIST_SORT(&search.kernel_traces, by_name);
-	if (search.kernel_traces.count)
+	if (*search.metadata_error.message)
+		result = FAIL(error, -EBADMSG, "%s", search.metadata_error.message);
+	else if (search.kernel_traces.count)
 		result = read_found(reader, &search.kernel_traces, error);
-	else if (*search.first_error.message)
-		result = FAIL(error, -EACCES, "%s", search.first_error.message);
+	else if (*search.listing_error.message)
+		result = FAIL(error, -EACCES, "%s", search.listing_error.message);
 	else if (search.saw_user_trace)
 		result = FAIL(error, -ENOENT,
 			      "%s holds only traces of user space: record the kernel's, with "

@@ -105,12 +105,15 @@ bool salvage_trace(struct salvage *salvage, const char *folder)
 {
 	char *original = realpath(folder, NULL);
 	DIR *entries = original ? opendir(original) : NULL;
+	bool metadata_is_sound;
 	const struct dirent *entry;
 
 	if (entries) {
 		salvage->folder = make_folder(salvage, original);
 		salvage->bench = salvage->folder ? make_folder(salvage, original) : NULL;
-		while (salvage->bench && (entry = readdir(entries)) != NULL)
+		metadata_is_sound =
+			salvage->bench && salvage->opens(salvage->context, salvage->bench);
+		while (metadata_is_sound && (entry = readdir(entries)) != NULL)
 			if (entry->d_name[0] != '.' && strcmp(entry->d_name, "metadata") != 0)
 				salvage_stream(salvage, original, entry->d_name);
 		closedir(entries);

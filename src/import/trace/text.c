@@ -136,7 +136,7 @@ static void read_comment(struct text *text, struct line line)
 		dialect_set_kernel(&reader->dialect, found.names[0].start, line.end);
 	else if (pattern_fits("# arch : %N$", line, &found))
 		calls_set_machine(&reader->calls, found.names[0].start,
-				  line_length(found.names[0]));
+				  strcspn(found.names[0].start, " \t\n"));
 	else if (pattern_fits("##### CPU %n buffer started", line, &found))
 		timeline_add_gap(reader->timeline, id_of(found.numbers[SLOT_NUMBER]));
 	else if (pattern_fits("# entries-in-buffer/entries-written: %t/%u", line, &found) &&

@@ -134,12 +134,12 @@ static int read_remains(struct merge *merge, int result)
 	struct error *error = merge->error;
 
 	merge->error = NULL;
-	if (salvage_trace(&salvage, merge->path))
+	if (salvage_trace(&salvage, merge->path)) {
 		read_folders(merge, &(folder_list){ &salvage.folder, 1, 1 });
-	if (merge->stream_count)
 		tally_error_set(error, "the stream %s is cut short or damaged%s",
 				salvage.first_damaged,
-				salvage.damaged_count > 1 ? ", and not it alone" : "");
+				salvage.damaged_count > 1 ? ", as are others" : "");
+	}
 	salvage_release(&salvage);
 	return result;
 }
