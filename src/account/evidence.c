@@ -71,6 +71,13 @@ int64_t halted_between(const halt_list *halts, int64_t from_ns, int64_t to_ns)
 	return halted_ns;
 }
 
+bool near_a_halt(const halt_list *halts, int64_t time_ns)
+{
+	const int64_t margin_ns = 10 * MILLISECOND;
+
+	return halted_between(halts, time_ns - margin_ns, time_ns + margin_ns) > 0;
+}
+
 struct estimate evidence_taken_cpu(const struct evidence *evidence)
 {
 	const struct weather *weather = &evidence->weather;

@@ -3,6 +3,9 @@
 
 #include "account/timeline.h"
 
+/* Being stopped, handling a signal or looking at a flag takes a thread less CPU time than this. */
+#define REAL_WORK_NS (300 * MICROSECOND)
+
 /* An estimate, and the least and the most that the truth can be. */
 struct estimate {
 	int64_t low_ns;
@@ -49,7 +52,7 @@ struct weather {
 struct evidence {
 	int64_t start_ns;
 	int64_t end_ns;
-	int64_t end_doubt_ns;	 /* the command may have ended this much earlier */
+
 	int64_t system_sleep_ns; /* which CLOCK_MONOTONIC leaves out */
 	int64_t cpu_ns;		 /* as the kernel accounts it */
 	struct weather weather;
@@ -71,6 +74,9 @@ void evidence_add_vigil(struct evidence *evidence, struct vigil vigil);
 
 /* How much of a stretch lies in halts. */
 int64_t halted_between(const halt_list *halts, int64_t from_ns, int64_t to_ns);
+
+/* Whether a thread that stirs at this time may only be stopping for a halt, or continuing. */
+bool near_a_halt(const halt_list *halts, int64_t time_ns);
 
 /* CPU time that went to other programs or that a quota withheld. Without evidence, all of it. */
 struct estimate evidence_taken_cpu(const struct evidence *evidence);

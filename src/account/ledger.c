@@ -1,6 +1,7 @@
 /* Books each delay once, in the order suspended, stolen, throttled, contention. */
 #include "account/ledger.h"
 
+#include "account/processes.h"
 #include "account/suspension.h"
 
 static const char *const halt_causes[] = {
@@ -34,6 +35,7 @@ static struct estimate stolen_cpu(const struct evidence *evidence)
 	if (ours_ns > 0)
 		stolen.likely_ns =
 			scale(proven_ns, ours_ns, greatest(in_use_ns - proven_ns, ours_ns));
+	stolen.high_ns = least(stolen.high_ns, proven_ns + weather->tick_ns / 2);
 	if (evidence->on_cpu_ns != UNKNOWN) {
 		stolen.low_ns = clamp(evidence->on_cpu_ns - evidence->cpu_ns, 0,
 				      weather->stolen_ns + weather->tick_ns);
@@ -73,23 +75,49 @@ static void list_suspension(struct report *report, int64_t start_ns, int64_t len
 		(struct suspension){ start_ns, length_ns, cause };
 }
 
+/* A halted thread looks asleep, so its share of the halts comes out of its blocked time. */
+static void suspend_threads(process_list *processes, const halt_list *standstills)
+{
+	LIST_EACH(process, processes) {
+		LIST_EACH(thread, &process->threads) {
+			int64_t halted_ns =
+				least(thread->blocked_ns,
+				      halted_between(standstills, thread->start_ns,
+						     thread->start_ns + thread->elapsed_ns));
+
+			thread->blocked_ns -= halted_ns;
+			thread->suspended_ns += halted_ns;
+		}
+		process_sum_threads(process);
+	}
+}
+
 static struct estimate book_halts(struct evidence *evidence, struct report *report)
 {
+	halt_list standstills = { 0 }; /* from the start of the run */
 	int64_t usual_sleep_ns = evidence->halts.count ? suspension_usual_sleep_ns(evidence) : 0;
 	struct estimate total = { 0 };
 
 	LIST_EACH(halt, &evidence->halts) {
 		struct halt_effect effect = suspension_judge(evidence, halt, usual_sleep_ns);
+		int64_t end_ns;
 
 		total.low_ns += effect.delay.low_ns;
 		total.likely_ns += effect.delay.likely_ns;
 		total.high_ns += effect.delay.high_ns;
 		timeline_lose_idle(&evidence->timeline, halt->start_ns, halt->end_ns,
 				   effect.delay.likely_ns);
-		if (effect.still_ns > 0)
-			list_suspension(report, greatest(halt->start_ns - evidence->start_ns, 0),
-					effect.still_ns, halt_causes[halt->cause]);
+		if (effect.still_ns <= 0)
+			continue;
+		end_ns = least(halt->end_ns, evidence->end_ns) - evidence->start_ns;
+		*LIST_ADD(&standstills) =
+			(struct halt){ .start_ns = end_ns - effect.still_ns, .end_ns = end_ns };
+		list_suspension(report, end_ns - effect.still_ns, effect.still_ns,
+				halt_causes[halt->cause]);
 	}
+	if (report->processes && standstills.count)
+		suspend_threads(report->processes, &standstills);
+	LIST_RELEASE(&standstills);
 	if (evidence->system_sleep_ns)
 		list_suspension(report, UNKNOWN, evidence->system_sleep_ns, "system sleep");
 	return total;
@@ -99,9 +127,10 @@ static void set_bounds(const struct evidence *evidence, struct estimate stolen,
 		       struct estimate suspended, struct ledger *ledger)
 {
 	int64_t awake_ns = evidence->end_ns - evidence->start_ns;
-	int64_t least_lost_ns = evidence->delay.low_ns + stolen.low_ns + suspended.low_ns;
-	int64_t most_lost_ns = evidence->delay.high_ns + stolen.high_ns + suspended.high_ns +
-			       evidence->end_doubt_ns;
+	/* With the CPUs to itself, the program would still have had us beside it. */
+	int64_t least_lost_ns = evidence->delay.low_ns + stolen.low_ns + suspended.low_ns -
+				evidence->weather.own_cpu_ns;
+	int64_t most_lost_ns = evidence->delay.high_ns + stolen.high_ns + suspended.high_ns;
 
 	ledger->active_low_ns = clamp(awake_ns - most_lost_ns, 0, ledger->active_ns);
 	ledger->active_high_ns = clamp(awake_ns - least_lost_ns, ledger->active_ns, awake_ns);

@@ -4,9 +4,6 @@
  */
 #include "account/suspension.h"
 
-/* Being stopped or continued wakes each sleeping thread for a moment. Work is more than that. */
-#define REAL_WORK_NS (300 * MICROSECOND)
-
 /* How soon after a halt a program that has work gets back to it. */
 #define RESUMPTION_NS (15 * MILLISECOND)
 

@@ -4,14 +4,17 @@
 /* Less imbalance than this can come from a single time slice. */
 #define LEAST_IMBALANCE_NS (8 * MILLISECOND)
 
-/* What handling a signal, or looking at a flag, can take. */
-#define GLANCE_NS (300 * MICROSECOND)
+/* Few programs hold a lock for more work than this. */
+#define LONGEST_HOLD_NS (2 * MILLISECOND)
 
-/* Consecutive timed sleeps of one thread, with no more than a glance between them. */
+/* Consecutive timed sleeps of one thread, with little work between them. */
 struct chain {
 	int32_t first;
 	int32_t last;
 	int64_t length;
+	int64_t longest_ns;
+	int64_t slept_ns;
+	int64_t work_ns;
 };
 
 static bool finished_together(const struct script *script, const struct step *step)
@@ -45,6 +48,19 @@ void adaptive_note_finisher(struct script *script, int32_t index)
 			total_ns / (int64_t)script->finishers.count;
 }
 
+void adaptive_note_sibling_wake(const struct script *script, struct step *step,
+				struct strand *waker)
+{
+	struct strand *strand = step->strand;
+	int64_t wait_ns = least(script->work_ns - strand->work_at_sleep_ns, step->slept_ns);
+
+	waker->has_woken_a_sibling = true;
+	if (wait_ns >= LONGEST_HOLD_NS)
+		return;
+	step->lock_wait_ns = wait_ns;
+	strand->lock_waits += strand->has_woken_a_sibling && 3 * wait_ns < strand->burst_ns;
+}
+
 /* A thread that others wake is never woken while they are all off their CPUs. */
 bool step_is_timed(const struct step *step, bool strict)
 {
@@ -57,15 +73,27 @@ bool step_is_timed(const struct step *step, bool strict)
 	return 4 * strand->lone_wakes >= strand->guessed_wakes;
 }
 
-static bool is_glance(const struct step *step)
+/* Adds a timed sleep, and says whether the chain can go on after the work that follows it. */
+static bool extend(struct chain *chain, const struct script *script, int32_t index)
 {
-	return !step->wakes_another && step->work_ns < GLANCE_NS + step->slept_ns / 50;
+	const struct step *step = step_at(script, index);
+	const struct step *next = step_at(script, step->next);
+
+	if (chain->length++ == 0)
+		chain->first = index;
+	chain->last = index;
+	chain->longest_ns = greatest(chain->longest_ns, step->slept_ns);
+	chain->slept_ns += step->slept_ns;
+	chain->work_ns += step->work_ns;
+	return !step->wakes_another && !(next && next->exits) &&
+	       chain->work_ns < REAL_WORK_NS + chain->slept_ns / 10 &&
+	       step->work_ns < REAL_WORK_NS + step->slept_ns;
 }
 
 /* A stop or a freeze breaks a sleep in two, and the second part says what it was waiting for. */
 static void remove_halts(struct script *script, struct step *step, const halt_list *halts)
 {
-	const int64_t margin_ns = 10 * MILLISECOND;
+
 	struct step *next = step_at(script, step->next);
 
 	if (step->cue == CUE_NONE || !step->woken_ns)
@@ -73,8 +101,8 @@ static void remove_halts(struct script *script, struct step *step, const halt_li
 	step->slept_ns -=
 		least(step->slept_ns,
 		      halted_between(halts, step->woken_ns - step->slept_ns, step->woken_ns));
-	if (next && next->woken_ns && step->work_ns < GLANCE_NS &&
-	    halted_between(halts, step->woken_ns - margin_ns, step->woken_ns + margin_ns)) {
+	if (next && next->woken_ns && step->work_ns < REAL_WORK_NS &&
+	    near_a_halt(halts, step->woken_ns)) {
 		next->latency_ns += next->cue == CUE_TIMER ? step->slept_ns + step->latency_ns : 0;
 		step->slept_ns = 0;
 		step->latency_ns = 0;
@@ -92,7 +120,7 @@ static void loosen(struct script *script, struct chain chain)
 
 static bool leads_to_exit(const struct script *script, const struct step *step)
 {
-	for (int steps = 0; step && steps < 4 && step->work_ns < GLANCE_NS; steps++) {
+	for (int steps = 0; step && steps < 4 && step->work_ns < REAL_WORK_NS; steps++) {
 		if (step->exits)
 			return true;
 		step = step_at(script, step->next);
@@ -104,7 +132,7 @@ static bool leads_to_exit(const struct script *script, const struct step *step)
 static bool were_timeouts(const struct script *script, struct chain chain, const struct step *woken)
 {
 	return chain.length > 0 && (chain.length > 1 || leads_to_exit(script, woken)) &&
-	       2 * woken->slept_ns <= 3 * step_at(script, chain.last)->slept_ns;
+	       2 * woken->slept_ns <= 3 * chain.longest_ns;
 }
 
 static void mark_strand(struct script *script, const struct strand *strand)
@@ -115,17 +143,13 @@ static void mark_strand(struct script *script, const struct strand *strand)
 	     index = step_at(script, index)->next) {
 		const struct step *step = step_at(script, index);
 		bool timed = step_is_timed(step, false);
-		const struct step *next = step_at(script, step->next);
 
-		if (timed)
-			chain = (struct chain){ chain.length ? chain.first : index, index,
-						chain.length + 1 };
-		if (timed && is_glance(step) && !(next && next->exits))
+		if (timed && extend(&chain, script, index))
 			continue;
 		if (timed ? chain.length >= 3 && step->milestone != NO_STEP
 			  : step->cue != CUE_NONE && were_timeouts(script, chain, step))
 			loosen(script, chain);
-		chain.length = 0;
+		chain = (struct chain){ 0 };
 	}
 	loosen(script, chain); /* it is still at it */
 }

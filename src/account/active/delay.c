@@ -8,8 +8,9 @@
 #define USUAL_WAKE_NS (10 * MICROSECOND)
 #define SLOW_WAKE_NS (60 * MICROSECOND)
 
-/* What a preemption can cost a thread in refilling its caches. */
+/* What refilling its caches can cost a thread after a preemption, and after a long wait. */
 #define REFILL_NS (20 * MICROSECOND)
+#define COLD_START_NS (600 * MICROSECOND)
 
 /* The halts in which the program did stand still, and how long it did so within the act. */
 static int64_t find_still_halts(const struct script *script, const struct evidence *evidence,
@@ -30,21 +31,22 @@ static int64_t find_still_halts(const struct script *script, const struct eviden
 	return total_ns;
 }
 
+static int64_t short_ns(const struct shortfall *shortfall)
+{
+	return shortfall->certainly_short_ns + shortfall->possibly_short_ns;
+}
+
 void delay_add_act(struct delay *delay, struct script *script, const struct demand *demand,
 		   const struct evidence *evidence, bool is_last)
 {
-	const struct shortfall *now = &demand->shortfall;
-	const struct shortfall *before = &delay->shortfall;
+	const struct stage likely = { demand->cpus, is_last, false, USUAL_WAKE_NS };
+	const struct stage strict = { demand->cpus, is_last, true, SLOW_WAKE_NS };
 	int64_t length_ns = demand->now_ns - script->start_ns;
-	int64_t most_ns = now->short_ns - before->short_ns;
-	int64_t blamed_ns =
-		now->certain_ns + now->possible_ns - before->certain_ns - before->possible_ns;
-	struct stage likely = { demand->cpus, is_last, false, USUAL_WAKE_NS };
-	struct stage strict = { demand->cpus, is_last, true, SLOW_WAKE_NS };
+	int64_t most_ns = short_ns(&demand->shortfall) - short_ns(&delay->shortfall);
 	halt_list still = { 0 };
 
-	if (blamed_ns < length_ns / 1000) { /* too little to be worth the time */
-		delay->replayed_ns += now->share_ns - before->share_ns;
+	if (most_ns < length_ns / 1000) { /* too little to be worth the time */
+		delay->replayed_ns += demand->shortfall.share_ns - delay->shortfall.share_ns;
 	} else {
 		length_ns -= find_still_halts(script, evidence, demand->now_ns, &still);
 		adaptive_mark_sleeps(script, &still);
@@ -52,39 +54,45 @@ void delay_add_act(struct delay *delay, struct script *script, const struct dema
 		delay->strictly_replayed_ns +=
 			clamp(length_ns - replay(script, strict), 0, most_ns);
 	}
-	delay->shortfall = *now;
+	delay->shortfall = demand->shortfall;
 	LIST_RELEASE(&still);
 }
 
-/* The denied CPU time that others are to blame for, given how much they took in all. */
+/* How much of the doubtful denied CPU time others are to blame for, given what they took. */
 static int64_t blamed(const struct shortfall *shortfall, int64_t taken_ns)
 {
-	return shortfall->certain_ns +
-	       clamp(taken_ns - shortfall->certain_ns, 0, shortfall->possible_ns);
+	return clamp(taken_ns - shortfall->certain_ns, 0, shortfall->possible_ns);
+}
+
+/* A delay, less any part that others cannot be blamed for. */
+static int64_t limited(int64_t delay_ns, const struct shortfall *shortfall, int64_t taken_ns)
+{
+	return least(delay_ns, shortfall->certainly_short_ns + scale(shortfall->possibly_short_ns,
+								     blamed(shortfall, taken_ns),
+								     shortfall->possible_ns));
 }
 
 void delay_conclude(const struct delay *delay, struct disturbance disturbance,
 		    struct evidence *evidence)
 {
 	const struct shortfall *shortfall = &delay->shortfall;
-	const int64_t denied_ns = shortfall->denied_ns;
 	struct estimate taken = evidence_taken_cpu(evidence);
 	int64_t least_ns = least(delay->strictly_replayed_ns, delay->replayed_ns);
 	int64_t most_ns = greatest(delay->replayed_ns, shortfall->share_ns);
 	int64_t unseen_ns = shortfall->unseen_ns + disturbance.unmeasured_sleep_ns;
-	int64_t refills_ns = least(disturbance.preemptions * REFILL_NS, shortfall->certain_ns);
+	int64_t cold_ns =
+		least(disturbance.preemptions * REFILL_NS + disturbance.long_waits * COLD_START_NS,
+		      shortfall->certain_ns);
 
 	/* A run too short for the machine's counters still shows whether it was being crowded. */
 	taken.likely_ns = greatest(taken.likely_ns, 2 * shortfall->certain_ns);
 	taken.high_ns = greatest(taken.high_ns, taken.likely_ns);
-	evidence->denied_cpu_ns = blamed(shortfall, taken.likely_ns);
+	evidence->denied_cpu_ns = shortfall->certain_ns + blamed(shortfall, taken.likely_ns);
 	evidence->delay = (struct estimate){
-		.low_ns = greatest(scale(least_ns, blamed(shortfall, taken.low_ns), denied_ns) -
-					   refills_ns,
-				   0),
-		.likely_ns = scale(delay->replayed_ns, evidence->denied_cpu_ns, denied_ns),
-		.high_ns = scale(most_ns, blamed(shortfall, taken.high_ns), denied_ns) +
-			   refills_ns + least(unseen_ns, taken.likely_ns),
+		.low_ns = greatest(limited(least_ns, shortfall, taken.low_ns) - cold_ns / 2, 0),
+		.likely_ns = limited(delay->replayed_ns, shortfall, taken.likely_ns),
+		.high_ns = limited(most_ns, shortfall, taken.high_ns) + cold_ns +
+			   least(unseen_ns, taken.likely_ns),
 	};
 	/* With holes in the records, only the machine's counters still bound the delay. */
 	if (disturbance.lost_records) {

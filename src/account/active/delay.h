@@ -18,6 +18,7 @@ struct delay {
 /* Counts that the models' own errors grow with. */
 struct disturbance {
 	int64_t preemptions;
+	int64_t long_waits; /* after them */
 	int64_t unmeasured_sleep_ns;
 	bool lost_records;
 };

@@ -17,20 +17,24 @@ static void accrue(struct demand *demand, int64_t until_ns, bool idle_wake)
 	int64_t denied = greatest(wanted - demand->running, 0);
 	int64_t certain = demand->running || idle_wake ? least(demand->usurped, denied) : denied;
 	int64_t possible = demand->foreign_cpus == NOBODY ? denied - certain : 0;
+	int64_t lost_ns;
 
 	if (demand->foreign_cpus != NOBODY)
 		certain = clamp(demand->foreign_cpus, certain, denied);
+	lost_ns = denied ? span_ns * (certain + possible) / wanted : 0;
 	timeline_accrue(demand->timeline, demand->now_ns, until_ns,
 			(struct accrual){
 				.cpu_ns = demand->running * span_ns,
 				.busy_ns = wanted || demand->unknown ? span_ns : 0,
-				.lost_ns = denied ? span_ns * (certain + possible) / wanted : 0,
+				.lost_ns = lost_ns,
 			});
-	shortfall->denied_ns += denied * span_ns;
+	demand->cpu_ns += demand->running * span_ns;
+
 	shortfall->certain_ns += certain * span_ns;
 	shortfall->possible_ns += possible * span_ns;
-	shortfall->short_ns += denied ? span_ns : 0;
-	shortfall->share_ns += denied ? span_ns * denied / wanted : 0;
+	shortfall->certainly_short_ns += certain ? span_ns : 0;
+	shortfall->possibly_short_ns += possible && !certain ? span_ns : 0;
+	shortfall->share_ns += lost_ns;
 	shortfall->unseen_ns += demand->unknown ? span_ns : 0;
 	demand->now_ns = until_ns;
 }

@@ -6,13 +6,14 @@
 
 /* Sums over time. CPU time that is wanted and not had is denied. */
 struct shortfall {
-	int64_t denied_ns;
 	int64_t certain_ns;  /* denied because another program or a quota held the CPU */
 	int64_t possible_ns; /* denied for that reason, or just by where the scheduler put threads
 			      */
-	int64_t short_ns;    /* wall time with any denied: no delay can be longer */
-	int64_t share_ns;    /* the delay, if all runnable threads could have run at once */
-	int64_t unseen_ns;   /* wall time with a thread in an unknown state */
+	int64_t certainly_short_ns; /* wall time with any of the first kind: no delay can be longer
+				     */
+	int64_t possibly_short_ns;  /* wall time with only the second */
+	int64_t share_ns;	    /* the delay, if all runnable threads could have run at once */
+	int64_t unseen_ns;	    /* wall time with a thread in an unknown state */
 };
 
 /* A zeroed one with a timeline, CPUs and the time is ready. */
@@ -21,6 +22,7 @@ struct demand {
 	int cpus;
 	int foreign_cpus; /* or NOBODY */
 	int64_t now_ns;
+	int64_t cpu_ns; /* that it has had so far */
 	struct shortfall shortfall;
 
 	int running;

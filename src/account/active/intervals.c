@@ -9,29 +9,62 @@ void interval_absorb(struct interval *interval, const struct interval *next)
 	interval->cpu_ns += next->cpu_ns;
 	interval->unseen_ns += next->unseen_ns;
 	interval->relayed_ns += next->relayed_ns;
-	interval->spread_ns += next->spread_ns;
+	interval->catch_up_ns += next->catch_up_ns;
+	interval->company_ns += next->company_ns;
 	interval->churned_ns += next->churned_ns;
+}
+
+static double within(double value, double low, double high)
+{
+	return value < low ? low : value > high ? high : value;
+}
+
+static double per_busy(const struct interval *interval, int64_t amount_ns)
+{
+	return interval->busy_ns ? ratio(amount_ns, interval->busy_ns) : 0;
+}
+
+/* How many threads would have run at once. */
+struct parallelism {
+	double fewest;
+	double likely;
+	double most;
+};
+
+/*
+ * Those that were runnable together, with two corrections. A thread that only waits its turn to
+ * hand over looks parallel, and the rarer the overlap, the likelier it is that. And threads that
+ * come and go together are often found after the first of them has finished.
+ */
+static struct parallelism parallelism_of(const struct interval *interval, int cpus)
+{
+	double apparent = within(per_busy(interval, interval->runnable_ns), 1, cpus);
+	double relayed = per_busy(interval, interval->relayed_ns);
+	double churned = within(per_busy(interval, interval->churned_ns), 0, 1);
+	double company = within(per_busy(interval, interval->company_ns) + churned, apparent, cpus);
+	double overlap = within(apparent - 1, 0, 1);
+	double illusion = relayed * relayed * (1 - churned) * overlap * (1 - overlap * overlap);
+	double doubt = within(1.5 * relayed + 0.25 * churned, 0, 1);
+	double likely = apparent - illusion + churned * overlap * (company - apparent);
+
+	return (struct parallelism){
+		.fewest = within(apparent - 0.75 * doubt * (apparent - 1), 1, likely),
+		.likely = likely,
+		.most = within(apparent + 0.8 * (company - apparent), likely, cpus),
+	};
 }
 
 /* How long the interval's work takes on free CPUs. */
 static struct estimate working_time(const struct interval *interval, int64_t cpu_ns, int cpus)
 {
-	double runnable = interval->busy_ns ? ratio(interval->runnable_ns, interval->busy_ns) : 1;
-	double apparent = runnable < 1 ? 1 : runnable > cpus ? cpus : runnable;
-	double doubtful = interval->busy_ns ? ratio(interval->relayed_ns, interval->busy_ns) : 0;
-	double extra = apparent - 1;
-	/* A thread that waits its turn to hand over looks parallel, the more so the rarer it is. */
-	double likely = apparent - doubtful * (extra < 1 ? extra - extra * extra : 0);
-	double fewest = apparent - doubtful * extra;
-	double churn = interval->busy_ns ? ratio(least(interval->churned_ns, interval->busy_ns),
-						 interval->busy_ns)
-					 : 0;
-	double most = apparent + churn * (cpus - apparent < 1 ? cpus - apparent : 1) / 2;
+	struct parallelism parallelism = parallelism_of(interval, cpus);
+	int64_t catch_up_ns = interval->catch_up_ns;
 
 	return (struct estimate){
-		.low_ns = (int64_t)((double)cpu_ns / most) - interval->spread_ns,
-		.likely_ns = (int64_t)((double)cpu_ns / likely),
-		.high_ns = (int64_t)((double)cpu_ns / fewest) + interval->spread_ns,
+		.low_ns = (int64_t)((double)cpu_ns / parallelism.most) + least(catch_up_ns, 0),
+		.likely_ns = (int64_t)((double)cpu_ns / parallelism.likely) + catch_up_ns,
+		.high_ns =
+			(int64_t)((double)cpu_ns / parallelism.fewest) + greatest(catch_up_ns, 0),
 	};
 }
 
@@ -63,11 +96,9 @@ static void limit_to_taken(struct evidence *evidence, int64_t denied_ns)
 	struct estimate taken = evidence_taken_cpu(evidence);
 	struct estimate *delay = &evidence->delay;
 
-	denied_ns = greatest(denied_ns, 1);
-	evidence->denied_cpu_ns = least(denied_ns, taken.likely_ns);
-	delay->low_ns =
-		scale(greatest(delay->low_ns, 0), least(denied_ns, taken.low_ns), denied_ns);
-	delay->likely_ns = scale(greatest(delay->likely_ns, 0), evidence->denied_cpu_ns, denied_ns);
+	evidence->denied_cpu_ns = clamp(denied_ns, 0, taken.likely_ns);
+	delay->low_ns = clamp(delay->low_ns, 0, taken.low_ns);
+	delay->likely_ns = clamp(delay->likely_ns, 0, taken.likely_ns);
 	delay->high_ns = least(delay->high_ns, taken.high_ns);
 }
 

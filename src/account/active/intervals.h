@@ -10,8 +10,9 @@ struct interval {
 	int64_t cpu_ns;	     /* of the threads that were seen */
 	int64_t unseen_ns;   /* the part of runnable that no seen thread accounts for */
 	int64_t relayed_ns; /* the part of busy in which threads also slept, maybe for each other */
-	int64_t spread_ns;  /* how much further some threads had got than others when they slept */
-	int64_t churned_ns; /* the part of the interval in which threads came and went */
+	int64_t catch_up_ns; /* to add to its working time, for threads that are ahead or behind */
+	int64_t company_ns;  /* busy, times the number of threads that did real work */
+	int64_t churned_ns;  /* the part of the interval in which threads came and went */
 };
 
 /* Adds the next interval to one that ends where it starts. */

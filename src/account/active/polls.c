@@ -2,7 +2,6 @@
 #include "account/active/polls.h"
 
 #include "account/active/intervals.h"
-#include "account/active/vigilance.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -27,18 +26,23 @@ struct thread_history {
 	int64_t turns;
 	bool was_runnable;
 	int64_t settled_cpu_ns;
-	int64_t worked_ns; /* the end of the last interval in which it did real work */
-	int64_t lead_ns;   /* over the mean of the threads that have been runnable beside it */
+	int64_t stirred_ns;  /* the end of the last interval in which it ran, other than for a halt
+			      */
+	int64_t lead_ns;     /* over the mean of the threads that have been runnable beside it */
+	int64_t runnable_ns; /* in the interval being settled */
+	int64_t ran_ns;
 };
 
 /* One interval, as it is being summed over threads. */
 struct tally {
 	struct interval interval;
 	int64_t start_ns;
-	int64_t longest_ns; /* that any one thread was runnable */
-	int sleepers;	    /* threads that both ran and slept */
+
 	int runners;
-	int64_t worked_ns; /* the latest of the runners', before this interval */
+	int workers;		     /* those that did real work */
+	int sleepers;		     /* those of them that also slept */
+	int64_t stirred_ns;	     /* the latest of the runners', before this interval */
+	int64_t departed_stirred_ns; /* the latest of those that have gone, or 0 */
 };
 
 static size_t slot(int64_t poll)
@@ -70,20 +74,22 @@ static void tally_thread(const struct polls *polls, struct tally *tally,
 						    tally->interval.end_ns, cpu_ns, runnable_ns });
 	thread->blocked_ns += blocked_ns;
 	history->settled_cpu_ns += cpu_ns;
+	history->runnable_ns = runnable_ns;
+	history->ran_ns = cpu_ns;
 	tally->interval.cpu_ns += cpu_ns;
 	if (runnable_ns < NOISE_NS && cpu_ns == 0)
 		return;
 	tally->interval.runnable_ns += runnable_ns;
-	tally->longest_ns = greatest(tally->longest_ns, runnable_ns);
-	tally->sleepers += blocked_ns > NOISE_NS;
+	tally->workers += cpu_ns >= REAL_WORK_NS;
+	tally->sleepers += cpu_ns >= REAL_WORK_NS && blocked_ns > NOISE_NS;
 	tally->runners++;
-	tally->worked_ns = greatest(tally->worked_ns, history->worked_ns);
-	if (cpu_ns >= VIGILANT_WORK_NS)
-		history->worked_ns = tally->interval.end_ns;
+	tally->stirred_ns = greatest(tally->stirred_ns, history->stirred_ns);
+	if (cpu_ns >= REAL_WORK_NS || !near_a_halt(&polls->evidence->halts, tally->interval.end_ns))
+		history->stirred_ns = tally->interval.end_ns;
 }
 
 /* Threads that started or ended are not in the counters: the polls' own counts stand in. */
-static void allow_for_churn(const struct polls *polls, struct tally *tally, int64_t poll)
+static void allow_for_churn(struct polls *polls, struct tally *tally, int64_t poll)
 {
 	struct interval *interval = &tally->interval;
 	int64_t length_ns = interval->end_ns - tally->start_ns;
@@ -95,10 +101,68 @@ static void allow_for_churn(const struct polls *polls, struct tally *tally, int6
 
 	if (2 * awake_ns < length_ns)
 		awake_ns = least(length_ns, awake_ns + 2 * MILLISECOND);
-	sampled_ns = awake_ns * (before + after) / 2;
+	/* One count is a poor guide to how many run at once, so that is smoothed over several. */
+	if (after > 0)
+		polls->crew += (after - polls->crew) / (polls->crew < 1 ? 1 : 4);
+	sampled_ns = (int64_t)((double)awake_ns * (polls->crew < 1 ? 1 : polls->crew) *
+			       ((before > 0) + (after > 0)) / 2);
 	interval->unseen_ns = greatest(sampled_ns - interval->runnable_ns, 0) + NOISE_NS;
 	interval->runnable_ns += interval->unseen_ns;
 	interval->churned_ns = awake_ns;
+}
+
+/* Runnable throughout the interval. */
+static bool is_steady(const struct tally *tally, const struct thread_history *history, int64_t poll)
+{
+	return history->last_poll > poll &&
+	       10 * history->runnable_ns > 9 * (tally->interval.end_ns - tally->start_ns);
+}
+
+/*
+ * Sharing follows the mean progress of the runnable threads. When one that was ahead stops, the
+ * others' work up to its mark costs no time, and when one that was behind stops, theirs is owed.
+ */
+static void follow_leads(struct polls *polls, const struct tally *tally, int64_t poll)
+{
+	int64_t departed_ns = 0;
+	int64_t steady_cpu_ns = 0;
+	int64_t steady = 0;
+
+	LIST_EACH(thread, &polls->threads) {
+		struct thread_history *history = (*thread)->history;
+
+		if (is_steady(tally, history, poll)) {
+			steady++;
+			steady_cpu_ns += history->ran_ns;
+		} else {
+			departed_ns += history->lead_ns;
+			history->lead_ns = 0;
+		}
+	}
+	if (steady == 0)
+		return;
+	LIST_EACH(thread, &polls->threads) {
+		struct thread_history *history = (*thread)->history;
+
+		if (is_steady(tally, history, poll))
+			history->lead_ns +=
+				history->ran_ns + (departed_ns - steady_cpu_ns) / steady;
+	}
+	if (steady < polls->cpus)
+		polls->catch_up_ns -= departed_ns / steady;
+}
+
+/* Only as the others do work on: threads that shared one queue all stop together. */
+static void book_catch_up(struct polls *polls, struct interval *interval)
+{
+	int64_t spare_ns = polls->cpus * interval->busy_ns - interval->runnable_ns;
+	int64_t most_ns = scale(interval->cpu_ns, clamp(spare_ns, 0, interval->busy_ns),
+				2 * greatest(interval->runnable_ns, 1));
+
+	interval->catch_up_ns = clamp(polls->catch_up_ns, -most_ns, most_ns);
+	polls->catch_up_ns -= interval->catch_up_ns;
+	if (interval->busy_ns == 0)
+		polls->catch_up_ns = 0;
 }
 
 static void halve(struct polls *polls)
@@ -114,12 +178,15 @@ static void halve(struct polls *polls)
 
 static void watch_for_vigil(struct polls *polls, const struct tally *tally, bool churned)
 {
-	bool acted = churned || tally->interval.cpu_ns >= VIGILANT_WORK_NS;
+	bool acted = churned || tally->interval.cpu_ns >= REAL_WORK_NS;
+	/* A thread that woke only to exit was the sleeper, whoever it woke in turn. */
+	int64_t since_ns =
+		tally->departed_stirred_ns ? tally->departed_stirred_ns : tally->stirred_ns;
 
-	if (polls->was_idle && acted && tally->runners)
+	if (polls->was_idle && acted && since_ns)
 		evidence_add_vigil(polls->evidence,
-				   (struct vigil){ tally->worked_ns, tally->interval.end_ns });
-	polls->was_idle = !acted && tally->interval.runnable_ns < VIGILANT_WORK_NS;
+				   (struct vigil){ since_ns, tally->interval.end_ns });
+	polls->was_idle = !acted && tally->interval.runnable_ns < REAL_WORK_NS;
 }
 
 static void settle_interval(struct polls *polls)
@@ -134,7 +201,8 @@ static void settle_interval(struct polls *polls)
 		struct polled_thread *thread = *each;
 
 		if (thread->history->last_poll < poll) {
-			tally.worked_ns = greatest(tally.worked_ns, thread->history->worked_ns);
+			tally.departed_stirred_ns =
+				greatest(tally.departed_stirred_ns, thread->history->stirred_ns);
 			free(thread->history);
 			thread->history = NULL;
 			continue;
@@ -144,12 +212,16 @@ static void settle_interval(struct polls *polls)
 		polls->threads.items[kept++] = thread;
 	}
 	polls->threads.count = kept;
+	follow_leads(polls, &tally, poll);
 	if (record->churned)
 		allow_for_churn(polls, &tally, poll);
 	tally.interval.busy_ns =
 		least(tally.interval.runnable_ns, record->time_ns - tally.start_ns);
-	if (tally.sleepers && tally.runners > 1)
-		tally.interval.relayed_ns = tally.interval.busy_ns;
+	tally.interval.company_ns = tally.workers * tally.interval.busy_ns;
+	if (tally.workers > 1)
+		tally.interval.relayed_ns =
+			scale(tally.interval.busy_ns, tally.sleepers, tally.workers);
+	book_catch_up(polls, &tally.interval);
 	watch_for_vigil(polls, &tally, record->churned);
 	if (polls->intervals.count == MOST_INTERVALS)
 		halve(polls);
@@ -179,7 +251,7 @@ static void begin_history(struct polls *polls, struct polled_thread *thread,
 
 	thread->history = tally_allocate(1, sizeof(*thread->history));
 	thread->history->first_poll = now;
-	thread->history->worked_ns = previous_ns;
+	thread->history->stirred_ns = previous_ns;
 	thread->history->turns = UNKNOWN;
 	thread->start_ns = previous_ns;
 	/* One that is found late was busy for that long before, in intervals that missed it. */

@@ -48,7 +48,9 @@ struct polls {
 	struct poll_record recent[POLLS_HELD];
 	LIST(struct polled_thread *) threads; /* those with a history */
 	LIST(struct interval) intervals;
+	double crew; /* how many threads are runnable while they come and go */
 	bool was_idle;
+	int64_t catch_up_ns; /* not yet booked */
 };
 
 /* A poll is a begin, then each living thread, then an end. */

@@ -56,10 +56,19 @@ static bool hands_over(const struct player *player, const struct strand *strand)
 	return strand->hands_over * (player->stage.strict ? 5 : 1) >= strand->carries_on;
 }
 
+/* Who holds a lock when is an accident, so only the length of the wait carries over. */
+static bool waits_for_lock(const struct player *player, const struct step *step)
+{
+	return step->lock_wait_ns != UNKNOWN && !player->stage.strict &&
+	       2 * step->strand->lock_waits > step->strand->wakes;
+}
+
 static int32_t cause_of(const struct player *player, const struct step *step)
 {
 	if (step->is_elastic)
 		return step->milestone;
+	if (waits_for_lock(player, step))
+		return NO_STEP;
 	return step_is_timed(step, false) && !player->stage.strict ? NO_STEP : step->cause;
 }
 
@@ -86,7 +95,9 @@ static int64_t start_of(const struct player *player, const struct step *step)
 
 	if (cause)
 		start_ns = greatest(start_ns, cause->ended_ns + step->latency_ns);
-	if (!step->is_elastic && step_is_timed(step, player->stage.strict))
+	if (waits_for_lock(player, step))
+		start_ns = greatest(start_ns, step->strand->ready_ns + step->lock_wait_ns / 2);
+	else if (!step->is_elastic && step_is_timed(step, player->stage.strict))
 		start_ns = greatest(start_ns,
 				    step->strand->ready_ns + step->slept_ns + step->latency_ns);
 	if (start_ns > step->strand->ready_ns && player->working.count < (size_t)player->stage.cpus)

@@ -10,6 +10,9 @@
 #define EXIT_WAIT_NS (10 * MILLISECOND)
 #define EXIT_WORK_NS (150 * MICROSECOND)
 
+/* Long enough for a CPU to go cold, as when a quota runs out. */
+#define LONG_WAIT_NS (20 * MILLISECOND)
+
 enum {
 	STEPS_AN_ACT = 1 << 16
 };
@@ -17,6 +20,9 @@ enum {
 struct follower {
 	struct strand strand;
 	struct vigilance vigilance;
+	struct task *creator;
+	struct task *last_exited; /* of its children */
+	int64_t woken_ns;
 	int32_t cpu;	    /* on which the demand counts it */
 	int64_t counted_ns; /* its work up to here is in the script */
 };
@@ -42,7 +48,7 @@ static void count_work(struct schedule *schedule, struct follower *follower, int
 	int64_t work_ns = greatest(time_ns - follower->counted_ns, 0);
 
 	script_work(&schedule->script, &follower->strand, work_ns);
-	vigilance_work(&follower->vigilance, schedule->evidence, work_ns, time_ns);
+	vigilance_work(&follower->vigilance, schedule->evidence, work_ns);
 	follower->counted_ns = time_ns;
 }
 
@@ -65,8 +71,9 @@ static void note_birth(struct schedule *schedule, struct task *task, struct task
 	if (!schedule->command)
 		schedule->command = task->process;
 	task->data = follower;
+	follower->creator = cause;
 	follower->strand.is_commands = task->process == schedule->command;
-	follower->vigilance.worked_ns = time_ns;
+
 	script_fork(&schedule->script, &follower->strand, as_cause(schedule, cause, time_ns));
 }
 
@@ -76,8 +83,11 @@ static struct task *guess_waker(const struct schedule *schedule, const struct ta
 	struct task *leaver = schedule->last_to_leave == woken ? NULL : schedule->last_to_leave;
 	int64_t ago_ns = leaver ? time_ns - leaver->since_ns : INT64_MAX;
 	bool was_awaited = leaver && leaver->since_ns > woken->since_ns;
+	struct task *child = follower_of(woken)->last_exited;
 	struct task *running = NULL;
 
+	if (child && child->since_ns > greatest(woken->since_ns, time_ns - EXIT_WAIT_NS))
+		return child;
 	if (was_awaited && leaver->state == TASK_DEAD && ago_ns < EXIT_WORK_NS * 4)
 		return leaver;
 	LIST_EACH(task, &schedule->tasks.on_cpu)
@@ -104,7 +114,13 @@ static void note_wake(struct schedule *schedule, struct task *task, struct task 
 			time_ns - waker->since_ns - waking.latency_ns;
 	}
 	waking.waker = as_cause(schedule, waker, time_ns);
+	waking.from_sibling = waker && waker->process == task->process &&
+			      waker->state != TASK_DEAD && !waker->exiting &&
+			      follower_of(waker)->woken_ns < task->since_ns;
 	script_wake(&schedule->script, &follower_of(task)->strand, waking, time_ns);
+	if (waker && waker->state == TASK_PREEMPTED)
+		script_preempt(waking.waker, time_ns);
+	follower_of(task)->woken_ns = time_ns;
 	vigilance_wake(&follower_of(task)->vigilance, idle && !waker, time_ns);
 }
 
@@ -121,8 +137,11 @@ static void enter_state(struct schedule *schedule, struct task *task, int64_t ti
 	} else if (task->state == TASK_DEAD) {
 		vigilance_act(&follower->vigilance, schedule->evidence);
 		script_exit(&schedule->script, &follower->strand, time_ns);
+		if (follower->creator)
+			follower_of(follower->creator)->last_exited = task;
 	} else if (is_blocked(task->state)) {
 		script_sleep(&schedule->script, &follower->strand, time_ns);
+		vigilance_sleep(&follower->vigilance, schedule->evidence, time_ns);
 	}
 	follower->cpu = task->cpu;
 	demand_count(&schedule->demand, task->state, follower->cpu, +1);
@@ -135,12 +154,15 @@ static void observe(void *context, struct task *task, enum task_state old_state,
 
 	activity_observe(schedule->activity, &schedule->tasks, task, old_state, time_ns);
 	time_ns = greatest(time_ns, schedule->demand.now_ns);
+	schedule->script.work_ns = schedule->demand.cpu_ns;
 	if (old_state == TASK_UNBORN)
 		note_birth(schedule, task, cause, time_ns);
 	else if (is_working(old_state))
 		count_work(schedule, follower_of(task), time_ns);
 	else if (is_blocked(old_state) && !is_blocked(task->state))
 		note_wake(schedule, task, cause, time_ns);
+	if (old_state == TASK_PREEMPTED && time_ns - task->since_ns > LONG_WAIT_NS)
+		schedule->disturbance.long_waits++;
 	if (old_state == TASK_RUNNING) {
 		schedule->last_to_leave = task;
 		schedule->switches++;

@@ -12,8 +12,6 @@
 /* An exiting thread wakes whoever waits for it no longer than this before it is gone. */
 #define FAREWELL_NS (500 * MICROSECOND)
 
-#define REAL_WORK_NS (500 * MICROSECOND)
-
 void script_begin_act(struct script *script, int64_t start_ns)
 {
 	script->act++;
@@ -40,7 +38,7 @@ static struct step *append(struct script *script, int32_t *first, int32_t *last)
 
 	step->next = step->cause = step->gate = step->strict_gate = NO_STEP;
 	step->handed_to = step->milestone = NO_STEP;
-	step->fair_work_ns = UNKNOWN;
+	step->fair_work_ns = step->lock_wait_ns = UNKNOWN;
 	if (*last == NO_STEP)
 		*first = index;
 	else
@@ -80,7 +78,7 @@ static struct step *open_step(struct script *script, struct strand *strand)
 void script_work(struct script *script, struct strand *strand, int64_t work_ns)
 {
 	open_step(script, strand)->work_ns += work_ns;
-	script->work_ns += work_ns;
+	strand->burst_ns += work_ns;
 	if (strand->since_wake_ns != UNKNOWN)
 		strand->since_wake_ns += work_ns;
 }
@@ -144,6 +142,14 @@ void script_preempt(struct strand *strand, int64_t time_ns)
 		strand->displaced_ns = time_ns;
 }
 
+/* A thread sees what happened while it slept, and while it then waited for a CPU. */
+static void note_milestone(const struct script *script, struct step *step)
+{
+	if (step->woken_ns && !step->work_ns &&
+	    script->milestone.time_ns > step->woken_ns - step->slept_ns)
+		step->milestone = script->milestone.step;
+}
+
 /*
  * A waker that was displaced before it could go to sleep finds, on its return, that the answer is
  * already there. It never sleeps, and so seems to have had work to do all along.
@@ -155,6 +161,7 @@ void script_resume(struct script *script, struct strand *strand)
 		strand->since_wake_ns = UNKNOWN;
 	}
 	strand->displaced_ns = 0;
+	note_milestone(script, open_step(script, strand));
 }
 
 static void come_to_rest(struct script *script, struct strand *strand, int64_t time_ns)
@@ -162,6 +169,7 @@ static void come_to_rest(struct script *script, struct strand *strand, int64_t t
 	bool worked = open_step(script, strand)->work_ns >= REAL_WORK_NS;
 
 	strand->asleep_ns = time_ns;
+	strand->work_at_sleep_ns = script->work_ns;
 	script->rest = (struct landmark){ strand->last, time_ns };
 	if (worked) {
 		script->milestone = script->rest;
@@ -201,11 +209,14 @@ void script_wake(struct script *script, struct strand *strand, struct waking wak
 	step->latency_ns = waking.latency_ns;
 	step->woken_ns = time_ns;
 	step->slept_ns = time_ns - greatest(strand->asleep_ns, script->start_ns);
-	if (script->milestone.time_ns > strand->asleep_ns)
-		step->milestone = script->milestone.step;
+
+	strand->wakes++;
 	strand->guessed_wakes += waking.cue == CUE_GUESS;
 	strand->lone_wakes += waking.cue == CUE_GUESS && !waker;
+	if (waking.from_sibling)
+		adaptive_note_sibling_wake(script, step, waker);
 	strand->asleep_ns = 0;
+	strand->burst_ns = 0;
 	if (!waker)
 		return;
 	waker->woken_step = strand->last;

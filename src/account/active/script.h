@@ -33,7 +33,9 @@ struct step {
 	bool is_elastic; /* the sleep was one of those that fill the time until something happens */
 	int64_t woken_ns;
 	int64_t slept_ns;
-	int64_t latency_ns; /* from the end of the cause */
+	int64_t latency_ns;   /* from the end of the cause */
+	int64_t lock_wait_ns; /* where the sleep looks like a wait for a lock, its length; or
+				 UNKNOWN */
 	int64_t work_ns;
 	int64_t fair_work_ns; /* where threads seemed to share a queue, an even part; or UNKNOWN */
 
@@ -52,6 +54,9 @@ struct strand {
 	int64_t carries_on; /* times that it did not */
 	int64_t lone_wakes; /* of the guessed ones, those with no other thread about */
 	int64_t guessed_wakes;
+	int64_t wakes;
+	int64_t lock_waits; /* those that ended what looked like a wait for a lock */
+	bool has_woken_a_sibling;
 
 	/* Its children. */
 	int64_t living;
@@ -68,9 +73,11 @@ struct strand {
 
 	/* What it has just been doing. */
 	int64_t asleep_ns;
-	int64_t displaced_ns;  /* when it lost its CPU right after waking another, or 0 */
-	int64_t since_wake_ns; /* its work since it woke another, or UNKNOWN */
-	int32_t woken_step;    /* of that other thread */
+	int64_t work_at_sleep_ns; /* the script's */
+	int64_t burst_ns;	  /* its work since it last slept */
+	int64_t displaced_ns;	  /* when it lost its CPU right after waking another, or 0 */
+	int64_t since_wake_ns;	  /* its work since it woke another, or UNKNOWN */
+	int32_t woken_step;	  /* of that other thread */
 
 	/* The replay's. */
 	int32_t current;
@@ -92,7 +99,7 @@ struct script {
 	LIST(struct strand *) cast;
 	struct landmark rest;	   /* a step that ended in a sleep or an exit */
 	struct landmark milestone; /* the same, after real work */
-	int64_t work_ns;	   /* of all threads, in the whole run */
+	int64_t work_ns;	   /* of all threads so far: the caller keeps it up to date */
 	LIST(int32_t) finishers;   /* long steps that ended together */
 	int64_t work_at_finish_ns;
 };
@@ -101,6 +108,7 @@ struct script {
 struct waking {
 	enum cue cue;
 	struct strand *waker; /* NULL for a timer */
+	bool from_sibling;    /* a thread of the same process, runnable throughout the sleep */
 	int64_t latency_ns;
 };
 
