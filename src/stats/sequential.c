@@ -27,8 +27,8 @@ static const double boldest_stake = 0.9;
 static const double stake_step = 0.6;
 static const double share_step = 2.0 / 3;
 
-/* A pair pays in full at this many interquartile ranges: two standard deviations, if normal. */
-static const double usual_cap_ranges = 1.5;
+/* A pair pays in full at this many interquartile ranges: one standard deviation, if normal. */
+static const double usual_cap_ranges = 0.75;
 
 /* The part of the risk that goes to the game in which outliers count in full. */
 static const double outlier_risk_share = 0.1;

@@ -36,9 +36,9 @@ static struct figure ratio_text(double ratio)
 	return tally_fixed(ratio, ratio < 9.9995 ? 3 : 1);
 }
 
+/* The name comes last, so that a long one cannot push the figures off the page. */
 static void add_row(struct table *table, const struct comparison *comparison, int64_t unit_ns)
 {
-	tally_cell(table, "%s", or_unknown(comparison->name));
 	tally_cell(table, "%s", mean_text(comparison, comparison->baseline_mean, unit_ns).text);
 	tally_cell(table, "%s", mean_text(comparison, comparison->mean, unit_ns).text);
 	tally_cell_in(table, TONE_STRONG, "%s", ratio_text(comparison->ratio).text);
@@ -49,7 +49,10 @@ static void add_row(struct table *table, const struct comparison *comparison, in
 		tally_cell(table, "n/a");
 	tally_cell_in(table, verdict_tones[comparison->verdict], "%s",
 		      tally_verdict_name(comparison->verdict));
-	tally_cell_in(table, TONE_CAUTION, "%s", tally_flaw_meaning(comparison->flaw));
+	if (comparison->flaw)
+		tally_cell_in(table, TONE_CAUTION, "%s (%s)", or_unknown(comparison->name), tally_flaw_meaning(comparison->flaw));
+	else
+		tally_cell(table, "%s", or_unknown(comparison->name));
 }
 
 /* The baseline's name, or NULL where it is the candidate's own, as between two saved reports. */
@@ -90,10 +93,10 @@ void tally_print_comparisons(struct page *page, const struct report *report)
 
 	for (size_t next = 0; next < count;) {
 		const struct comparison *first = &all[next];
-		struct table table = { .alignment = "lrrrrll", .indent = 2 };
+		struct table table = { .alignment = "rrrrll", .indent = 2 };
 
 		print_heading(page, first);
-		tally_headings(&table, "|baseline|mean|ratio|95% interval");
+		tally_headings(&table, "baseline|mean|ratio|95% interval");
 		do
 			add_row(&table, &all[next++], procedure ? procedure->time_unit_ns : 0);
 		while (next < count && share_a_table(first, &all[next]));
