@@ -33,7 +33,8 @@ int executor_open(struct executor *executor, const struct executor_settings *set
 {
 	int result;
 
-	*executor = (struct executor){ .settings = settings };
+	*executor =
+		(struct executor){ .settings = settings, .lists_processes = settings->expects_gc };
 	executor->null = open("/dev/null", O_RDWR | O_CLOEXEC);
 	if (executor->null < 0)
 		return FAIL_ERRNO(error, "cannot open /dev/null");
@@ -81,7 +82,7 @@ static struct command command_of(const struct executor *executor, const struct j
 
 	return (struct command){ .arguments = script->arguments,
 				 .streams = { [STDOUT_FILENO] = stream, [STDERR_FILENO] = stream },
-				 .totals_only = true };
+				 .totals_only = !executor->lists_processes };
 }
 
 static int run_into_file(struct executor *executor, struct command command, const char *path,
@@ -211,6 +212,7 @@ int executor_measure(struct executor *executor, const struct job *job, const cha
 	command.environment = environment;
 	command.timeout_ns = executor->settings->timeout_ns;
 	result = run_redirected(executor, job, command, run, error);
+	executor->lists_processes |= run->gc != NULL;
 	if (meter_interruption(executor->meter))
 		return FAIL(error, -EINTR, "interrupted");
 	if (result)

@@ -16,6 +16,7 @@ struct executor_settings {
 	const char *input_path; /* NULL for none */
 	int64_t timeout_ns;
 	struct tolerance tolerance;
+	bool expects_gc;
 };
 
 struct executor {
@@ -24,6 +25,7 @@ struct executor {
 	struct drain *messages;	 /* takes standard error */
 	struct drain *discarded; /* takes standard output, for --output=pipe */
 	int null;
+	bool lists_processes; /* which it takes to tell when every busy one was paused for GC */
 	struct buffer last_output; /* of what failed first, ready to print */
 };
 

@@ -102,7 +102,8 @@ static int prepare(struct bench *bench)
 	if (bench_settle(settings, &error) != 0 ||
 	    plan_make(&settings->request, &bench->report, &bench->plan, &error) != 0)
 		return complain_of_usage("bench", "%s", error.message);
-	if (bench_check_outputs(settings, &error) != 0)
+	if (bench_check_outputs(settings, &error) != 0 ||
+	    probes_choose(&settings->probes, &settings->executor.meter, &error) != 0)
 		return complain(STATUS_FAILURE, "%s", error.message);
 	bench->schedule = bench_schedule(settings);
 	bench->schedule.criteria.comparisons = bench->plan.comparisons;

@@ -328,6 +328,7 @@ static const struct option hyperfine_export_options[] = {
 
 const struct option_group bench_groups[] = {
 	{ "Runs", run_options, 0 },
+	{ NULL, probe_options, AT(probes) },
 	{ "Commands", command_options, 0 },
 	{ "Hooks", hook_options, 0 },
 	{ "The gate", gate_options, AT(gate) },
@@ -336,5 +337,6 @@ const struct option_group bench_groups[] = {
 	{ "What to show", display_options, 0 },
 	{ "Files to write; - is standard output", output_file_options, AT(output) },
 	{ NULL, hyperfine_export_options, 0 },
+	{ NULL, export_options, AT(exports) },
 	{ 0 },
 };

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "bench/schedule.h"
+#include "cli/exports.h"
 #include "cli/gate.h"
-#include "cli/output.h"
+#include "cli/probes.h"
 #include "cli/scoring.h"
 #include "report/hyperfine/exports.h"
 
@@ -28,7 +29,9 @@ struct bench_settings {
 	struct executor_settings executor;
 	struct gate_settings gate;
 	struct scoring scoring;
+	struct probes probes;
 	struct output output;
+	struct exports exports;
 	int64_t warmup_runs;
 	int64_t min_runs;
 	int64_t max_runs;

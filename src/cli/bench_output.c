@@ -6,6 +6,7 @@
 #include "report/text/benchmarks.h"
 #include "report/text/latency.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -38,18 +39,48 @@ void bench_print(struct page *page, const struct report *report)
 	tally_print_conclusion(page, report);
 }
 
-int bench_check_outputs(const struct bench_settings *settings, struct error *error)
-{
-	int result = output_check(&settings->output, error);
-
-	for (size_t i = 0; i < HYPERFINE_FORMATS && !result; i++)
-		result = output_check_path(settings->export_paths[i], error);
-	return result;
-}
-
 static bool is_standard_output(const char *path)
 {
-	return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+	return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+/* A stream or a device keeps all that is written to it. */
+static bool can_be_rewritten(const char *path)
+{
+	struct stat status;
+
+	if (is_standard_output(path) || tally_starts_with(path, "/dev/") ||
+	    tally_starts_with(path, "/proc/"))
+		return false;
+	return stat(path, &status) != 0 || S_ISREG(status.st_mode);
+}
+
+static int check_among(const char *const *paths, size_t index, struct error *error)
+{
+	for (size_t i = 0; i < index; i++)
+		if (paths[i] && strcmp(paths[i], paths[index]) == 0 && can_be_rewritten(paths[i]))
+			return FAIL(error, -EINVAL, "two outputs would go to %s: give each its own",
+				    paths[i]);
+	return output_check_path(paths[index], error);
+}
+
+int bench_check_outputs(struct bench_settings *settings, struct error *error)
+{
+	const char *paths[2 + HYPERFINE_FORMATS + EXPORT_FORMS] = { settings->output.json_path,
+								    settings->scoring.write_path };
+	int result = 0;
+
+	memcpy(paths + 2, settings->export_paths, sizeof(settings->export_paths));
+	memcpy(paths + 2 + HYPERFINE_FORMATS, settings->exports.paths,
+	       sizeof(settings->exports.paths));
+	for (size_t i = 0; i < COUNT_OF(paths) && !result; i++) {
+		if (!paths[i])
+			continue;
+		result = check_among(paths, i, error);
+		if (is_standard_output(paths[i]))
+			settings->output.stream = STDERR_FILENO;
+	}
+	return result;
 }
 
 static int write_export(const struct bench_settings *settings, const struct report *report,
@@ -69,41 +100,21 @@ static int write_export(const struct bench_settings *settings, const struct repo
 	return result;
 }
 
-/* A stream or a device would get the table once for each benchmark. */
-static bool can_be_rewritten(const char *path)
-{
-	struct stat status;
-
-	if (!path || is_standard_output(path) || tally_starts_with(path, "/dev/") ||
-	    tally_starts_with(path, "/proc/"))
-		return false;
-	return stat(path, &status) != 0 || S_ISREG(status.st_mode);
-}
-
 /* A failure here comes again at the end, and is reported then. */
 void bench_save_exports(const struct bench_settings *settings, const struct report *report,
 			size_t complete)
 {
 	for (enum hyperfine_format format = 0; format < HYPERFINE_FORMATS; format++)
-		if (can_be_rewritten(settings->export_paths[format]))
+		if (settings->export_paths[format] &&
+		    can_be_rewritten(settings->export_paths[format]))
 			write_export(settings, report, complete, format, NULL);
-}
-
-/* Text makes way for a file that takes standard output. */
-static int text_stream(const struct bench_settings *settings)
-{
-	bool taken = is_standard_output(settings->output.json_path);
-
-	for (size_t i = 0; i < HYPERFINE_FORMATS; i++)
-		taken |= is_standard_output(settings->export_paths[i]);
-	return taken ? STDERR_FILENO : STDOUT_FILENO;
 }
 
 static int deliver_text(const struct bench_settings *settings, const struct report *report,
 			struct error *error)
 {
 	enum style style = settings->style;
-	int stream = text_stream(settings);
+	int stream = settings->output.stream;
 	struct buffer text = { 0 };
 	struct page page = { &text, settings->output.view };
 	int result;
@@ -145,6 +156,8 @@ int bench_deliver(const struct bench_settings *settings, const struct report *re
 	result = first_failure(result, output_deliver(&files, report, error));
 	if (!complete && report->partial)
 		return result;
+	if (!report->partial)
+		result = first_failure(result, exports_deliver(&settings->exports, report, error));
 	for (enum hyperfine_format format = 0; format < HYPERFINE_FORMATS; format++)
 		if (settings->export_paths[format])
 			result = first_failure(

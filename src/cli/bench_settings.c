@@ -2,6 +2,7 @@
 #include "cli/bench_options.h"
 
 #include "base/random.h"
+#include "base/text.h"
 #include "os/clock.h"
 
 #include <errno.h>
@@ -79,6 +80,9 @@ int bench_settle(struct bench_settings *settings, struct error *error)
 		settings->seed = fresh_seed();
 	if (settings->runs != UNKNOWN)
 		settings->min_runs = settings->max_runs = settings->runs;
+	settings->executor.expects_gc =
+		settings->probes.gc ||
+		(settings->gate.metric && tally_ends_with(settings->gate.metric, "-without-gc"));
 	settings->request.gated = !isnan(settings->gate.threshold);
 	return 0;
 }

@@ -50,7 +50,8 @@ static void add_row(struct table *table, const struct comparison *comparison, in
 	tally_cell_in(table, verdict_tones[comparison->verdict], "%s",
 		      tally_verdict_name(comparison->verdict));
 	if (comparison->flaw)
-		tally_cell_in(table, TONE_CAUTION, "%s (%s)", or_unknown(comparison->name), tally_flaw_meaning(comparison->flaw));
+		tally_cell_in(table, TONE_CAUTION, "%s (%s)", or_unknown(comparison->name),
+			      tally_flaw_meaning(comparison->flaw));
 	else
 		tally_cell(table, "%s", or_unknown(comparison->name));
 }
