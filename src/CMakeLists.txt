@@ -1,10 +1,13 @@
 # The layers, lowest first. Those above the library need nothing beyond libc.
+include(../cmake/Embed.cmake)
+
 walltally_layer(base m)
 walltally_layer(os tally_base Threads::Threads)
 walltally_layer(stats tally_base)
 walltally_layer(model tally_base tally_stats)
 walltally_layer(channel tally_model tally_os)
 walltally_layer(report tally_model)
+include(report/html/Page.cmake)
 add_subdirectory(lib)
 
 if(NOT WALLTALLY_COMMAND)
@@ -24,6 +27,6 @@ include(collect/gc/Probe.cmake OPTIONAL)
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(walltally_command ${command_sources})
-target_link_libraries(walltally_command PRIVATE tally_bench tally_report)
+target_link_libraries(walltally_command PRIVATE tally_bench tally_pictures)
 set_target_properties(walltally_command PROPERTIES
   OUTPUT_NAME walltally RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

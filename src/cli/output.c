@@ -2,8 +2,10 @@
 #include "cli/output.h"
 
 #include "os/file.h"
+#include "report/html/html.h"
 #include "report/json.h"
 #include "report/text/program.h"
+#include "report/trace_events.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -17,6 +19,20 @@ const struct option output_file_options[] = {
 	  .store = store_word,
 	  .offset = offsetof(struct output, json_path),
 	  .help = "Also save the report as JSON; - is standard output." },
+	{ .name = "html",
+	  .values = "FILE",
+	  .store = store_word,
+	  .offset = offsetof(struct output, html_path),
+	  .help = "Also draw the report, as one web page that works offline." },
+	{ 0 },
+};
+
+const struct option output_timeline_options[] = {
+	{ .name = "trace-events",
+	  .values = "FILE",
+	  .store = store_word,
+	  .offset = offsetof(struct output, trace_events_path),
+	  .help = "Also save the timeline as trace events, which Perfetto opens." },
 	{ 0 },
 };
 
@@ -125,38 +141,121 @@ int output_check_path(const char *path, struct error *error)
 	return result;
 }
 
+static void print_report(struct page *page, const struct report *report)
+{
+	const struct verb *verb = verb_named(report->kind);
+
+	if (verb && verb->print)
+		verb->print(page, report);
+	else
+		tally_print_library_report(page, report);
+}
+
+static bool compose_json(struct buffer *out, const struct report *report)
+{
+	tally_json_report(out, report);
+	return true;
+}
+
+static bool compose_html(struct buffer *out, const struct report *report)
+{
+	struct buffer text = { 0 };
+	struct page page = { &text, { 0 } };
+
+	print_report(&page, report);
+	html_write_report(out, report, tally_buffer_text(&text));
+	tally_buffer_release(&text);
+	return true;
+}
+
+/* The forms other than text. Composing fails only for want of a timeline. */
+static const struct form {
+	size_t path_offset;
+	bool (*compose)(struct buffer *out, const struct report *report);
+} forms[] = {
+	{ offsetof(struct output, json_path), compose_json },
+	{ offsetof(struct output, html_path), compose_html },
+	{ offsetof(struct output, trace_events_path), trace_events_write },
+};
+
+static const char *path_of(const struct output *output, size_t form)
+{
+	return *(const char *const *)((const char *)output + forms[form].path_offset);
+}
+
+static bool same_path(const char *a, const char *b)
+{
+	return a && b && strcmp(a, b) == 0;
+}
+
+static int forms_going_to(const struct output *output, const char *path)
+{
+	int count = 0;
+
+	for (size_t form = 0; form < COUNT_OF(forms); form++)
+		count += same_path(path, path_of(output, form));
+	return count;
+}
+
+bool output_uses_path(const struct output *output, const char *path)
+{
+	return forms_going_to(output, path) || same_path(path, output->text_path);
+}
+
+bool output_wants_timeline(const struct output *output)
+{
+	return output->json_path || output->html_path || output->trace_events_path;
+}
+
+static int refuse_shared_path(const struct output *output, struct error *error)
+{
+	for (size_t form = 0; form < COUNT_OF(forms); form++) {
+		const char *path = path_of(output, form);
+		int users = forms_going_to(output, path) + same_path(path, output->text_path);
+
+		if (users > 1 && !same_path(path, "/dev/null"))
+			return FAIL(error, -EINVAL, "two outputs would go to %s: give each its own",
+				    is_standard_output(path) ? "standard output" : path);
+	}
+	return 0;
+}
+
 int output_check(const struct output *output, struct error *error)
 {
-	int result = output_check_path(output->json_path, error);
+	int result = refuse_shared_path(output, error);
 
+	for (size_t form = 0; form < COUNT_OF(forms) && !result; form++)
+		result = output_check_path(path_of(output, form), error);
 	return result ? result : output_check_path(output->text_path, error);
 }
 
-static int deliver_json(const char *path, const struct report *report, struct error *error)
+static int deliver_form(const struct form *form, const char *path, const struct report *report,
+			struct error *error)
 {
-	struct buffer json = { 0 };
+	struct buffer contents = { 0 };
 	int result;
 
-	tally_json_report(&json, report);
-	result = output_write(path, &json, error);
-	tally_buffer_release(&json);
+	if (form->compose(&contents, report))
+		result = output_write(path, &contents, error);
+	else
+		result = FAIL(error, -ENODATA,
+			      "no trace events for %s: the report has no timeline, which takes a "
+			      "trace, a GC log, or a run with a collector other than 'none'",
+			      path);
+	tally_buffer_release(&contents);
 	return result;
 }
 
 static int deliver_text(const struct output *output, const struct report *report,
 			struct error *error)
 {
-	int stream = is_standard_output(output->json_path) ? STDERR_FILENO : output->stream;
-	const struct verb *verb = verb_named(report->kind);
+	int stream = forms_going_to(output, "-") ? STDERR_FILENO : output->stream;
 	struct buffer text = { 0 };
 	struct page page = { &text, output->view };
 	int result;
 
 	page.view.colour = !output->text_path && output_wants_colour(stream);
-	if (verb && verb->print)
-		verb->print(&page, report);
-	else
-		tally_print_library_report(&page, report);
+	print_report(&page, report);
 	if (output->text_path)
 		result = output_write(output->text_path, &text, error);
 	else
@@ -167,8 +266,17 @@ static int deliver_text(const struct output *output, const struct report *report
 
 int output_deliver(const struct output *output, const struct report *report, struct error *error)
 {
-	int text_result = output->silent ? 0 : deliver_text(output, report, error);
-	int json_result = output->json_path ? deliver_json(output->json_path, report, error) : 0;
+	int result = refuse_shared_path(output, error);
 
-	return json_result ? json_result : text_result;
+	if (result)
+		return result;
+	if (!output->silent)
+		result = deliver_text(output, report, error);
+	for (size_t form = 0; form < COUNT_OF(forms); form++) {
+		const char *path = path_of(output, form);
+		int failure = path ? deliver_form(&forms[form], path, report, error) : 0;
+
+		result = failure ? failure : result;
+	}
+	return result;
 }

@@ -5,6 +5,8 @@
 
 struct output {
 	const char *json_path;
+	const char *html_path;
+	const char *trace_events_path;
 	const char *text_path; /* instead of the stream */
 	int stream;	       /* the descriptor that text goes to */
 	bool silent;	       /* no text at all */
@@ -12,17 +14,24 @@ struct output {
 };
 
 /* Groups that fill a struct output. Every verb that makes a report has the first. */
-extern const struct option output_file_options[];    /* --json */
-extern const struct option output_text_options[];    /* -o */
-extern const struct option output_explain_options[]; /* --explain */
-extern const struct option output_tree_options[];    /* --tree, --threads */
+extern const struct option output_file_options[];     /* --json, --html */
+extern const struct option output_timeline_options[]; /* --trace-events */
+extern const struct option output_text_options[];     /* -o */
+extern const struct option output_explain_options[];  /* --explain */
+extern const struct option output_tree_options[];     /* --tree, --threads */
 
-/* Refuses a path that cannot be written. Call it before the work starts. */
+/* Whether the text or any other form is to go to that path, which may be NULL. */
+bool output_uses_path(const struct output *output, const char *path);
+
+/* Whether any form that was asked for has a use for report->activity. */
+bool output_wants_timeline(const struct output *output);
+
+/* Refuses a path that cannot be written, or is given twice. Call it before the work starts. */
 int output_check(const struct output *output, struct error *error);
 
 /*
- * Writes every form that was asked for, even if one fails. When JSON takes standard output, text
- * that would go there goes to standard error.
+ * Writes every form that was asked for, even if one fails. When a file takes standard output,
+ * text that would go there goes to standard error.
  */
 int output_deliver(const struct output *output, const struct report *report, struct error *error);
 

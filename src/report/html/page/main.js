@@ -1,0 +1,57 @@
+// Puts the page together: the diagnosis, then a section for each thing that the report has.
+
+/** Members that the head or a section shows, or that are of no interest. */
+const SHOWN_MEMBERS = [
+  "command", "machine", "outcome", "warnings", "time", "resources", "suspensions", "activity",
+  "processes", "phases", "gc", "latency", "suite", "trace", "procedure", "benchmarks",
+  "comparisons", "contrast",
+];
+
+/** @type {(report: TallyReport) => [string, Content][]} */
+function sectionsOf(report) {
+  return [
+    ["Where the time went", ledgerSection(report)],
+    ["Verdicts", comparisonsSection(report.comparisons)],
+    ["Benchmarks", benchmarksSection(report)],
+    ["Before and after", contrastSection(report.contrast)],
+    ["Timeline", timelineSection(report)],
+    ["Processes", processesSection(report)],
+    ["Garbage collection", gcSection(report)],
+    ["Phases", phaseTree(report.phases)],
+    ["Latency", latencySection(report.latency, report.suite)],
+    ["Trace", report.trace && recordView(report.trace, ["sort", "top", "from_ns", "to_ns"])],
+    ...nestedViews(report, SHOWN_MEMBERS),
+  ];
+}
+
+/** @param {string} title */
+function anchorFor(title) {
+  return title.toLowerCase().replace(/ /g, "-");
+}
+
+/** @param {string[]} titles */
+function navigationBar(titles) {
+  const explain = element("input", { type: "checkbox" });
+
+  explain.addEventListener("change", () => {
+    document.body.classList.toggle("explained", explain.checked);
+  });
+  return element("nav", {},
+    titles.map(title => element("a", { href: "#" + anchorFor(title) }, title)),
+    element("label", {}, explain, " Explain the figures"));
+}
+
+function showReport() {
+  const report = readReport();
+  const sections = sectionsOf(report).filter(([, content]) => content);
+
+  document.title = `walltally ${report.kind}: ${subjectOf(report)}`;
+  byId("page").append(
+    pageHead(report),
+    navigationBar(sections.map(([title]) => title)),
+    ...sections.map(([title, content]) =>
+      element("section", { id: anchorFor(title) }, element("h2", {}, title), content)));
+  byId("text").toggleAttribute("open", !sections.length);
+}
+
+document.addEventListener("DOMContentLoaded", showReport);

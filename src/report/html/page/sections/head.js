@@ -1,0 +1,61 @@
+// The head of the page: what was measured, the diagnosis and the warnings.
+
+/** @type {Record<string, string>} */
+const SUBJECTS = {
+  bench: "Benchmarks",
+  compare: "Two reports compared",
+  merge: "Merged reports",
+  latency: "Latency",
+  gc: "Garbage collection",
+  library: "A program's own report",
+  doctor: "This machine",
+};
+
+/** @param {string} word */
+function shellWord(word) {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
+}
+
+/** @param {TallyReport} report */
+function subjectOf({ command, trace, contrast, kind }) {
+  if (command.length) return command.map(shellWord).join(" ");
+  if (trace && trace.path) return trace.path;
+  if (contrast) return `${contrast.before.path} → ${contrast.after.path}`;
+  return Object.keys(SUBJECTS).includes(kind) ? SUBJECTS[kind] : "Report";
+}
+
+/** @param {Outcome} outcome */
+function outcomeInWords(outcome) {
+  if (outcome.timed_out) return "timed out";
+  return outcome.signal > 0 ? `signal ${outcome.signal}` : `exit ${showAsIs(outcome.exit_status)}`;
+}
+
+/** @param {Machine} machine */
+function machineInWords({ cpus, quota_cpus: quota, cpu_model: model, kernel }) {
+  return [
+    isKnown(cpus) && `${cpus} ${cpus === 1 ? "CPU" : "CPUs"}`,
+    isKnown(quota) && `quota of ${showNumber(quota)} CPUs`,
+    model,
+    kernel && `Linux ${kernel}`,
+  ];
+}
+
+/** @param {TallyReport} report */
+function pageHead(report) {
+  const facts = [
+    report.outcome && outcomeInWords(report.outcome),
+    report.partial && "partial",
+    report.collector && `collector: ${report.collector}`,
+    ...(report.machine ? machineInWords(report.machine) : []),
+    report.version && `walltally ${report.version}`,
+  ];
+
+  return element("header", {},
+    element("p", { class: "brand" }, `walltally ${report.kind}`),
+    element("h1", {}, subjectOf(report)),
+    note(facts.filter(Boolean).join(" · ")),
+    Boolean(report.diagnosis || report.warnings.length) && element("div", { class: "diagnosis" },
+      report.diagnosis,
+      report.warnings.length > 0 && element("ul", { class: "warnings", "aria-label": "Warnings" },
+        report.warnings.map(warning => element("li", {}, warning.message || warning.code)))));
+}

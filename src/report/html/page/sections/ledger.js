@@ -1,0 +1,69 @@
+// The ledger as one bar, with the figures that it is made of.
+
+const LEDGER_DELAYS = [
+  ["contention_ns", "queued"],
+  ["throttled_ns", "throttled"],
+  ["stolen_ns", "stolen"],
+  ["suspended_ns", "suspended"],
+];
+
+/** @type {(time: Ledger & AnyRecord) => BarPart[]} */
+function ledgerParts(time) {
+  const idleNs = Math.min(time.idle_ns || 0, time.active_ns);
+
+  return [
+    { label: "active and busy", ns: time.active_ns - idleNs, colour: "running" },
+    { label: "active but idle", ns: idleNs, colour: "idle" },
+    ...LEDGER_DELAYS.map(([key, colour]) => ({ label: labelOf(key), ns: time[key], colour })),
+  ];
+}
+
+/** A bracket under the bar, from the least to the most that active can be. @param {Ledger} time */
+function activeBounds({ active_low_ns: lowNs, active_high_ns: highNs, wall_ns: wallNs }) {
+  return highNs > lowNs && element("div", {
+    class: "bounds",
+    title: "The bounds of active time",
+    style: `margin-left: ${cssShare(lowNs, wallNs)}; width: ${cssShare(highNs - lowNs, wallNs)}`,
+  });
+}
+
+/** @param {Ledger} time */
+function ledgerInWords(time) {
+  const took = ["Took ", element("b", {}, showDuration(time.wall_ns)), "."];
+
+  if (!isKnown(time.active_ns)) return [took, " Active time was not measured."];
+  return [
+    took, " With the CPUs to itself: about ", element("b", {}, showDuration(time.active_ns)),
+    time.active_high_ns > time.active_low_ns &&
+      ` (${showDuration(time.active_low_ns)} to ${showDuration(time.active_high_ns)})`,
+    ".",
+  ];
+}
+
+/** @type {(time: Ledger & AnyRecord, key: string, colour: string) => HTMLElement} */
+function ledgerFigure(time, key, colour) {
+  const share = time[key] / time.wall_ns;
+
+  return figure([swatch(colour), key === "idle_ns" ? "idle, in active" : labelOf(key)],
+    [showDuration(time[key]),
+      share > 0 && element("span", { class: "note" }, " " + showPercent(share))],
+    meaningOf(time, key));
+}
+
+/** @type {(report: TallyReport) => Content} */
+function ledgerSection({ time, resources, suspensions }) {
+  const inBar = [["active_ns", "running"], ["idle_ns", "idle"], ...LEDGER_DELAYS];
+  const shownAbove = ["wall_ns", "active_low_ns", "active_high_ns", ...inBar.map(([key]) => key)];
+
+  return time && [
+    element("p", {}, ledgerInWords(time)),
+    isKnown(time.active_ns) && [
+      element("div", { class: "ledger" },
+        stackedBar(ledgerParts(time), time.wall_ns), activeBounds(time)),
+      figureList(inBar.map(([key, colour]) => ledgerFigure(time, key, colour))),
+    ],
+    titled("CPU and resources",
+      figureList(figuresOf(time, plainKeys(time, shownAbove)), figuresOf(resources))),
+    titled("Suspensions", recordTable("Suspensions", suspensions)),
+  ];
+}

@@ -1,0 +1,85 @@
+// A thread's lane, in a form that can be searched by time, and sums of lanes over columns of time.
+
+const STATES = ["running", "queued", "blocked", "suspended", "unknown"];
+const STATE_LETTERS = "RQBSUrqbsu";
+
+/**
+ * Stretch N runs from edges[N] to edges[N + 1]. What it spent in each state is in `spent`, from
+ * N * STATES.length on. Reading stops at a letter or a length that makes no sense.
+ * @type {(lane: PackedLane) => Lane}
+ */
+function readLane({ start_ns: startNs, states, lengths_ns: lengthsNs }) {
+  const edges = [startNs || 0];
+  /** @type {number[]} */
+  const spent = [];
+
+  for (let at = 0; at < states.length && lengthsNs[at] >= 0; at++) {
+    const letter = STATE_LETTERS.indexOf(states[at]);
+
+    if (letter < 0 || (letter >= STATES.length && at === 0)) break;
+    if (letter < STATES.length) {
+      edges.push(edges[edges.length - 1]);
+      STATES.forEach(() => spent.push(0));
+    }
+    edges[edges.length - 1] += lengthsNs[at];
+    spent[spent.length - STATES.length + letter % STATES.length] += lengthsNs[at];
+  }
+  return { edges, spent };
+}
+
+/**
+ * The first stretch that ends after that time.
+ * @type {(lane: Lane, ns: number) => number}
+ */
+function stretchAt({ edges }, ns) {
+  let low = 0;
+  let high = edges.length - 1;
+
+  while (low < high) {
+    const middle = (low + high) >> 1;
+
+    if (edges[middle + 1] > ns) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/**
+ * Adds a level between two places, which need not be whole columns. Each entry is kept as its
+ * difference from the one before, so that a long stretch costs no more than a short one.
+ * @type {(steps: Float64Array, from: number, to: number, level: number) => void}
+ */
+function addLevel(steps, from, to, level) {
+  const [first, last] = [Math.floor(from), Math.floor(to)];
+
+  steps[first] += level * (first + 1 - from);
+  steps[first + 1] += level * (from - first);
+  steps[last] -= level * (last + 1 - to);
+  steps[last + 1] -= level * (to - last);
+}
+
+/**
+ * For each state and each column of a period: the mean number of those threads in that state.
+ * @type {(lanes: Lane[], period: Period, columns: number) => Float64Array[]}
+ */
+function threadsByColumn(lanes, { fromNs, toNs }, columns) {
+  const levels = STATES.map(() => new Float64Array(columns + 2));
+  /** @type {(ns: number) => number} */
+  const place = ns => clamp(columns * (ns - fromNs) / (toNs - fromNs), 0, columns);
+
+  for (const lane of lanes) {
+    const { edges, spent } = lane;
+
+    for (let at = stretchAt(lane, fromNs); at + 1 < edges.length && edges[at] < toNs; at++) {
+      levels.forEach((steps, state) => {
+        const share = spent[at * STATES.length + state] / (edges[at + 1] - edges[at]);
+
+        if (share > 0) addLevel(steps, place(edges[at]), place(edges[at + 1]), share);
+      });
+    }
+  }
+  for (const steps of levels) {
+    for (let column = 1; column < columns; column++) steps[column] += steps[column - 1];
+  }
+  return levels.map(steps => steps.subarray(0, columns));
+}

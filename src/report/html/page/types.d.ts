@@ -1,0 +1,152 @@
+// Types for checking the scripts. Of the report, only the members that they name are here.
+
+type Content = Node | string | false | null | undefined | Content[];
+type Attributes = Record<string, string | number>;
+type Shower = (value: number) => string;
+type TickShower = (value: number, step: number) => string;
+
+interface BarPart { label: string; ns: number; colour: string }
+interface Box { left: number; right: number; top: number; bottom: number }
+interface Ticks { step: number; values: number[] }
+interface Scale { place: (value: number) => number; ticks: (count: number) => Ticks }
+interface Tree<Row> { children: (row: Row) => Row[]; startsOpen: (row: Row) => boolean }
+
+interface Column<Row> {
+  title: string;
+  meaning?: string;
+  numeric?: boolean;
+  value: (row: Row) => number | string;
+  cell: (row: Row) => Content;
+}
+
+// The timeline
+
+interface Period { fromNs: number; toNs: number }
+interface Lane { edges: number[]; spent: number[] }
+
+interface TimelineRow extends Period {
+  label: string;
+  owner: string;
+  depth: number;
+  isProcess?: boolean;
+  lanes: Lane[];
+  spans: Span[];
+  colour: string;
+}
+
+interface TimelineContent {
+  all: TimelineRow;
+  pinned: TimelineRow[];
+  rows: TimelineRow[];
+  halts: Span[];
+  lengthNs: number;
+}
+
+// The report
+
+type PackedType = "number" | "text" | "flag" | number | [PackedType];
+type Numbers<Key extends string> = Record<Key, number> & Described;
+
+interface Field { key: string; type: PackedType; meaning: string }
+interface Described { fields: Field[] }
+type AnyRecord = Described & Record<string, any>;
+
+type Ledger = Numbers<"wall_ns" | "active_ns" | "active_low_ns" | "active_high_ns" | "idle_ns">;
+type Outcome = Numbers<"exit_status" | "signal"> & { timed_out: boolean };
+type Machine = Numbers<"cpus" | "quota_cpus"> & { cpu_model: string; kernel: string };
+
+interface Times extends Numbers<
+  "elapsed_ns" | "cpu_ns" | "cumulative_cpu_ns" | "queued_ns" | "blocked_ns" | "suspended_ns" |
+  "unknown_ns"
+> { id: string; name: string }
+interface Thread extends Times { tid: number }
+interface Process extends Times { pid: number; parent: string; threads: Thread[] }
+type Task = Process | Thread;
+
+interface PackedLane { thread: string; start_ns: number; states: string; lengths_ns: number[] }
+interface Span { name: string; pid: number; tid: number; start_ns: number; length_ns: number }
+interface Spans { longest: Span[]; left_out: number }
+interface Activity { resolution_ns: number; lanes: PackedLane[]; pauses: Spans; phases: Spans }
+
+interface Phase extends Numbers<"wall_ns" | "gross_ns" | "net_ns" | "worker_slots"> {
+  name: string;
+  workers: Numbers<"index" | "wall_ns">[];
+  children: Phase[];
+}
+
+interface Series extends Numbers<
+  "count" | "min_ns" | "p50_ns" | "p90_ns" | "p99_ns" | "p999_ns" | "max_ns" | "percentile" |
+  "tail_count" | "tail_mean_ns"
+> { name: string; histogram: { start_ns: number[]; counts: number[] } }
+
+type GcPoint =
+  Numbers<"run" | "start_ns" | "count" | "max_ns" | "heap_before_bytes" | "heap_after_bytes">;
+interface GcGroup extends Numbers<"total_ns"> { name: string; causes?: GcGroup[] }
+
+interface Gc extends Described {
+  pauses: Described;
+  timeline: GcPoint[];
+  kinds: GcGroup[];
+  worst: Described[];
+  phases: Phase[];
+  limits: Described[];
+}
+
+interface Spread { mean: number; stddev: number }
+
+interface Benchmark extends Numbers<"failed_runs"> {
+  name: string;
+  runs: Numbers<"wall_ns" | "active_ns">[];
+  summary: Record<string, Spread | null>;
+  phases: Phase[];
+  latency: Series[];
+  suite: Described | null;
+}
+
+interface Comparison extends Numbers<"ratio" | "ratio_low" | "ratio_high" | "gate"> {
+  name: string;
+  verdict: string;
+}
+
+interface Change extends Numbers<"before" | "after" | "ratio"> {
+  name: string;
+  presence: string;
+  unit: string;
+  children: Change[];
+}
+
+interface Contrast {
+  before: Described & { path: string };
+  after: Described & { path: string };
+  removed: string[];
+  added: string[];
+  figures: Change[];
+  phases: Change[];
+}
+
+interface TallyReport extends Described {
+  kind: string;
+  version: string;
+  command: string[];
+  collector: string;
+  machine: Machine | null;
+  outcome: Outcome | null;
+  partial: boolean;
+  diagnosis: string;
+  warnings: { code: string; message: string }[];
+  time: Ledger | null;
+  resources: Described | null;
+  suspensions: (Numbers<"start_ns" | "length_ns"> & { cause: string })[];
+  processes_complete: boolean;
+  processes: Process[];
+  activity: Activity | null;
+  phases: Phase[];
+  gc: Gc | null;
+  latency: Series[];
+  suite: Described | null;
+  trace: (Numbers<"window_ns"> & { path: string }) | null;
+  procedure: Described | null;
+  benchmarks: Benchmark[];
+  comparisons: Comparison[];
+  contrast: Contrast | null;
+}

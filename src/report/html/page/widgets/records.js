@@ -1,0 +1,115 @@
+// Shows any record from its description alone: a member's key gives its label and its unit.
+
+const KEYS_OF_SHARES = ["throughput", "minimum"];
+const KEYS_SHOWN_AS_IS = ["pid", "tid", "id", "number", "seed", "percentile"];
+
+/** @param {string} key */
+function labelOf(key) {
+  return key.replace(/(_ns|_bytes)$/, "").replace(/_/g, " ").replace("p999", "p99.9");
+}
+
+/** @type {(key: string) => Shower} */
+function showerFor(key) {
+  if (key.endsWith("_ns")) return showDuration;
+  if (/(^|_)bytes(_|$)/.test(key)) return showBytes;
+  if (KEYS_OF_SHARES.includes(key)) return showPercent;
+  return KEYS_SHOWN_AS_IS.includes(key) ? showAsIs : showNumber;
+}
+
+/** @type {(record: AnyRecord, key: string) => string} */
+function showMember(record, key) {
+  const value = record[key];
+
+  if (typeof value === "number") return showerFor(key)(value);
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return value || "n/a";
+}
+
+/** @type {(record: AnyRecord, key: string) => boolean} */
+function hasMember(record, key) {
+  return Boolean(record[key]) || record[key] === 0;
+}
+
+/** @type {(record: Described, leftOut?: string[]) => string[]} */
+function plainKeys(record, leftOut = []) {
+  return record.fields.filter(field => typeof field.type === "string")
+    .map(field => field.key).filter(key => !leftOut.includes(key));
+}
+
+/** @type {(label: Content, value: Content, meaning: string) => HTMLElement} */
+function figure(label, value, meaning) {
+  return element("div", { title: meaning },
+    element("dt", {}, label),
+    element("dd", { class: "value" }, value),
+    element("dd", { class: "meaning" }, meaning));
+}
+
+/** @type {(record: Described | null, keys?: string[]) => HTMLElement[]} */
+function figuresOf(record, keys) {
+  if (!record) return [];
+  return (keys || plainKeys(record)).filter(key => hasMember(record, key))
+    .map(key => figure(labelOf(key), showMember(record, key), meaningOf(record, key)));
+}
+
+/** @param {HTMLElement[][]} groups */
+function figureList(...groups) {
+  return groups.some(group => group.length) && element("dl", { class: "figures" }, groups);
+}
+
+/**
+ * A column for each of those members that any of the rows has.
+ * @type {(rows: AnyRecord[], keys: string[]) => Column<AnyRecord>[]}
+ */
+function columnsOf(rows, keys) {
+  return keys.filter(key => rows.some(row => hasMember(row, key))).map(key => ({
+    title: labelOf(key),
+    meaning: meaningOf(rows[0], key),
+    numeric: typeof rows[0][key] === "number",
+    value: row => row[key],
+    cell: row => showMember(row, key),
+  }));
+}
+
+/** @type {(name: string, rows: Described[], keys?: string[]) => Content} */
+function recordTable(name, rows, keys) {
+  const columns = rows.length ? columnsOf(rows, keys || plainKeys(rows[0])) : [];
+
+  return columns.length > 0 && table(name, columns, rows);
+}
+
+/** @type {(record: AnyRecord, field: Field) => Content} */
+function nestedView(record, { key, type }) {
+  const value = record[key];
+
+  if (!Array.isArray(type)) return value && recordView(value);
+  if (typeof type[0] === "number") return recordTable(labelOf(key), value);
+  return value.length > 0 && element("p", {}, value.join(", "));
+}
+
+/**
+ * The title and the view of each record or list in a record.
+ * @type {(record: Described, leftOut: string[]) => [string, Content][]}
+ */
+function nestedViews(record, leftOut) {
+  return record.fields
+    .filter(field => typeof field.type !== "string" && !leftOut.includes(field.key))
+    .map(field => [
+      labelOf(field.key).replace(/^./, letter => letter.toUpperCase()),
+      nestedView(record, field),
+    ]);
+}
+
+/** @type {(title: string, view: Content) => Content} */
+function titled(title, view) {
+  return view && [heading(title), view];
+}
+
+/** @type {(record: Described, leftOut?: string[]) => Content} */
+function recordView(record, leftOut = []) {
+  const parts = [
+    figureList(figuresOf(record, plainKeys(record, leftOut))),
+    ...nestedViews(record, leftOut).map(([title, view]) => titled(title, view)),
+  ];
+
+  return parts.some(Boolean) && parts;
+}
