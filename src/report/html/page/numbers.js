@@ -91,7 +91,10 @@ function showPercent(fraction) {
   return showFixed(100 * fraction, 1, "%");
 }
 
-/** A ratio as a change: "+2.0%" for 1.02. @param {number} ratio */
+/**
+ * A ratio as a change: "+2.0%" for 1.02.
+ * @param {number} ratio
+ */
 function showChange(ratio) {
   return (ratio > 1 && isKnown(ratio) ? "+" : "") + showPercent(ratio - 1);
 }

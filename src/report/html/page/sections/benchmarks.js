@@ -20,7 +20,10 @@ function quantile(sorted, fraction) {
   return below + (sorted[Math.ceil(place)] - below) * (place % 1);
 }
 
-/** Evenly by rank, so both extremes stay. @param {number[]} sorted */
+/**
+ * Evenly by rank, so both extremes stay.
+ * @param {number[]} sorted
+ */
 function thinned(sorted) {
   if (sorted.length <= MOST_DOTS) return sorted;
   return Array.from({ length: MOST_DOTS },
@@ -69,7 +72,8 @@ function distributionsChart(benchmarks) {
   return chart("The wall and active time of each run of each command", height, width => {
     const box = { ...plotBox(width, height), top: 0 };
     const [from, to] = [box.left + 4, box.right - 4];
-    const x = low > high / 3 ? linearScale(low * 0.99, high, from, to) : fittingScale(all, from, to);
+    const areClose = low > high / 3;
+    const x = areClose ? linearScale(low * 0.99, high, from, to) : fittingScale(all, from, to);
 
     return [
       bottomAxis(x, box, showTimeTick),
@@ -89,7 +93,7 @@ function meanColumn(title, key, show) {
     cell: benchmark => {
       const { mean, stddev } = spreadOf(benchmark);
 
-      return [show(mean), isKnown(stddev) && element("span", { class: "note" }, ` ± ${show(stddev)}`)];
+      return [show(mean), isKnown(stddev) && aside(`± ${show(stddev)}`)];
     },
   };
 }

@@ -5,7 +5,10 @@ const INTERVAL_HEIGHT = 62;
 /** @type {Record<string, string>} */
 const VERDICT_COLOURS = { pass: "good", regression: "bad", inconclusive: "doubt" };
 
-/** With no threshold there is no verdict, only an interval. @param {Comparison} comparison */
+/**
+ * With no threshold there is no verdict, only an interval.
+ * @param {Comparison} comparison
+ */
 function verdictOf(comparison) {
   return isKnown(comparison.gate) ? comparison.verdict : "";
 }
@@ -84,7 +87,7 @@ function comparisonsSection(comparisons) {
   const columns = [
     textColumn("candidate", comparison => comparison.name),
     { title: "verdict", value: verdictOf, cell: verdictBadge },
-    { ...numberColumn("change", comparison => comparison.ratio, showChange), cell: intervalInWords },
+    { title: "change", numeric: true, value: each => each.ratio, cell: intervalInWords },
     numberColumn("threshold", comparison => 1 + comparison.gate, showChange),
     ...columnsOf(comparisons, ["baseline", "metric", "runs", "flaw", "runs_needed"]),
   ];

@@ -16,7 +16,10 @@ function ninesBelow(above, count) {
   return Math.log10(count / Math.max(above, 0.5));
 }
 
-/** The corners of the curve, each as nines and nanoseconds. @param {Series} series */
+/**
+ * The corners of the curve, each as nines and nanoseconds.
+ * @param {Series} series
+ */
 function percentileSteps({ histogram, count, min_ns: leastNs }) {
   let above = count;
 
@@ -29,7 +32,10 @@ function percentileSteps({ histogram, count, min_ns: leastNs }) {
   });
 }
 
-/** All that a series with no histogram tells of its curve. @param {Series} series */
+/**
+ * All that a series with no histogram tells of its curve.
+ * @param {Series} series
+ */
 function percentileSketch(series) {
   const end = ninesBelow(0, series.count);
 
@@ -50,7 +56,10 @@ function ninesScale(end, box) {
 
   return {
     place: scale.place,
-    ticks: count => ({ step: 1, values: scale.ticks(Math.min(count, end)).values.filter(Number.isInteger) }),
+    ticks: count => ({
+      step: 1,
+      values: scale.ticks(Math.min(count, end)).values.filter(Number.isInteger),
+    }),
   };
 }
 
@@ -75,7 +84,8 @@ function tailShading(series, points, x, y, box) {
 
 /** @param {Series} series */
 function latencyCurve(series) {
-  const steps = series.histogram.start_ns.length ? percentileSteps(series) : percentileSketch(series);
+  const hasHistogram = series.histogram.start_ns.length > 0;
+  const steps = hasHistogram ? percentileSteps(series) : percentileSketch(series);
   const tail = `The shaded tail is the slowest ${showNumber(series.tail_count)} of ` +
     `${showNumber(series.count)}, from percentile ${showAsIs(series.percentile)}.`;
 

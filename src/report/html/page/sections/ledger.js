@@ -18,7 +18,10 @@ function ledgerParts(time) {
   ];
 }
 
-/** A bracket under the bar, from the least to the most that active can be. @param {Ledger} time */
+/**
+ * A bracket under the bar, from the least to the most that active can be.
+ * @param {Ledger} time
+ */
 function activeBounds({ active_low_ns: lowNs, active_high_ns: highNs, wall_ns: wallNs }) {
   return highNs > lowNs && element("div", {
     class: "bounds",
@@ -45,9 +48,7 @@ function ledgerFigure(time, key, colour) {
   const share = time[key] / time.wall_ns;
 
   return figure([swatch(colour), key === "idle_ns" ? "idle, in active" : labelOf(key)],
-    [showDuration(time[key]),
-      share > 0 && element("span", { class: "note" }, " " + showPercent(share))],
-    meaningOf(time, key));
+    [showDuration(time[key]), share > 0 && aside(showPercent(share))], meaningOf(time, key));
 }
 
 /** @type {(report: TallyReport) => Content} */

@@ -24,10 +24,11 @@ function workerBars(phase) {
   const busiestNs = largest([...timesNs.values()]);
   const bars = Array.from({ length: clamp(slots, 0, MOST_WORKER_BARS) }, (_, index) => {
     const ns = timesNs.get(index);
+    const name = `worker ${index}`;
 
     return element("div", ns === undefined
-      ? { class: "absent", title: `worker ${index} took no part` }
-      : { style: `height: ${cssShare(ns, busiestNs)}`, title: `worker ${index} ${showDuration(ns)}` });
+      ? { class: "absent", title: `${name} took no part` }
+      : { style: `height: ${cssShare(ns, busiestNs)}`, title: `${name} ${showDuration(ns)}` });
   });
 
   return bars.length > 0 && element("div",

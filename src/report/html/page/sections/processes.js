@@ -61,6 +61,7 @@ function processColumns(processes, isTraced) {
 
 /** @type {(processes: Process[], isTraced: boolean) => Content} */
 function processTree(processes, isTraced) {
+  /** @type {{ roots: Task[], childrenOf: (task: Task) => Task[] }} */
   const { roots, childrenOf } = familyOf(processes);
   /** @type {(task: Task) => Task[]} */
   const threadsOf = task => (isProcess(task) && task.threads.length > 1 ? task.threads : []);

@@ -36,7 +36,7 @@ function followWheel(view) {
     if (event.ctrlKey || event.metaKey) {
       view.zoom(2 ** clamp(-event.deltaY / 100, -1, 1), view.timeAt(event.offsetX));
     } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      view.pan(event.deltaX / view.frame.clientWidth);
+      view.drag(-event.deltaX);
     } else {
       return;
     }
@@ -44,7 +44,10 @@ function followWheel(view) {
   }, { passive: false });
 }
 
-/** One pointer drags, and two pinch. @param {TimelineView} view */
+/**
+ * One pointer drags, and two pinch.
+ * @param {TimelineView} view
+ */
 function followPointers(view) {
   /** @type {Map<number, number>} */
   const held = new Map();
@@ -66,8 +69,8 @@ function followPointers(view) {
       return;
     }
     held.set(event.pointerId, event.offsetX);
-    if (other === undefined) view.pan((from - event.offsetX) / (view.box().right - view.box().left));
-    else view.zoom((Math.abs(event.offsetX - other) + 1) / (Math.abs(from - other) + 1), view.timeAt(other));
+    if (other === undefined) view.drag(event.offsetX - from);
+    else view.pinch(other, from, event.offsetX);
   });
   view.canvas.addEventListener("dblclick", event => view.zoom(2, view.timeAt(event.offsetX)));
 }
@@ -75,7 +78,7 @@ function followPointers(view) {
 /** @param {TimelineView} view */
 function timelineControls(view) {
   const filter = element("input",
-    { type: "search", placeholder: "Name or id", "aria-label": "Show only rows with this name or id" });
+    { type: "search", placeholder: "Name or id", "aria-label": "Filter the rows by name or id" });
 
   filter.addEventListener("input", () => {
     view.filter = filter.value.toLowerCase();
@@ -96,8 +99,8 @@ function resolutionNote({ resolution_ns: resolutionNs, pauses, phases }) {
 
   return element("p", { class: "note", id: "resolution" },
     resolutionNs === 0 && "Every change of state that was seen is drawn.",
-    resolutionNs > 0 && `The timeline has lost resolution: within up to ${showDuration(resolutionNs)}` +
-      ", it shows how much time each state took, but not in what order.",
+    resolutionNs > 0 && "The timeline has lost resolution: for stretches of up to " +
+      `${showDuration(resolutionNs)}, it has the time in each state, but not their order.`,
     leftOut(pauses, "pauses"), leftOut(phases, "spans of phases"));
 }
 

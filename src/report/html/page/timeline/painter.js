@@ -102,7 +102,8 @@ class Painter {
    */
   overview(row, top) {
     const [running, queued] = threadsByColumn(row.lanes, this.period, this.columns);
-    const most = Math.max(Math.ceil(largest([...running].map((level, at) => level + queued[at])) - 0.01), 1);
+    const runnable = [...running].map((level, column) => level + queued[column]);
+    const most = Math.ceil(largest([1, ...runnable]) - LEAST_LEVEL);
     const stacked = new Float64Array(this.columns + 1);
     const room = OVERVIEW_HEIGHT - 6;
     const where = { bottom: top + OVERVIEW_HEIGHT - 3, room, unit: room / most };

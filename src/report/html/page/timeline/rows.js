@@ -63,7 +63,10 @@ function phaseRows(spans) {
 
 /**
  * A process's row sums its threads, and bears its pauses.
- * @type {(process: Process, depth: number, lanes: Map<string, Lane>, pauses: Span[]) => TimelineRow[]}
+ * @param {Process} process
+ * @param {number} depth
+ * @param {Map<string, Lane>} lanes
+ * @param {Span[]} pauses
  */
 function rowsOfProcess(process, depth, lanes, pauses) {
   const label = `${process.name || "?"} ${showAsIs(process.pid)}`;

@@ -37,7 +37,10 @@ class TimelineView {
     return this.period.toNs - this.period.fromNs;
   }
 
-  /** The time at a distance from the left edge. @param {number} x */
+  /**
+   * The time at a distance from the left edge.
+   * @param {number} x
+   */
   timeAt(x) {
     const { left, right } = this.box();
 
@@ -47,10 +50,11 @@ class TimelineView {
   /** @type {(y: number) => TimelineRow | null} */
   rowAt(y) {
     const below = y - AXIS_HEIGHT - OVERVIEW_HEIGHT;
+    const scrolled = y - this.pinnedHeight + this.frame.scrollTop;
 
     if (below < 0) return this.content.all;
     if (y < this.pinnedHeight) return this.content.pinned[Math.floor(below / ROW_HEIGHT)] || null;
-    return this.rows[Math.floor((y - this.pinnedHeight + this.frame.scrollTop) / ROW_HEIGHT)] || null;
+    return this.rows[Math.floor(scrolled / ROW_HEIGHT)] || null;
   }
 
   /** Keeps the top row at the top or, if it leaves, the next one that stays. */
@@ -93,6 +97,18 @@ class TimelineView {
     this.show(this.period.fromNs + share * this.periodNs(), this.periodNs());
   }
 
+  /** @param {number} pixels */
+  drag(pixels) {
+    const { left, right } = this.box();
+
+    this.pan(-pixels / (right - left));
+  }
+
+  /** @type {(stillX: number, fromX: number, toX: number) => void} */
+  pinch(stillX, fromX, toX) {
+    this.zoom((Math.abs(toX - stillX) + 1) / (Math.abs(fromX - stillX) + 1), this.timeAt(stillX));
+  }
+
   /** @type {(row: TimelineRow | null, atNs?: number) => void} */
   choose(row, atNs = NaN) {
     this.chosen = row;
@@ -101,10 +117,14 @@ class TimelineView {
     this.paintSoon();
   }
 
-  /** Chooses a row above or below, and scrolls to it. @param {number} rows */
+  /**
+   * Chooses a row above or below, and scrolls to it.
+   * @param {number} rows
+   */
   step(rows) {
     const all = [this.content.all, ...this.content.pinned, ...this.rows];
-    const row = all[clamp(Math.max(all.indexOf(this.chosen || all[0]), 0) + rows, 0, all.length - 1)];
+    const current = Math.max(all.indexOf(this.chosen || all[0]), 0);
+    const row = all[clamp(current + rows, 0, all.length - 1)];
     const top = this.rows.indexOf(row) * ROW_HEIGHT;
 
     this.frame.scrollTop =

@@ -9,7 +9,7 @@ function shape(tag, attributes, ...content) {
     furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, content);
 }
 
-/** @type {(description: string, height: number, draw: (width: number) => Content) => HTMLElement} */
+/** @type {(description: string, height: number, draw: (width: number) => Content) => Content} */
 function chart(description, height, draw) {
   const frame = element("div", { class: "chart", style: `height: ${height}px` });
 

@@ -41,6 +41,11 @@ function note(...content) {
   return element("p", { class: "note" }, content);
 }
 
+/** @param {string} words */
+function aside(words) {
+  return element("span", { class: "note" }, " ", words);
+}
+
 /** @param {string} title */
 function heading(title) {
   return element("h3", {}, title);

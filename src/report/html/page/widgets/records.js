@@ -44,7 +44,10 @@ function figure(label, value, meaning) {
     element("dd", { class: "meaning" }, meaning));
 }
 
-/** @type {(record: Described | null, keys?: string[]) => HTMLElement[]} */
+/**
+ * @param {Described | null} record
+ * @param {string[]} [keys]
+ */
 function figuresOf(record, keys) {
   if (!record) return [];
   return (keys || plainKeys(record)).filter(key => hasMember(record, key))
@@ -70,7 +73,11 @@ function columnsOf(rows, keys) {
   }));
 }
 
-/** @type {(name: string, rows: Described[], keys?: string[]) => Content} */
+/**
+ * @param {string} name
+ * @param {Described[]} rows
+ * @param {string[]} [keys]
+ */
 function recordTable(name, rows, keys) {
   const columns = rows.length ? columnsOf(rows, keys || plainKeys(rows[0])) : [];
 

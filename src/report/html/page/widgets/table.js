@@ -37,7 +37,7 @@ class SortableTable {
    * @param {string} name
    * @param {Column<Row>[]} columns
    * @param {Row[]} rows
-   * @param {Tree<Row>} [tree]
+   * @param {Tree<Row> | null} tree
    */
   constructor(name, columns, rows, tree) {
     this.columns = columns;
@@ -150,8 +150,15 @@ class SortableTable {
   }
 }
 
-/** @type {<Row>(name: string, columns: Column<Row>[], rows: Row[], tree?: Tree<Row>) => Content} */
-function table(name, columns, rows, tree) {
+/**
+ * @template Row
+ * @param {string} name
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ * @param {Tree<Row> | null} tree
+ * @returns {Content}
+ */
+function table(name, columns, rows, tree = null) {
   return rows.length > 0 && new SortableTable(name, columns, rows, tree).view;
 }
 
