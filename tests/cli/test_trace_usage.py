@@ -71,7 +71,7 @@ def test_the_text_fits_and_explains():
     text = " ".join(text.split())
     assert "smaller than elapsed time when the process waits" in text
     assert "birth time in seconds since boot" in text
-    assert "elapsed 52.0 us = cumulative cpu 50.0 us + queued 2.00 us" in text
+    assert "cumulative cpu 50.0 us + queued 2.00 us" in text and "= elapsed 52.0 us" in text
     assert "40.0 us of that was in system calls" in text
 
 

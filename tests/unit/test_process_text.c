@@ -85,7 +85,7 @@ TEST(the_busiest_process_is_explained)
 {
 	lines_shown((struct view){ .tree = true, .explain = true });
 	assert_contains(text.bytes, "id: 5000\n");
-	assert_contains(text.bytes, "elapsed n/a = cumulative cpu n/a");
+	assert_contains(text.bytes, "= elapsed         n/a\n");
 }
 
 #define CASE(name) cmocka_unit_test_setup_teardown(name, make_chain, release)

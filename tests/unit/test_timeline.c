@@ -121,7 +121,9 @@ static void feed(struct timeline *timeline, struct variation variation)
 			timeline_add(timeline, &record);
 		if (!i || i != variation.stray_exit || record.event.cpu == NOBODY)
 			continue;
-		record = (struct record){ RECORD_EXIT, record.event, .mode = (enum mode)(i % MODES),
+		record = (struct record){ .event = record.event,
+					  .kind = RECORD_EXIT,
+					  .mode = (enum mode)(i % MODES),
 					  .call = UNUSED_CALL };
 		timeline_add(timeline, &record);
 	}

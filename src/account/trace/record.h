@@ -24,10 +24,10 @@ struct named_task {
 };
 
 struct record {
-	enum record_kind kind;
 	struct event event; /* has the time, which is not negative, and the CPU of any kind */
 	struct named_task current; /* NOBODY where the trace does not say */
 	struct named_task other;
+	enum record_kind kind;
 	bool is_thread; /* a new task belongs to its forker's process, whichever that is */
 	enum mode mode;
 	int32_t call;

@@ -36,8 +36,15 @@ static void explain_duration(struct page *page, const char *name, int64_t durati
 	tally_print_meaning(page, name, tally_duration(duration_ns).text, meaning);
 }
 
+static void add_term(struct table *sum, const char *name, int64_t duration_ns)
+{
+	tally_cell(sum, "%s", name);
+	tally_cell(sum, "%s", tally_duration(duration_ns).text);
+}
+
 static void print_thread_sum(struct page *page, const struct process *process)
 {
+	struct table sum = { .alignment = "lr", .indent = 6 };
 	const struct thread *busiest = NULL;
 
 	LIST_EACH(thread, &process->threads)
@@ -47,15 +54,13 @@ static void print_thread_sum(struct page *page, const struct process *process)
 		return;
 	tally_print_wrapped(page, 6, "  For each thread the parts add up. For its busiest, %s:",
 			    or_unknown(busiest->id));
-	tally_print_wrapped(
-		page, 6,
-		"      elapsed %s = cumulative cpu %s + queued %s + blocked %s + suspended %s + "
-		"unknown %s",
-		tally_duration(busiest->elapsed_ns).text,
-		tally_duration(busiest->cumulative_cpu_ns).text,
-		tally_duration(busiest->queued_ns).text, tally_duration(busiest->blocked_ns).text,
-		tally_duration(busiest->suspended_ns).text,
-		tally_duration(busiest->unknown_ns).text);
+	add_term(&sum, "  cumulative cpu", busiest->cumulative_cpu_ns);
+	add_term(&sum, "+ queued", busiest->queued_ns);
+	add_term(&sum, "+ blocked", busiest->blocked_ns);
+	add_term(&sum, "+ suspended", busiest->suspended_ns);
+	add_term(&sum, "+ unknown", busiest->unknown_ns);
+	add_term(&sum, "= elapsed", busiest->elapsed_ns);
+	tally_print_table(page, &sum);
 }
 
 void tally_explain_process(struct page *page, const struct process *process)
