@@ -15,6 +15,13 @@ struct pause_index {
 	struct paused total;
 };
 
+void gc_findings_add_cpu(struct gc_findings *findings, int64_t cpu_ns, bool has_collector)
+{
+	findings->cpu_ns = add_known(findings->cpu_ns, cpu_ns);
+	findings->cpu_counted |= cpu_ns != UNKNOWN;
+	findings->cpu_incomplete |= has_collector && cpu_ns == UNKNOWN;
+}
+
 static int by_process_and_start(const void *a, const void *b)
 {
 	const struct gc_pause *first = a;

@@ -23,6 +23,9 @@ struct gc_findings {
 	bool cpu_incomplete;	      /* some collector's CPU time is not in it */
 };
 
+/* Adds one process's collector's CPU time. UNKNOWN does no harm if it has no collector. */
+void gc_findings_add_cpu(struct gc_findings *findings, int64_t cpu_ns, bool has_collector);
+
 /* Cuts the pauses to the run, sorts them by process and time, and joins those that overlap. */
 void gc_findings_tidy(struct gc_findings *findings, int64_t start_ns, int64_t end_ns);
 

@@ -1,9 +1,7 @@
 /* Turns --gc and --malloc into a list of probes. */
 #include "cli/probes.h"
 
-#if __has_include("collect/gc/probe.h")
 #include "collect/gc/probe.h"
-#endif
 #include "collect/probes/probes.h"
 
 const struct option probe_options[] = {
@@ -24,11 +22,10 @@ int probes_choose(struct probes *probes, struct meter_settings *meter, struct er
 {
 	const struct probe **next = probes->chosen;
 
-#if __has_include("collect/gc/probe.h")
 	if (probes->gc)
 		*next++ = &gc_probe;
-#endif
 	*next++ = &library_probe;
+	*next++ = &marks_probe;
 	if (probes->malloc)
 		*next++ = &malloc_probe;
 	*next++ = &closing_probe;

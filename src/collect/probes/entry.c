@@ -46,3 +46,15 @@ int entry_create(const char *folder, const char *name, mode_t kind, struct error
 		close(parent);
 	return result;
 }
+
+int entry_open(const char *folder, const char *name)
+{
+	int parent = open(folder, FOLDER_FLAGS);
+	int entry;
+
+	if (parent < 0)
+		return -1;
+	entry = openat(parent, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	close(parent);
+	return entry;
+}

@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-void findings_add_cpu(struct gc_findings *findings, int64_t cpu_ns, bool has_collector)
-{
-	findings->cpu_ns = add_known(findings->cpu_ns, cpu_ns);
-	findings->cpu_counted |= cpu_ns != UNKNOWN;
-	findings->cpu_incomplete |= has_collector && cpu_ns == UNKNOWN;
-}
-
 bool findings_is_malloc(const struct allocation *allocation)
 {
 	return allocation && allocation->source && strcmp(allocation->source, "malloc") == 0;
@@ -48,4 +41,10 @@ void findings_pool_pauses(struct harvest *harvest)
 	tally_distribution_of_samples(&report->gc->pauses, lengths.items, lengths.count,
 				      DEFAULT_PERCENTILE);
 	LIST_RELEASE(&lengths);
+}
+
+void findings_open_clock(struct harvest *harvest, struct gc_clock *clock)
+{
+	gc_findings_tidy(&harvest->gc, harvest->start_ns, harvest->end_ns);
+	gc_clock_open(clock, &harvest->gc, harvest->timeline, harvest->report->processes);
 }

@@ -40,7 +40,7 @@ static void add_process(struct harvest *harvest, const struct channel_process *p
 	if (marks_pauses)
 		add_pauses(harvest, process);
 	harvest->gc.watched |= marks_pauses;
-	findings_add_cpu(&harvest->gc, process->gc_cpu_ns, marks_pauses);
+	gc_findings_add_cpu(&harvest->gc, process->gc_cpu_ns, marks_pauses);
 }
 
 static void add_channels(struct harvest *harvest, const struct channels *channels)

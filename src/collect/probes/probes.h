@@ -6,6 +6,9 @@
 /* Reads the channels of libwalltally and of the malloc counter. It comes after gc_probe. */
 extern const struct probe library_probe;
 
+/* Reads the file that WALLTALLY_MARKS names. */
+extern const struct probe marks_probe;
+
 /* Preloads the malloc counter, once malloc_probe_locate() has found it. */
 extern const struct probe malloc_probe;
 int malloc_probe_locate(struct error *error);

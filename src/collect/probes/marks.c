@@ -1,0 +1,127 @@
+/* Gives the command a file for its marks, and adds what it wrote there to the report. */
+#include "import/marks.h"
+
+#include "account/activity.h"
+#include "base/format.h"
+#include "collect/probes/entry.h"
+#include "collect/probes/findings.h"
+#include "collect/probes/probes.h"
+#include "os/clock.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char file_name[] = "marks";
+
+static int64_t utc_offset_before_ns; /* of the run in progress */
+
+/* Losing the CPU between the two readings makes their difference too small, so take the best. */
+static int64_t utc_offset_ns(void)
+{
+	int64_t offset_ns = INT64_MIN;
+
+	for (int i = 0; i < 3; i++) {
+		int64_t utc_ns = clock_ns(CLOCK_REALTIME);
+
+		offset_ns = greatest(offset_ns, utc_ns - monotonic_ns());
+	}
+	return offset_ns;
+}
+
+/* If the last command removed the scratch folder, this one still runs, and harvest warns. */
+static int prepare(const char *folder, struct environment *environment,
+		   __attribute__((unused)) struct error *error)
+{
+	entry_create(folder, file_name, S_IFREG, NULL);
+	environment_put(environment, "WALLTALLY_MARKS=%s", entry_path(folder, file_name).text);
+	utc_offset_before_ns = utc_offset_ns();
+	return 0;
+}
+
+/* A runtime's or the library's count of the same thing is the more complete, and stays. */
+static void add_counters(struct report *report, struct counters marked)
+{
+	struct counters *counters = &report->counters;
+
+	if (marked.allocation &&
+	    (!counters->allocation || findings_is_malloc(counters->allocation)))
+		findings_add_heap(report, marked.allocation);
+	if (!counters->collections)
+		counters->collections = marked.collections;
+	if (!counters->locks)
+		counters->locks = marked.locks;
+}
+
+static void add_pauses(struct harvest *harvest, const struct marks *marks)
+{
+	size_t earlier = harvest->gc.pauses.count;
+
+	marks_add_findings(marks, &harvest->gc);
+	if (harvest->gc.pauses.count > earlier)
+		findings_pool_pauses(harvest);
+}
+
+static void add_phases(struct harvest *harvest, struct marks *marks)
+{
+	activity_span_list spans = { 0 };
+	struct gc_clock clock;
+
+	findings_open_clock(harvest, &clock);
+	marks_report_phases(marks, &clock, harvest->report->processes ? &spans : NULL);
+	gc_clock_close(&clock);
+	LIST_EACH(span, &spans)
+		span->start_ns -= harvest->start_ns;
+	activity_place_phases(harvest->report, &spans);
+}
+
+static void read_marks(struct harvest *harvest, int descriptor)
+{
+	const struct mark_clocks clocks = { harvest->start_ns,
+					    harvest->end_ns,
+					    { utc_offset_before_ns, utc_offset_ns() } };
+	int64_t step_ns = llabs(clocks.utc_offsets_ns[1] - clocks.utc_offsets_ns[0]);
+	struct marks marks = { .report = harvest->report };
+	struct lines lines;
+
+	lines_open_descriptor(&lines, "the file of marks", descriptor);
+	marks_read(&marks, &lines, &clocks);
+	add_counters(harvest->report, marks_counters(&marks));
+	add_pauses(harvest, &marks);
+	add_phases(harvest, &marks);
+	marks_conclude(&marks);
+	marks_release(&marks);
+	if (step_ns > MILLISECOND)
+		tally_warn(harvest->report, "clock_set",
+			   "UTC jumped by %s during the run, so marks in UTC may be that far out. "
+			   "Use CLOCK_MONOTONIC.",
+			   tally_duration(step_ns).text);
+}
+
+/* A file of several names could be one that the command's user may not read, and we may. */
+static bool is_plain_file(int descriptor, struct stat *status)
+{
+	return descriptor >= 0 && fstat(descriptor, status) == 0 && S_ISREG(status->st_mode) &&
+	       (status->st_nlink == 1 || status->st_uid != geteuid());
+}
+
+static void harvest_marks(struct harvest *harvest)
+{
+	int descriptor = entry_open(harvest->folder, file_name);
+	struct stat status;
+
+	if (!is_plain_file(descriptor, &status))
+		tally_warn(harvest->report, "marks_lost",
+			   "Any marks are missing: the file in WALLTALLY_MARKS was removed, or is "
+			   "no longer a plain file that can be read.");
+	else if (status.st_size > MARKS_MOST_BYTES && status.st_size / 1024 > status.st_blocks)
+		tally_warn(harvest->report, "marks_lost",
+			   "The marks were not read: their file of %s is mostly a hole.",
+			   tally_bytes(status.st_size).text);
+	else if (status.st_size > 0)
+		read_marks(harvest, descriptor);
+	if (descriptor >= 0)
+		close(descriptor);
+}
+
+const struct probe marks_probe = { prepare, harvest_marks };
