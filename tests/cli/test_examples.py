@@ -1,0 +1,95 @@
+"""The three hosts under examples/, alone and under `walltally run`."""
+import json
+import os
+import re
+import subprocess
+
+import pytest
+
+from harness import BUILD, walltally, warning_codes
+
+MISUSE = {"end_without_begin", "span_not_ended", "null_argument", "bad_argument"}
+
+
+@pytest.fixture(params=["alone", "under run"])
+def host(request, tmp_path):
+    """Runs an example, and gives what it printed and its report."""
+    def run(name):
+        program, saved = BUILD / "examples" / name, tmp_path / "report.json"
+        if name == "boehm" and not program.exists():
+            pytest.skip("the Boehm collector (libgc-dev) is not installed")
+        if request.param == "alone":
+            result = subprocess.run([program], env={**os.environ, "WALLTALLY_OUTPUT": str(saved)},
+                                    stdout=subprocess.PIPE, text=True, check=True, timeout=300)
+        else:
+            result = walltally("run", "--json", saved, "--", program)
+        report = json.loads(saved.read_text())
+        assert not MISUSE & set(warning_codes(report))
+        return result.stdout, report
+    return run
+
+
+def by_name(phases):
+    return {phase["name"]: phase for phase in phases}
+
+
+def check_counts(text, report):
+    """The report agrees with the counts that the host keeps for itself."""
+    collections, size = map(int, re.search(r"(\d+) collections, (\d+) bytes", text).groups())
+    assert collections > 5
+    assert report["collections"]["count"] == report["gc"]["pauses"]["count"] == collections
+    assert report["allocation"]["bytes"] == size
+    time = report["time"]
+    assert 0 < time["cpu_without_gc_ns"] == time["cpu_ns"] - report["collections"]["cpu_ns"]
+    if report["kind"] == "run":
+        paused = time["active_ns"] - time["active_without_gc_ns"]
+        assert 0 < paused <= report["gc"]["pauses"]["total_ns"] + 1000 * collections
+    return collections
+
+
+def test_the_collector_has_pauses_workers_and_a_lock(host):
+    text, report = host("collector")
+    collections = check_counts(text, report)
+    pause = by_name(report["phases"])["Pause Full"]
+    steps = by_name(pause["children"])
+    assert list(steps) == ["Propagate state", "Mark", "Sweep"]
+    assert {step["count"] for step in steps.values()} == {collections}
+    assert sum(step["wall_ns"] for step in steps.values()) <= pause["net_ns"] < pause["gross_ns"]
+    roots = steps["Mark"]["children"][0]
+    assert sum(worker["wall_ns"] for worker in roots["workers"]) == roots["wall_ns"]
+    assert 0 < steps["Mark"]["parallelism"] <= roots["worker_slots"] == 4
+    assert report["locks"]["acquisitions"] > collections
+    assert report["latency"][0]["count"] == 3 * 4000
+    assert "0 damaged trees" in text
+    assert re.search(r"Pause Full \(G\).*Pause Full \(N\).*<total>.*workers", text, re.S)
+
+
+def test_the_pipeline_has_a_stage_that_stalls_and_one_on_one_core(host):
+    _, report = host("pipeline")
+    stages = by_name(report["phases"])
+    assert stages["Resolve"]["bottleneck"] == "stalling"
+    assert stages["Resolve"]["lock_acquisitions"] == 1 << 17
+    assert stages["Emit"]["bottleneck"] == "one_core"
+    assert stages["Lex"]["lock_wait_ns"] == 0
+    whole = sum(stage["wall_ns"] for stage in stages.values())
+    resolve = stages["Resolve"]
+    where = "on many cores" if resolve["cpu_ns"] >= 1.3 * resolve["active_ns"] else "on locks"
+    assert (f"Resolve is stalling {where}" in report["diagnosis"]) == \
+        (resolve["wall_ns"] >= whole / 10)
+    serial = [stage for stage in stages.values() if stage.get("bottleneck") == "one_core"]
+    longest = max(serial, key=lambda stage: stage["wall_ns"])
+    assert (f"{longest['name']} is running on one core" in report["diagnosis"]) == \
+        (longest["wall_ns"] >= whole / 10)
+
+
+def test_the_counts_match_those_of_boehm(host):
+    text, report = host("boehm")
+    collections = check_counts(text, report)
+    assert sum(phase["gc_count"] for phase in report["phases"]) == collections
+    collection = by_name(report["phases"])["Frames"]["children"][0]
+    pause = by_name(collection["children"])["Pause"]
+    assert pause["children"][0]["name"] == "Mark"
+    frames = report["latency"][0]
+    assert frames["count"] == 2000
+    assert frames["max_ns"] >= pause["distribution"]["max_ns"]
+    assert frames["score"] == pytest.approx(100 * 4e6 / frames["tail_mean_ns"])
