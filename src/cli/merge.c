@@ -144,6 +144,8 @@ static void print_merge(struct page *page, const struct report *report)
 {
 	tally_print_in(page, TONE_STRONG, "walltally: merged reports%s\n",
 		       report->partial ? " (incomplete)" : "");
+	if (report->benchmarks.benchmarks.count)
+		tally_print(page, "\n");
 	tally_print_benchmarks(page, report);
 	tally_print_comparisons(page, report);
 	tally_print_phases(page, &report->phases);

@@ -103,3 +103,15 @@ def test_what_cannot_be_merged_is_refused():
     assert "one split" in walltally("merge", shard(1, 2), shard(2, 3), status=1).stderr
     assert "walltally gc" in walltally("merge", save("gc.json", "gc"), status=1).stderr
     walltally("merge", status=2)
+
+
+def test_real_shards_make_the_whole_suite():
+    Path("suite").write_text("".join(f"n{n} 1s 50\n" for n in range(4)))
+    for number in (1, 2):
+        walltally("bench", "-N", "--runs", 2, "--collector", "none", "--parameter-scan", "n", 0, 3,
+                  "--shard", f"{number}/2", "--score-file", "suite", "--json", f"{number}.json",
+                  "--command-name", "n{n}", "true {n}")
+    report = report_of("merge", "1.json", "2.json")
+    assert sorted(one["name"] for one in report["benchmarks"]) == ["n0", "n1", "n2", "n3"]
+    assert report["suite"]["score"] > 0 and not report["partial"]
+    assert report_of("merge", "2.json")["partial"]
