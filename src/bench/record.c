@@ -15,6 +15,7 @@
 static struct sample sample_of(const struct report *run, bool failed)
 {
 	const struct ledger *time = run->time;
+	const struct allocation *allocation = run->counters.allocation;
 
 	return (struct sample){
 		.wall_ns = time->wall_ns,
@@ -29,6 +30,7 @@ static struct sample sample_of(const struct report *run, bool failed)
 		.active_without_gc_ns = time->active_without_gc_ns,
 		.cpu_without_gc_ns = time->cpu_without_gc_ns,
 		.peak_memory_bytes = run->resources ? run->resources->peak_memory_bytes : UNKNOWN,
+		.allocated_bytes = allocation ? allocation->bytes : UNKNOWN,
 		.exit_status = run->outcome->exit_status,
 		.signal = run->outcome->signal,
 		.timed_out = run->outcome->timed_out,

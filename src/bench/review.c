@@ -41,10 +41,23 @@ static const struct benchmark *reference_or_fastest(const struct report *report,
 	return best;
 }
 
+/* A sequence too short to have any bounds has risked nothing, so one ordinary look is left. */
+static struct comparison compare_finally(const struct benchmark *candidate,
+					 const struct benchmark *baseline, struct criteria criteria)
+{
+	struct comparison comparison = verdict_compare(candidate, baseline, &criteria);
+
+	if (criteria.method != METHOD_SEQUENTIAL || comparison.flaw ||
+	    !isnan(comparison.ratio_high))
+		return comparison;
+	criteria.method = METHOD_PAIRED;
+	return verdict_compare(candidate, baseline, &criteria);
+}
+
 static void add_comparison(struct report *report, const struct benchmark *candidate,
 			   const struct benchmark *baseline, const struct criteria *criteria)
 {
-	struct comparison comparison = verdict_compare(candidate, baseline, criteria);
+	struct comparison comparison = compare_finally(candidate, baseline, *criteria);
 
 	if (report->partial && !comparison.flaw) {
 		comparison.flaw = FLAW_MISSING;

@@ -7,17 +7,22 @@
 #include "model/metric.h"
 #include "stats/moments.h"
 #include "stats/ratio.h"
+#include "stats/student.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Enough for an interval to have two ends, even among hundreds of comparisons. */
+/* A gate looks first at this many pairs. */
 enum {
-	RUNS_FOR_AN_INTERVAL = 20
+	FEWEST_RUNS_TO_ADVISE = 10
 };
 
+/* About how many standard errors a confidence sequence reaches to either side. */
+static const double sequence_reach_errors = 3;
+
 static const double joint_risk = 0.05;
+static const struct ratio_interval no_interval = { NAN, NAN, NAN };
 
 /* One side's values of the metric. */
 struct side {
@@ -78,10 +83,9 @@ static struct ratio_interval interval_of(const struct side *candidate, const str
 					 const struct criteria *criteria)
 {
 	double risk = joint_risk / fmax(1, (double)criteria->comparisons);
-	struct ratio_interval none = { NAN, NAN, NAN };
 
 	if (candidate->missing || baseline->missing || percentiles_differ(candidate, baseline))
-		return none;
+		return no_interval;
 	if (criteria->method == METHOD_UNPAIRED)
 		return tally_ratio_unpaired(candidate->values, candidate->count, baseline->values,
 					    baseline->count, risk);
@@ -89,7 +93,7 @@ static struct ratio_interval interval_of(const struct side *candidate, const str
 		return tally_ratio_paired(candidate->values, baseline->values, baseline->count,
 					  risk);
 	if (candidate->zero || baseline->zero)
-		return none;
+		return no_interval;
 	return tally_ratio_sequential(candidate->values, baseline->values, baseline->count, risk);
 }
 
@@ -110,8 +114,11 @@ static void measure(struct comparison *comparison, const struct benchmark *candi
 		side_of(candidate, metric, runs_to_use(candidate, baseline, criteria->method));
 	struct side below =
 		side_of(baseline, metric, runs_to_use(baseline, candidate, criteria->method));
-	struct ratio_interval interval = interval_of(&above, &below, criteria);
+	struct ratio_interval interval = no_interval;
 
+	/* A run that crashed did less of the work, so its time says nothing of the other's. */
+	if (tally_failure_grade(candidate) == tally_failure_grade(baseline))
+		interval = interval_of(&above, &below, criteria);
 	comparison->ratio = interval.estimate;
 	comparison->ratio_low = interval.low;
 	comparison->ratio_high = interval.high;
@@ -163,12 +170,14 @@ static void foresee(struct comparison *comparison)
 	double reach = log(comparison->ratio_high / comparison->ratio_low) / 2;
 	double runs = (double)least(comparison->runs, comparison->baseline_runs);
 
-	if (!isfinite(reach)) {
-		comparison->runs_needed = greatest(RUNS_FOR_AN_INTERVAL, 2 * comparison->runs);
+	comparison->runs_needed = greatest(FEWEST_RUNS_TO_ADVISE, 2 * comparison->runs);
+	if (!isfinite(reach))
 		return;
-	}
+	if (comparison->method != METHOD_SEQUENTIAL)
+		reach *= sequence_reach_errors / tally_student_critical(joint_risk, runs - 1);
 	comparison->detectable_change = limit * comparison->ratio / comparison->ratio_low - 1;
-	comparison->runs_needed = llround(runs * fmax(2, 1.5 * (reach / room) * (reach / room)));
+	comparison->runs_needed = greatest(comparison->runs_needed,
+					   llround(1.5 * runs * (reach / room) * (reach / room)));
 }
 
 void verdict_decide(struct comparison *comparison)
@@ -208,6 +217,8 @@ static void diagnose_regression(struct report *report, const struct comparison *
 static void diagnose_doubt(struct report *report, const struct comparison *doubt)
 {
 	const char *name = or_unknown(doubt->name);
+	const char *outlook =
+		isnan(doubt->detectable_change) ? "would be a start" : "should decide it";
 
 	if (doubt->flaw) {
 		tally_diagnose(report, "Inconclusive: '%s' cannot pass, because %s.", name,
@@ -224,12 +235,12 @@ static void diagnose_doubt(struct report *report, const struct comparison *doubt
 			       name, gate_of(doubt).text,
 			       tally_percent(doubt->detectable_change, 1).text);
 	if (doubt->budget_needed_ns == UNKNOWN)
-		tally_diagnose(report, "About %s runs a side should decide it.",
-			       tally_count(doubt->runs_needed).text);
+		tally_diagnose(report, "About %s runs a side %s.",
+			       tally_count(doubt->runs_needed).text, outlook);
 	else
-		tally_diagnose(report, "About --budget %s (%s runs a side) should decide it.",
+		tally_diagnose(report, "About --budget %s (%s runs a side) %s.",
 			       tally_fixed(ceil(ratio(doubt->budget_needed_ns, SECOND)), 0).text,
-			       tally_count(doubt->runs_needed).text);
+			       tally_count(doubt->runs_needed).text, outlook);
 }
 
 static bool is_worse(const struct comparison *a, const struct comparison *b)

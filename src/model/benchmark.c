@@ -20,6 +20,7 @@ static const struct field sample_fields[] = {
 	SPARSE_FIELD(sample, active_without_gc_ns, "active minus stop-the-world pauses."),
 	SPARSE_FIELD(sample, cpu_without_gc_ns, "cpu minus the garbage collector's CPU time."),
 	FIELD(sample, peak_memory_bytes, "The largest resident set of any one process."),
+	SPARSE_FIELD(sample, allocated_bytes, "All that it allocated, where that was counted."),
 	FIELD(sample, exit_status, "The command's status, or 128 plus the signal that ended it."),
 	SPARSE_FIELD(sample, signal, "The signal that ended the command, if one did."),
 	SPARSE_FIELD(sample, timed_out, "Whether the time limit ended it."),
@@ -63,6 +64,7 @@ static const struct field summary_fields[] = {
 	SPARSE_SPREAD(active_without_gc_ns, "Active time without garbage collection."),
 	SPARSE_SPREAD(cpu_without_gc_ns, "CPU time without garbage collection."),
 	SPREAD(peak_memory_bytes, "Peak memory."),
+	SPARSE_SPREAD(allocated_bytes, "Bytes allocated."),
 };
 const struct type tally_summary_type = RECORD(summary, summary_fields);
 

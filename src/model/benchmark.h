@@ -23,6 +23,7 @@ struct sample {
 	int64_t active_without_gc_ns;
 	int64_t cpu_without_gc_ns;
 	int64_t peak_memory_bytes;
+	int64_t allocated_bytes;
 	int64_t exit_status;
 	int64_t signal;
 	bool timed_out;
@@ -61,6 +62,7 @@ struct summary {
 	struct spread active_without_gc_ns;
 	struct spread cpu_without_gc_ns;
 	struct spread peak_memory_bytes;
+	struct spread allocated_bytes;
 };
 
 typedef LIST(struct parameter) parameter_list;

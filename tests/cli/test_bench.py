@@ -225,7 +225,7 @@ def test_a_gate_with_a_set_number_of_runs(order, method):
     ([], 4), (["--inconclusive=pass"], 0), (["--inconclusive=fail"], 3),
 ])
 def test_a_budget_that_runs_out_is_inconclusive(option, status):
-    report = bench("-N", "--gate=2%", "--budget=0.02", *option, "sleep 0.005", "sleep 0.005",
+    report = bench("-N", "--gate=2%", "--budget=0.005", *option, "sleep 0.005", "sleep 0.005",
                    status=status)
     [comparison] = report["comparisons"]
     assert comparison["verdict"] == "inconclusive" and comparison["budget_needed_ns"] > 20e6
@@ -271,3 +271,26 @@ def test_plain_commands_can_be_scored(tmp_path):
     assert [series["name"] for series in report["latency"]] == names(report)
     suite = report["suite"]
     assert suite["rounds"] == 3 and suite["score_low"] <= suite["score"] <= suite["score_high"]
+
+
+@needs_small_parent
+def test_a_few_rounds_get_one_ordinary_look():
+    [comparison] = bench(*BY_MEMORY, "--gate=2%", "-M4", SMALL, LARGE, status=3)["comparisons"]
+    assert (comparison["method"], comparison["runs"]) == ("paired", 4)
+
+
+def test_a_crash_has_no_ratio():
+    [comparison] = bench("-r2", "-i", "kill -SEGV $$", "sleep 0.002")["comparisons"]
+    assert (comparison["baseline"], comparison["ratio"]) == ("sleep 0.002", None)
+
+
+def test_time_without_gc_can_be_compared():
+    command = f"{sys.executable} -c 'import gc; gc.collect()'"
+    report = bench("-N", "-r2", "--gc", "--metric=cpu-without-gc", command, command)
+    assert report["comparisons"][0]["flaw"] is None
+    assert all(run["cpu_without_gc_ns"] < run["cpu_ns"] for run in report["benchmarks"][0]["runs"])
+
+
+def test_two_files_cannot_share_a_path():
+    result = walltally("bench", "--json=a", "--export-csv=a", "true", status=1)
+    assert "two outputs" in result.stderr

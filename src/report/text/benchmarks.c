@@ -43,6 +43,7 @@ static void print_figures(struct page *page, const struct benchmark *benchmark, 
 			  struct notation time)
 {
 	const struct summary *summary = &benchmark->summary;
+	const struct notation bytes = { .in_bytes = true };
 	struct table table = { .alignment = "lrrrrrrr", .indent = 2 };
 
 	tally_headings(&table, "|mean|stddev|min|median|p90|p99|max");
@@ -53,7 +54,9 @@ static void print_figures(struct page *page, const struct benchmark *benchmark, 
 	add_row(&table, "cpu", &summary->cpu_ns, time);
 	if (summary->cpu_without_gc_ns.mean != UNKNOWN)
 		add_row(&table, " less GC", &summary->cpu_without_gc_ns, time);
-	add_row(&table, "memory", &summary->peak_memory_bytes, (struct notation){ true, 0 });
+	add_row(&table, "memory", &summary->peak_memory_bytes, bytes);
+	if (summary->allocated_bytes.mean != UNKNOWN)
+		add_row(&table, "alloc", &summary->allocated_bytes, bytes);
 	if (tally_named_metric(benchmark, metric)) {
 		struct spread spread = tally_metric_spread(benchmark, metric);
 
