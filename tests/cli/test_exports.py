@@ -1,14 +1,16 @@
 """The exports for other tools, and the example workflow."""
 import html
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, tool, walltally
+from harness import BUILD, ROOT, tool, walltally
 from made_reports import MS, benchmark, in_empty_folder, latency, phase, save  # noqa: F401
 
+WORKFLOW = ROOT / "examples" / "github-actions" / "benchmark.yml"
 AWKWARD_NAMES = ["a | b \\| c", "`x` ``` y`", "<script>&amp;</script>", "@someone #1 :+1: $x$",
                  "![a](b) **c** _d_", " two\nlines "]
 
@@ -98,6 +100,18 @@ def test_bad_destinations_are_refused(arguments, message):
 
 
 def test_actionlint_accepts_the_example_workflow():
-    workflow = ROOT / "examples" / "github-actions" / "benchmark.yml"
-    result = subprocess.run([tool("actionlint"), workflow], capture_output=True, encoding="utf-8")
+    result = subprocess.run([tool("actionlint"), WORKFLOW], capture_output=True, encoding="utf-8")
     assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_the_example_workflows_gate_runs(tmp_path):
+    step = WORKFLOW.read_text().split("name: Compare them")[1].split("run: |")[1].split("\n\n")[0]
+    for side in ("base", "head"):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "program").symlink_to(tool("true"))
+    variables = {"PATH": f"{BUILD}:{os.environ['PATH']}", "RUNNER_TEMP": str(tmp_path),
+                 "BENCHMARK": "program --flag", "GITHUB_STEP_SUMMARY": "summary.md"}
+    result = subprocess.run(step.replace("--budget 120", "--budget 0.2"), shell=True,
+                            env={**os.environ, **variables}, capture_output=True)
+    assert result.returncode in (0, 3, 4), result.stderr
+    assert "| `head` against `base` |" in Path("summary.md").read_text()
