@@ -73,7 +73,7 @@ static const struct example examples[] = {
 	{ 0 },
 };
 
-/* A log of safepoints alone does not show that there were no pauses. */
+/* A log of safepoints alone, or of ZGC's cycles, does not show that there were no pauses. */
 static void mark_pauses_unknown(struct report *report)
 {
 	tally_value_clear(&tally_distribution_type, &report->gc->pauses);
@@ -83,7 +83,7 @@ static void mark_pauses_unknown(struct report *report)
 	}
 	report->gc->throughput = ratio(UNKNOWN, UNKNOWN);
 	report->gc->utilisation.count = 0;
-	tally_diagnose(report, "The log has no pause lines: for those, add -Xlog:gc.");
+	tally_diagnose(report, "The log has no pause lines: for those, use -Xlog:gc*.");
 }
 
 static int apply_limit(struct report *report, const char *name, int64_t limit_ns,

@@ -206,3 +206,28 @@ def test_a_saved_report_prints_the_same(tmp_path, name):
     saved = tmp_path / "report.json"
     text = walltally("gc", "--max-pause", "1s", "--json", saved, LOGS / name).stdout
     assert walltally("report", saved).stdout == text
+
+
+def test_rotated_pieces_of_two_runs(read, tmp_path):
+    short = G1[:G1.index("GC(2)")].rsplit("\n", 1)[0] + "\n"
+    pieces = write_pieces(tmp_path, short, ["gc.log.0"])
+    pieces += write_pieces(tmp_path, G1, ["gc.log.1", "gc.log.2", "gc.log"])
+    for order in (pieces, pieces[::-1]):
+        runs = report_of("gc", *order)["gc"]["runs"]
+        assert sorted(run["pauses"]["count"] for run in runs) == [2, 13]
+
+
+@pytest.mark.parametrize("name", ["go.log", "node.log", "node-nvp.log"])
+def test_a_first_line_without_its_opening_is_not_dropped_in_silence(read, name):
+    assert read((LOGS / name).read_text()[3:])["gc"]["lines"]["not_understood"] == 1
+
+
+def test_lines_that_the_jvm_dropped_are_told_of(read):
+    dropped = "[0.9s][warning][     ]     41 messages dropped due to async logging\n"
+    assert "dropped_lines" in warning_codes(read(G1 + dropped))
+
+
+def test_zgcs_cycles_alone_give_the_heap_and_unknown_pauses(read):
+    report = read("[0.1s][info][gc] GC(0) Garbage Collection (Warmup) 84M(66%)->20M(15%)\n")
+    assert report["gc"]["pauses"]["count"] is None and "-Xlog:gc*" in report["diagnosis"]
+    assert report["gc"]["heap"]["allocation_incomplete"]

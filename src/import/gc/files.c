@@ -109,17 +109,27 @@ static bool skips_collections(const struct piece *piece, const struct run *run)
 	return run->highest_id != UNKNOWN && piece->start.least_id > run->highest_id + 1;
 }
 
-/* Across a gap, only its name can tell that a piece is of the same log. */
+static bool has_unread_start(const struct set *set, struct line stem)
+{
+	for (const struct piece *piece = set->pieces; piece < set->pieces + set->count; piece++)
+		if (!piece->is_done && piece->start.position.at_start &&
+		    same_text(stem_of(piece), stem))
+			return true;
+	return false;
+}
+
+/* A piece beyond a gap must be of the same name, and have no other run that it could belong to. */
 static struct piece *continuation_of(const struct set *set, const struct piece *last,
 				     const struct run *run)
 {
 	struct piece *best[2] = { NULL, NULL }; /* among the others, and among its namesakes */
+	bool may_skip = !has_unread_start(set, stem_of(last));
 
 	for (struct piece *piece = set->pieces; piece < set->pieces + set->count; piece++) {
 		bool is_namesake = same_text(stem_of(piece), stem_of(last));
 
 		if (piece->is_done || !continues(piece, run) ||
-		    (!is_namesake && skips_collections(piece, run)))
+		    (skips_collections(piece, run) && !(is_namesake && may_skip)))
 			continue;
 		if (!best[is_namesake] || is_earlier(piece, best[is_namesake]))
 			best[is_namesake] = piece;
@@ -191,7 +201,8 @@ static int check_for_events(const struct set *set, const struct report *report, 
 	const struct gc *gc = report->gc;
 	int result;
 
-	if (gc->pauses.count || gc->safepoints || report->phases.count)
+	if (gc->pauses.count || gc->safepoints || report->phases.count ||
+	    (gc->collections && gc->heap))
 		return 0;
 	result = gc_reader_refuse(
 		&set->reader, set->count == 1 ? set->reader.recorder.source : "these files", error);

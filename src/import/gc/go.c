@@ -92,11 +92,12 @@ static void add_cycle(struct gc_recorder *recorder, struct run *run, const struc
 static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
 {
 	struct go *go = state;
+	struct line text = line;
 	struct cycle cycle;
 
-	if (!take_opening(&line, &cycle))
-		return LINE_FOREIGN;
-	if (!take_figures(&line, &cycle))
+	if (!take_opening(&text, &cycle))
+		return find(line, " ms cpu, ") ? LINE_NOT_UNDERSTOOD : LINE_FOREIGN;
+	if (!take_figures(&text, &cycle))
 		return LINE_NOT_UNDERSTOOD;
 	if (!go->run || cycle.id <= go->run->highest_id) {
 		recorder_end_run(recorder, go->run);

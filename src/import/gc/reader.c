@@ -62,6 +62,18 @@ static bool is_of_jdk8(struct line line)
 	       begins(rest, " (Allocation Failure)");
 }
 
+static void note_foreign_line(struct gc_reader *reader, struct line line)
+{
+	struct report *report = reader->recorder.report;
+
+	reader->has_seen_jdk8 = reader->has_seen_jdk8 || is_of_jdk8(line);
+	if (ends(line, "dropped due to async logging") &&
+	    !tally_has_warning(report, "dropped_lines"))
+		tally_warn(report, "dropped_lines",
+			   "The JVM dropped lines from its log, so pauses may be missing: raise "
+			   "-XX:AsyncLogBufferSize.");
+}
+
 static void read_lines(struct gc_reader *reader, struct lines *lines)
 {
 	char *unwrapped = tally_allocate(CONTAINER_ROOM_BYTES, 1);
@@ -77,7 +89,7 @@ static void read_lines(struct gc_reader *reader, struct lines *lines)
 			note_odd_line(reader, lines->number, line);
 			break;
 		case LINE_FOREIGN:
-			reader->has_seen_jdk8 = reader->has_seen_jdk8 || is_of_jdk8(line);
+			note_foreign_line(reader, line);
 			break;
 		}
 	}
@@ -133,10 +145,9 @@ int gc_reader_read(struct gc_reader *reader, struct lines *lines, struct error *
 	if (!v8_events_recognise(lines_peek(lines)))
 		read_lines(reader, lines);
 	else if (!v8_events_read(lines, recorder))
-		tally_warn(
-			report, "cut_trace",
-			"%s is cut short, as when Node is killed: its last pauses may be missing.",
-			recorder->source);
+		tally_warn(report, "cut_trace",
+			   "%s is incomplete, as when Node is killed: pauses may be missing.",
+			   recorder->source);
 	is_foreign = lines->number &&
 		     gc_lines == reader->lines.understood + reader->lines.not_understood;
 	close_lines(report, lines);

@@ -22,6 +22,7 @@ struct events {
 	int64_t array_depth; /* inside the array of events; 0 outside it */
 	bool in_string;
 	bool is_escaped;
+	int64_t open_count; /* pauses begun, less pauses ended */
 	size_t length;
 	char event[MOST_EVENT_BYTES];
 };
@@ -104,6 +105,7 @@ static void read_event(struct events *events, struct line event)
 		recorder_add_concurrent(recorder, isolate->run, text_of("Incremental marking"),
 					length_ns);
 	}
+	events->open_count += is_pause ? equals(type, "B") - equals(type, "E") : 0;
 	if (is_pause && (equals(type, "B") || equals(type, "X")))
 		begin_pause(isolate, event, time_ns);
 	if (is_pause && (equals(type, "E") || equals(type, "X")))
@@ -152,7 +154,7 @@ bool v8_events_read(struct lines *lines, struct gc_recorder *recorder)
 		for (const char *at = block.start; at < block.end; at++)
 			read_character(events, *at);
 	isolates_finish(&events->isolates, recorder);
-	is_whole = events->depth == 0;
+	is_whole = !events->depth && !events->open_count;
 	free(events);
 	return is_whole;
 }

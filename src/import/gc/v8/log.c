@@ -256,7 +256,9 @@ static enum reading read_line(void *state, struct gc_recorder *recorder, struct 
 		if (!is_empty(line))
 			v8->in_crash_report =
 				v8->isolates.use_count && find(line, "<--- Last few GCs");
-		return LINE_FOREIGN;
+		return find(line, "(average mu = ") || find(line, "promotion_ratio")
+			       ? LINE_NOT_UNDERSTOOD
+			       : LINE_FOREIGN;
 	}
 	return understood_if(v8->in_crash_report || begins_with_any(text, details) ||
 			     read_collection(v8, recorder, &opening, text));
