@@ -124,6 +124,21 @@ GC(4)   Evacuate Collection Set: 99,0ms
     assert (copy["imbalance"], copy["children"]) == (1.5, [])
 
 
+def test_the_phases_of_a_full_collection_nest_by_their_start_lines():
+    report = read("""\
+[gc,phases,start] GC(1) Marking Phase
+[gc,phases,start] GC(1) Reference Processing
+[gc,phases,ref  ] GC(1) Reference Processing: 1.0ms
+[gc,phases      ] GC(1) Reference Processing 1.100ms
+[gc,phases      ] GC(1) Marking Phase 5.000ms
+[gc,phases      ] GC(1) Summary Phase 2.000ms
+[gc             ] GC(1) Pause Full (Ergonomics) 57M->16M(54M) 8.000ms
+""")
+    inner = phase(report, "Pause Full", "Marking Phase", "Reference Processing")
+    assert (inner["count"], inner["wall_ns"]) == (1, 1100000)
+    assert phase(report, "Pause Full")["self_ns"] == MS
+
+
 def in_newer_words(text):
     text = re.sub(r".*: <total> +\d+ us\n", "", text)
     text = re.sub(r", parallelism: (\S+)", r" with \1 parallelism", text)

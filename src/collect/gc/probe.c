@@ -170,7 +170,7 @@ static void set_allocation(struct report *report)
 		return;
 	report->counters.allocation = tally_value_new(&report->arena, &tally_allocation_type);
 	report->counters.allocation->bytes = heap->allocated_bytes;
-	report->counters.allocation->source = "heap";
+	report->counters.allocation->source = "the runtime";
 }
 
 static void conclude(const struct gathering *gathering)

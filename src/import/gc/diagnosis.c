@@ -15,6 +15,12 @@
 #define BRIEF_PHASE_NS (200 * MICROSECOND)
 #define NOTICEABLE_SHARE 0.05
 
+/* A live run has its own word on what share the pauses took, and phases of its own. */
+static bool is_live(const struct report *report)
+{
+	return report->time != NULL;
+}
+
 static void diagnose_pauses(struct report *report, const struct gc *gc)
 {
 	const struct gc_kind *top = gc->kinds.items;
@@ -47,15 +53,14 @@ static void diagnose_remedy(struct report *report, const struct gc *gc)
 	const char *kind = or_unknown(worst->kind);
 
 	if (is_explicit(worst->cause))
-		tally_diagnose(report, "The longest was asked for (%s): remove that request.",
+		tally_diagnose(report, "The longest pause was asked for (%s): remove that request.",
 			       worst->cause);
 	else if (strstr(kind, "Full") || strstr(kind, "Degenerated"))
-		tally_diagnose(
-			report,
-			"The longest was a %s, which comes when the heap runs out: try a larger "
-			"one, or allocate less.",
-			kind);
-	else if (gc->throughput < HEALTHY_THROUGHPUT)
+		tally_diagnose(report,
+			       "The longest pause was a %s collection, which comes when the heap "
+			       "runs out: try a larger one, or allocate less.",
+			       strstr(kind, "Full") ? "full" : "degenerated");
+	else if (!is_live(report) && gc->throughput < HEALTHY_THROUGHPUT)
 		tally_diagnose(report, "To pause less, allocate less or give the heap more room.");
 }
 
@@ -147,8 +152,7 @@ static void examine(struct findings *findings, const struct phase *phase, int64_
 	bool is_brief = mean_ns(phase) < BRIEF_PHASE_NS;
 	bool matters = !is_brief && ratio(own_ns(phase), whole_ns) >= NOTICEABLE_SHARE;
 
-	/* None at all means that the log rounded the workers' times away. */
-	if (phase->parallelism < LOW_PARALLELISM && phase->parallelism > 0)
+	if (phase->parallelism < LOW_PARALLELISM)
 		keep_larger(matters    ? &findings->serial
 			    : is_brief ? &findings->brief
 				       : &findings->minor,
@@ -179,7 +183,7 @@ static void diagnose_parallelism(struct report *report, const struct phase *phas
 {
 	if (phase)
 		tally_diagnose(report,
-			       "%s has a parallelism of %s, below 1, and takes %s a time: %s.",
+			       "%s has a parallelism of %s, below 1, and takes %s on average: %s.",
 			       phase->name, tally_fixed(phase->parallelism, 2).text,
 			       tally_duration(mean_ns(phase)).text, verdict);
 }
@@ -211,16 +215,16 @@ void gc_diagnose(struct report *report)
 			   tally_count(gc->lines->not_understood).text,
 			   gc->lines->not_understood == 1 ? " was" : "s were",
 			   gc->lines->not_understood == 1 ? "it" : "them");
-	if (gc->worst.count) {
+	if (gc->worst.count && !is_live(report))
 		diagnose_pauses(report, gc);
+	if (gc->worst.count)
 		diagnose_remedy(report, gc);
-	}
 	diagnose_waits(report, gc);
 	if (gc->machine)
 		diagnose_machine(report, gc->machine);
 	if (gc->safepoints)
 		diagnose_safepoints(report, gc);
-	if (strcmp(report->kind, "gc") == 0)
+	if (!is_live(report))
 		diagnose_workers(report);
 }
 

@@ -95,6 +95,7 @@ static struct distribution *spans_of(const struct summary *summary, const struct
 static void set_times(const struct summary *summary, struct node *node, struct phase *phase)
 {
 	phase->count = count_of(node);
+	phase->self_ns = self_of(node);
 	phase->wall_ns = total_of(node);
 	phase->distribution = spans_of(summary, node, &node->wall);
 	if (node->is_pause)
@@ -121,22 +122,34 @@ static void set_workers(const struct summary *summary, const struct node *node, 
 	}
 }
 
-/* Self time and parallelism. Children that exceed their parent leave its self time unknown. */
-static void set_shares(const struct node *node, struct phase *phase)
+/* Children that exceed their parent, as rounded ones can, leave its self time unknown. */
+static int64_t self_of(const struct node *node)
 {
-	int64_t own_ns = total_of(node);
+	int64_t children_ns = 0;
+
+	LIST_EACH(child, &node->children)
+		if (node->of_workers || !(*child)->of_workers)
+			children_ns = add_known(children_ns, total_of(*child));
+	return total_of(node) >= children_ns ? total_of(node) - children_ns : UNKNOWN;
+}
+
+static void set_parallelism(const struct node *node, struct phase *phase)
+{
 	int64_t workers_ns = UNKNOWN;
-	int64_t others_ns = 0;
 
 	LIST_EACH(child, &node->children) {
-		int64_t *sum_ns =
-			(*child)->of_workers && !node->of_workers ? &workers_ns : &others_ns;
-
-		*sum_ns = add_known(*sum_ns, total_of(*child));
+		if (node->of_workers || !(*child)->of_workers)
+			continue;
+		if ((*child)->summed_count > node->summed_count) {
+			phase->note = "its workers' rows count more spans than it does";
+			return;
+		}
+		workers_ns = add_known(workers_ns, total_of(*child));
 	}
-	phase->self_ns = own_ns >= others_ns ? own_ns - others_ns : UNKNOWN;
-	phase->parallelism = ratio(workers_ns, own_ns);
-	if (node->claims_parallelism && workers_ns == UNKNOWN)
+	/* No time at all means that the log rounded it away. */
+	if (workers_ns > 0)
+		phase->parallelism = ratio(workers_ns, total_of(node));
+	else if (node->claims_parallelism && workers_ns == UNKNOWN)
 		phase->note = "the log's parallelism has no worker rows behind it, and is left out";
 }
 
@@ -152,7 +165,7 @@ static void add_phases(const struct summary *summary, const struct node *parent,
 		phase->name = tally_arena_copy(summary->arena, node->name.start);
 		set_times(summary, node, phase);
 		set_workers(summary, node, phase);
-		set_shares(node, phase);
+		set_parallelism(node, phase);
 		add_phases(summary, node, &phase->children);
 	}
 }

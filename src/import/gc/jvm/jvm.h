@@ -131,6 +131,9 @@ bool jvm_read_reclaimed(struct jvm *jvm, const struct jvm_line *line);
 bool jvm_read_stall(struct jvm *jvm, const struct jvm_line *line);
 struct cycle *jvm_cycle_of(struct jvm *jvm, int64_t id);
 
+/* details.c */
+bool jvm_is_detail(const struct jvm_line *line, struct line message);
+
 /* tables.c */
 bool jvm_read_table(struct jvm *jvm, struct line message);
 void jvm_finish_tables(struct jvm *jvm);

@@ -141,79 +141,6 @@ static void read_heap_summary(struct jvm *jvm, struct line text)
 		jvm->run->exit_bytes = bytes;
 }
 
-/* Messages that hold nothing that the report uses. Tags, where there are any, tell of the rest. */
-static bool is_detail(struct line message)
-{
-	static const char *const details[] = { "Eden regions",
-					       "Survivor regions",
-					       "Old regions",
-					       "Archive regions",
-					       "Humongous regions",
-					       "Metaspace",
-					       "Using ",
-					       "To-space exhausted",
-					       "DefNew",
-					       "ParNew",
-					       "CMS:",
-					       "Tenured",
-					       "PSYoungGen",
-					       "ParOldGen",
-					       "PSOldGen",
-					       "Young Generation",
-					       "Old Generation",
-					       "MMU",
-					       "Mark:",
-					       "Mark Stack",
-					       "Load:",
-					       "NMethods",
-					       "Soft",
-					       "Weak",
-					       "Final",
-					       "Phantom",
-					       "Small Pages",
-					       "Medium Pages",
-					       "Large Pages",
-					       "Forwarding",
-					       "Relocation:",
-					       "Min Capacity",
-					       "Max Capacity",
-					       "Heap",
-					       "Age Table",
-					       "Allocat",
-					       "Compacted",
-					       "Pacer for",
-					       "Adaptive CSet",
-					       "Collectable",
-					       "Immediate",
-					       "Encountered",
-					       "Discovered",
-					       "Enqueued",
-					       "At end of",
-					       "At start of",
-					       "Good progress",
-					       "Bad progress",
-					       "Cancelling",
-					       "Trigger",
-					       "Free",
-					       "Failed to allocate",
-					       "Attempting",
-					       "Clearing All",
-					       "Desired survivor",
-					       "Heuristics",
-					       "Min heap",
-					       "Consider -XX",
-					       "Out Of Memory",
-					       "Soft Max",
-					       "Uncommitted",
-					       "Transfer",
-					       "Chosen CSet",
-					       "Skipped",
-					       " ",
-					       NULL };
-
-	return is_empty(message) || begins_with_any(message, details);
-}
-
 static bool is_stall(struct line message)
 {
 	return begins(message, "Allocation Stall (") || begins(message, "Relocation Stall (") ||
@@ -254,7 +181,8 @@ static bool read_collection(struct jvm *jvm, const struct jvm_line *line)
 		return jvm_read_concurrent(jvm, line);
 	if (!jvm->is_concurrent && line->topic != TOPIC_EVENT && jvm_read_row(jvm, line))
 		return true;
-	return is_detail(message) || (line->topic >= TOPIC_TIMING && !ends(message, "ms"));
+	return jvm_is_detail(line, message) ||
+	       (line->topic >= TOPIC_TIMING && !ends(message, "ms"));
 }
 
 static bool is_safepoint(struct line message)
@@ -305,7 +233,7 @@ static enum reading read_other(struct jvm *jvm, const struct jvm_line *line)
 	} else if (line->topic == TOPIC_UNTAGGED) {
 		return LINE_FOREIGN;
 	} else if (line->topic == TOPIC_EVENT) {
-		return understood_if(is_detail(message));
+		return understood_if(jvm_is_detail(line, message));
 	}
 	return LINE_UNDERSTOOD;
 }

@@ -98,6 +98,9 @@ static bool read_timed_row(struct rows *rows, struct line text, int64_t indent)
 
 	if (!take_duration(&time, &wall_ns) || !is_empty(time))
 		return false;
+	/* The reference processor repeats, with a colon, the time of the phase that is open. */
+	if (!indent && rows->open_count && ends(text, ":"))
+		return true;
 	text.end -= ends(text, ":");
 	if (indent)
 		add(rows, (struct row){ text, indent, .wall_ns = wall_ns });
