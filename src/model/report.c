@@ -37,6 +37,7 @@ static const struct field report_fields[] = {
 	MERGED_FIELDS(report, comparisons, &tally_comparisons_type),
 	SPARSE_FIELD_AS(report, contrast, OPTIONAL(&tally_contrast_type),
 			"Two saved reports side by side."),
+	SPARSE_FIELD_AS(report, doctor, OPTIONAL(&tally_doctor_type), "What the machine offers."),
 	SPARSE_FIELD_AS(report, activity, OPTIONAL(&tally_activity_type), "The timeline."),
 };
 const struct type tally_report_type = RECORD(report, report_fields);

@@ -6,6 +6,7 @@
 #include "model/comparison.h"
 #include "model/contrast.h"
 #include "model/counters.h"
+#include "model/doctor.h"
 #include "model/gc.h"
 #include "model/latency.h"
 #include "model/phase.h"
@@ -47,6 +48,7 @@ struct report {
 	struct benchmarks benchmarks;
 	struct comparisons comparisons;
 	struct contrast *contrast;
+	struct doctor *doctor;
 	struct activity *activity;
 
 	struct arena arena; /* owns all that the members point to, except string literals */

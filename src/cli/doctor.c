@@ -1,0 +1,54 @@
+/* walltally doctor: says what can be measured on this machine. */
+#include "report/text/doctor.h"
+#include "cli/output.h"
+#include "collect/doctor/checkup.h"
+
+#include <unistd.h>
+
+static const struct output defaults = { .stream = STDOUT_FILENO };
+
+static const struct option_group groups[] = {
+	{ "Where to write it", output_text_options, 0 },
+	{ NULL, output_file_options, 0 },
+	{ 0 },
+};
+
+static const struct example examples[] = {
+	{ "See what works as this user", "walltally doctor" },
+	{ "Keep it with a CI job's results", "walltally doctor --json machine.json" },
+	{ 0 },
+};
+
+static int examine(void *settings, const word_list *operands)
+{
+	const struct output *output = settings;
+	struct report report;
+	struct error error;
+	int result;
+
+	if (operands->count)
+		return complain_of_usage("doctor", "doctor takes no arguments");
+	if (output_check(output, &error) != 0)
+		return complain(STATUS_FAILURE, "%s", error.message);
+	tally_report_init(&report, "doctor");
+	checkup_perform(&report);
+	result = output_deliver(output, &report, &error);
+	tally_report_release(&report);
+	return result ? complain(STATUS_FAILURE, "%s", error.message) : STATUS_SUCCESS;
+}
+
+const struct verb doctor_verb = {
+	.name = "doctor",
+	.operands = "",
+	.summary = "Say what can be measured here, and how noisy it is",
+	.description =
+		"Tries each collector and source as this user, says how to get the missing "
+		"ones, and keeps one CPU busy for half a second to see how noisy the machine "
+		"is now.",
+	.groups = groups,
+	.examples = examples,
+	.defaults = &defaults,
+	.settings_size = sizeof(defaults),
+	.run = examine,
+	.print = tally_print_doctor,
+};

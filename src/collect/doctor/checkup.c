@@ -1,0 +1,101 @@
+/* Finds what works by opening it, as a run would. */
+#include "collect/doctor/checkup.h"
+
+#include "base/format.h"
+#include "collect/collectors.h"
+#include "collect/doctor/noise.h"
+#include "collect/machine.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const collectors_give[] = {
+	[COLLECTOR_KERNEL] = "every switch, and each wake-up with its cause",
+	[COLLECTOR_EVENTS] = "every switch, fork, exec and exit",
+	[COLLECTOR_BASIC] = "polled counters; misses very short processes",
+	[COLLECTOR_NONE] = "wall time and totals; no active time",
+};
+
+static void check_collectors(const cpu_set_t *cpus, struct report *report)
+{
+	for (enum collector each = COLLECTOR_KERNEL; each <= COLLECTOR_NONE; each++) {
+		enum collector collector = each;
+		struct source *source;
+		struct error error;
+		bool available = collector_open(&collector, cpus, &source, &error) == 0;
+
+		*LIST_ADD_IN(&report->arena, &report->doctor->collectors) = (struct offering){
+			.name = collector_names[each],
+			.available = available,
+			.gives = collectors_give[each],
+			.remedy =
+				available ? NULL : tally_arena_copy(&report->arena, error.message),
+		};
+		if (available && !report->collector)
+			report->collector = collector_names[each];
+		if (available && source)
+			source->calls->close(source);
+	}
+}
+
+static void check_sources(struct station *station, struct report *report)
+{
+	const struct offering sources[] = {
+		{ "cpu times", station_read(station).has_times, "stolen time, and tighter bounds",
+		  "/proc/stat cannot be read: mount /proc" },
+		{ "cgroup", station->has_quota_group, "throttling, apart from contention",
+		  "no cgroup hierarchy shows this process: mount /sys/fs/cgroup" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(sources); i++) {
+		struct offering *source = LIST_ADD_IN(&report->arena, &report->doctor->sources);
+
+		*source = sources[i];
+		if (source->available)
+			source->remedy = NULL;
+	}
+}
+
+static void diagnose(struct report *report)
+{
+	const struct noise *noise = &report->doctor->noise;
+	double taken = fmax(noise->queued_share, noise->stolen_share);
+
+	if (strcmp(report->collector, collector_names[COLLECTOR_NONE]) == 0)
+		tally_diagnose(report,
+			       "No collector works here, so runs will have no active time.");
+	else
+		tally_diagnose(report, "Runs will use the collector '%s'.", report->collector);
+	if (taken >= 0.03)
+		tally_diagnose(
+			report,
+			"A busy thread lost %s of its time just now: compare active time, not "
+			"wall.",
+			tally_percent(taken, 0).text);
+	else if (noise->others_cpus >= 0.25)
+		tally_diagnose(report,
+			       "One thread ran freely, but other programs are using CPUs, so "
+			       "a parallel program would be held up.");
+	else if (isfinite(taken))
+		tally_diagnose(report, "The machine is quiet just now.");
+	if (noise->speed_spread >= 0.05)
+		tally_diagnose(report, "The CPU's own speed varies: compare commands with "
+				       "'walltally bench', which alternates them.");
+}
+
+void checkup_perform(struct report *report)
+{
+	struct station station;
+	cpu_set_t cpus;
+
+	tally_cpus_allowed(&cpus);
+	station_open(&station, &cpus);
+	report->doctor = tally_value_new(&report->arena, &tally_doctor_type);
+	report->machine = tally_value_new(&report->arena, &tally_machine_type);
+	machine_describe(&station, &report->arena, report->machine);
+	check_collectors(&cpus, report);
+	check_sources(&station, report);
+	noise_sample(&cpus, &report->doctor->noise);
+	diagnose(report);
+	station_close(&station);
+}

@@ -1,0 +1,28 @@
+/* The meaning of each figure of a check-up. */
+#include "model/doctor.h"
+
+static const struct field offering_fields[] = {
+	FIELD(offering, name, "The collector's or the source's name."),
+	FIELD(offering, available, "Whether it works here, for this user."),
+	FIELD(offering, gives, "What it shows."),
+	FIELD(offering, remedy, "If it does not work: why, and how to get it."),
+};
+const struct type tally_offering_type = RECORD(offering, offering_fields);
+
+static const struct field noise_fields[] = {
+	FIELD(noise, sampled_ns, "How long one thread ran a fixed loop for these figures."),
+	FIELD(noise, others_cpus, "How many of the allowed CPUs other programs kept busy."),
+	FIELD(noise, queued_share, "The share of that time in which the thread waited for a CPU."),
+	FIELD(noise, stolen_share, "The share of the allowed CPUs' time that the hypervisor took."),
+	FIELD(noise, speed_spread,
+	      "The range of the loop's CPU time, from the 10th to the 90th percentile, over its "
+	      "median. The active clock cannot remove this."),
+};
+static const struct type noise_type = RECORD(noise, noise_fields);
+
+static const struct field doctor_fields[] = {
+	FIELD_AS(doctor, collectors, LIST_OF(&tally_offering_type), "The collectors, best first."),
+	FIELD_AS(doctor, sources, LIST_OF(&tally_offering_type), "Other sources of figures."),
+	FIELD_AS(doctor, noise, &noise_type, "How noisy the machine was just then."),
+};
+const struct type tally_doctor_type = RECORD(doctor, doctor_fields);

@@ -1,0 +1,6 @@
+/* A check-up of the machine, as text. */
+#pragma once
+
+#include "report/text/page.h"
+
+void tally_print_doctor(struct page *page, const struct report *report);
