@@ -9,6 +9,9 @@
 /* Less sleep than this in an interval is the error of reading counters one after another. */
 #define NOISE_NS (20 * MICROSECOND)
 
+/* A thread whose turns on a CPU are shorter than this is only looking at something. */
+#define GLANCE_NS (100 * MICROSECOND)
+
 enum {
 	MOST_INTERVALS = 1 << 16
 };
@@ -38,10 +41,11 @@ struct tally {
 	struct interval interval;
 	int64_t start_ns;
 
-	int runners;
-	int workers;		     /* those that did real work */
-	int sleepers;		     /* those of them that also slept */
-	int64_t stirred_ns;	     /* the latest of the runners', before this interval */
+	int64_t glancing_ns; /* runnable time of threads that never do much: they add no parallelism
+			      */
+	int workers;	     /* those that did real work */
+	int sleepers;	     /* those of them that also slept */
+	int64_t stirred_ns;  /* the latest of the runners', before this interval */
 	int64_t departed_stirred_ns; /* the latest of those that have gone, or 0 */
 };
 
@@ -79,10 +83,13 @@ static void tally_thread(const struct polls *polls, struct tally *tally,
 	tally->interval.cpu_ns += cpu_ns;
 	if (runnable_ns < NOISE_NS && cpu_ns == 0)
 		return;
-	tally->interval.runnable_ns += runnable_ns;
+	if (cpu_ns < REAL_WORK_NS && thread->cpu_ns < history->turns * GLANCE_NS)
+		tally->glancing_ns += runnable_ns;
+	else
+		tally->interval.runnable_ns += runnable_ns;
 	tally->workers += cpu_ns >= REAL_WORK_NS;
 	tally->sleepers += cpu_ns >= REAL_WORK_NS && blocked_ns > NOISE_NS;
-	tally->runners++;
+
 	tally->stirred_ns = greatest(tally->stirred_ns, history->stirred_ns);
 	if (cpu_ns >= REAL_WORK_NS || !near_a_halt(&polls->evidence->halts, tally->interval.end_ns))
 		history->stirred_ns = tally->interval.end_ns;
@@ -106,7 +113,8 @@ static void allow_for_churn(struct polls *polls, struct tally *tally, int64_t po
 		polls->crew += (after - polls->crew) / (polls->crew < 1 ? 1 : 4);
 	sampled_ns = (int64_t)((double)awake_ns * (polls->crew < 1 ? 1 : polls->crew) *
 			       ((before > 0) + (after > 0)) / 2);
-	interval->unseen_ns = greatest(sampled_ns - interval->runnable_ns, 0) + NOISE_NS;
+	interval->unseen_ns =
+		greatest(sampled_ns - interval->runnable_ns - tally->glancing_ns, 0) + NOISE_NS;
 	interval->runnable_ns += interval->unseen_ns;
 	interval->churned_ns = awake_ns;
 }
@@ -215,8 +223,9 @@ static void settle_interval(struct polls *polls)
 	follow_leads(polls, &tally, poll);
 	if (record->churned)
 		allow_for_churn(polls, &tally, poll);
-	tally.interval.busy_ns =
-		least(tally.interval.runnable_ns, record->time_ns - tally.start_ns);
+	tally.interval.busy_ns = least(tally.interval.runnable_ns + tally.glancing_ns,
+				       record->time_ns - tally.start_ns);
+	tally.interval.runnable_ns = greatest(tally.interval.runnable_ns, tally.interval.busy_ns);
 	tally.interval.company_ns = tally.workers * tally.interval.busy_ns;
 	if (tally.workers > 1)
 		tally.interval.relayed_ns =
@@ -271,8 +280,9 @@ void polls_see(struct polls *polls, struct polled_thread *thread, struct thread_
 		begin_history(polls, thread, poll);
 	history = thread->history;
 	unbooked_ns = record->time_ns - thread->start_ns - poll.cpu_ns - poll.queued_ns;
-	/* Runnable at both polls with no new turn between them: it cannot have slept. */
-	if (poll.runnable && history->was_runnable && poll.turns == history->turns)
+	/* Runnable at both polls, and never on a CPU between them: it cannot have slept. */
+	if (poll.runnable && history->was_runnable && poll.turns == history->turns &&
+	    poll.cpu_ns == thread->cpu_ns)
 		unbooked_ns = least(unbooked_ns, history->unbooked_ns[slot(now - 1)]);
 	history->unbooked_ns[slot(now)] = unbooked_ns;
 	history->cpu_ns[slot(now)] = poll.cpu_ns;

@@ -1,0 +1,224 @@
+/* The ledger and the timeline, from made-up evidence. */
+#include "account/diagnosis.h"
+#include "account/ledger.h"
+#include "base/random.h"
+#include "support/unit.h"
+
+#include <string.h>
+
+#define START_NS (50 * SECOND)
+
+/* One thread that wanted a CPU for all of ten seconds, on one of two CPUs, and got it for four. */
+static struct evidence crowded_run(void)
+{
+	struct evidence evidence = {
+		.start_ns = START_NS,
+		.end_ns = START_NS + 10 * SECOND,
+		.cpu_ns = 4 * SECOND,
+		.weather = { .cpus = 2, .tick_ns = 10 * MILLISECOND },
+		.timeline.start_ns = START_NS,
+		.delay = { 5 * SECOND, 6 * SECOND, 7 * SECOND },
+		.denied_cpu_ns = 6 * SECOND,
+		.on_cpu_ns = 4 * SECOND,
+	};
+
+	timeline_accrue(&evidence.timeline, evidence.start_ns, evidence.end_ns,
+			(struct accrual){ 4 * SECOND, 10 * SECOND, 6 * SECOND });
+	return evidence;
+}
+
+static void draw_up(struct evidence *evidence, struct report *report)
+{
+	tally_report_init(report, "run");
+	report->time = tally_value_new(&report->arena, &tally_ledger_type);
+	ledger_open(evidence, report->time);
+	ledger_balance(evidence, report);
+}
+
+static struct ledger ledger_from(struct evidence evidence)
+{
+	struct report report;
+	struct ledger ledger;
+
+	draw_up(&evidence, &report);
+	ledger = *report.time;
+	tally_report_release(&report);
+	evidence_release(&evidence);
+	return ledger;
+}
+
+TEST(throttling_is_split_from_contention)
+{
+	static const struct {
+		int64_t counter_ns, throttled_ns, contention_ns;
+	} cases[] = {
+		{ 0, 0, 6 * SECOND },
+		{ 2 * SECOND, 2 * SECOND, 4 * SECOND },
+		{ 15 * SECOND, 6 * SECOND, 0 }, /* summed over CPUs, so above wall */
+		{ UNKNOWN, UNKNOWN, 6 * SECOND },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct evidence evidence = crowded_run();
+		struct ledger time;
+
+		evidence.weather.throttled_ns = cases[i].counter_ns;
+		time = ledger_from(evidence);
+		assert_int_equal(time.throttled_ns, cases[i].throttled_ns);
+		assert_int_equal(time.contention_ns, cases[i].contention_ns);
+		assert_int_equal(time.active_ns, 4 * SECOND);
+	}
+}
+
+TEST(steal_is_where_switch_records_and_cpu_clocks_differ)
+{
+	struct evidence evidence = crowded_run();
+	struct ledger time;
+
+	evidence.cpu_ns = 3 * SECOND;
+	evidence.weather.stolen_ns = 3 * SECOND;
+	time = ledger_from(evidence);
+	assert_int_equal(time.stolen_ns, SECOND);
+	assert_int_equal(time.active_ns, 3 * SECOND);
+}
+
+TEST(one_tick_of_steal_proves_nothing)
+{
+	struct evidence evidence = crowded_run();
+
+	evidence.on_cpu_ns = UNKNOWN;
+	evidence.weather.stolen_ns = evidence.weather.tick_ns;
+	assert_int_equal(ledger_from(evidence).stolen_ns, 0);
+}
+
+TEST(steal_that_cannot_be_read_is_unknown)
+{
+	struct evidence evidence = crowded_run();
+
+	evidence.weather.stolen_ns = evidence.weather.idle_ns = UNKNOWN;
+	assert_int_equal(ledger_from(evidence).stolen_ns, UNKNOWN);
+}
+
+TEST(system_sleep_is_in_wall_and_not_in_active)
+{
+	struct evidence evidence = crowded_run();
+	struct ledger time;
+
+	evidence.system_sleep_ns = 3600 * SECOND;
+	time = ledger_from(evidence);
+	assert_int_equal(time.wall_ns, 3610 * SECOND);
+	assert_int_equal(time.suspended_ns, 3600 * SECOND);
+	assert_int_equal(time.active_high_ns, 5 * SECOND);
+}
+
+TEST(a_halt_of_the_tool_alone_is_no_suspension)
+{
+	struct evidence evidence = crowded_run();
+
+	evidence_add_halt(&evidence, (struct halt){ .start_ns = START_NS + SECOND,
+						    .end_ns = START_NS + 2 * SECOND });
+	assert_int_equal(ledger_from(evidence).suspended_ns, 0);
+}
+
+TEST(two_sightings_of_a_halt_are_one)
+{
+	struct evidence evidence = { 0 };
+
+	evidence_add_halt(&evidence, (struct halt){ 100, 10, 500, 30, HALT_STOPPED });
+	evidence_add_halt(&evidence, (struct halt){ 90, 40, 520, 30, HALT_FROZEN });
+	evidence_add_halt(&evidence, (struct halt){ 600, 0, 700, 0, HALT_FROZEN });
+	assert_int_equal(evidence.halts.count, 2);
+	assert_int_equal(evidence.halts.items[0].start_doubt_ns, 20);
+	assert_int_equal(evidence.halts.items[0].cause, HALT_STOPPED);
+	assert_int_equal(halted_between(&evidence.halts, 400, 650), 120 + 50);
+	evidence_release(&evidence);
+}
+
+TEST(the_timeline_agrees_with_the_ledger)
+{
+	struct evidence evidence = crowded_run();
+	struct report report;
+
+	evidence.delay.likely_ns = 6500 * MILLISECOND;
+	draw_up(&evidence, &report);
+	assert_int_equal(timeline_active_ns(&evidence.timeline, 0, INT64_MAX),
+			 report.time->active_ns);
+	tally_report_release(&report);
+	evidence_release(&evidence);
+}
+
+TEST(a_timeline_keeps_its_sums_in_bounded_memory)
+{
+	struct timeline timeline = { .start_ns = START_NS };
+	struct random random = { 1 };
+	int64_t now_ns = START_NS;
+	int64_t cpu_ns = 0;
+
+	for (int i = 0; i < 5000; i++) {
+		int64_t length_ns = 1 + random_below(&random, i < 4000 ? MILLISECOND : SECOND);
+		struct accrual accrual = { random_below(&random, length_ns), length_ns, 0 };
+
+		timeline_accrue(&timeline, now_ns, now_ns + length_ns, accrual);
+		now_ns += length_ns;
+		cpu_ns += accrual.cpu_ns;
+	}
+	timeline_seal(&timeline);
+	assert_between((int64_t)timeline.slices.count, 1 << 15, 1 << 16);
+	for (int i = 0; i < 100; i++) {
+		int64_t cut_ns = START_NS + random_below(&random, now_ns - START_NS);
+
+		assert_int_equal(timeline_between(&timeline, 0, cut_ns).cpu_ns +
+					 timeline_between(&timeline, cut_ns, INT64_MAX).cpu_ns,
+				 cpu_ns);
+	}
+	timeline_clear(&timeline);
+}
+
+TEST(the_diagnosis_claims_only_what_the_figures_show)
+{
+	static const struct {
+		int64_t delay_ns, cpu_ns, idle_ns;
+		const char *said, *unsaid;
+	} cases[] = {
+		{ 6 * SECOND, 4 * SECOND, 0, "took 60% of this run", "wanted no CPU" },
+		{ 0, 10 * SECOND, 0, "not running on many cores", "machine" },
+		{ 0, 17 * SECOND, 0, "would save 15% at most", "not running" },
+		{ 0, SECOND, 9 * SECOND, "For 90% of its own time it wanted no CPU", "cores" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct evidence evidence = crowded_run();
+		struct report report;
+
+		evidence.delay = (struct estimate){ cases[i].delay_ns, cases[i].delay_ns,
+						    cases[i].delay_ns };
+		evidence.cpu_ns = evidence.on_cpu_ns = cases[i].cpu_ns;
+		draw_up(&evidence, &report);
+		report.time->idle_ns = cases[i].idle_ns;
+		report.machine = &(struct machine){ .cpus = 2 };
+		report.resources = &(struct resources){ 0 };
+		diagnose_run(&report);
+		assert_contains(report.diagnosis, cases[i].said);
+		assert_null(strstr(report.diagnosis, cases[i].unsaid));
+		tally_report_release(&report);
+		evidence_release(&evidence);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(throttling_is_split_from_contention),
+		cmocka_unit_test(steal_is_where_switch_records_and_cpu_clocks_differ),
+		cmocka_unit_test(one_tick_of_steal_proves_nothing),
+		cmocka_unit_test(steal_that_cannot_be_read_is_unknown),
+		cmocka_unit_test(system_sleep_is_in_wall_and_not_in_active),
+		cmocka_unit_test(a_halt_of_the_tool_alone_is_no_suspension),
+		cmocka_unit_test(two_sightings_of_a_halt_are_one),
+		cmocka_unit_test(the_timeline_agrees_with_the_ledger),
+		cmocka_unit_test(a_timeline_keeps_its_sums_in_bounded_memory),
+		cmocka_unit_test(the_diagnosis_claims_only_what_the_figures_show),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
