@@ -25,6 +25,8 @@ if(WALLTALLY_TESTS)
   if(EXISTS "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
     add_subdirectory(examples)
   endif()
+elseif(WALLTALLY_COMMAND)
+  add_subdirectory(benchmarks/accuracy EXCLUDE_FROM_ALL) # the workload of scripts/demo
 endif()
 if(WALLTALLY_FUZZ)
   add_subdirectory(fuzz)

@@ -10,7 +10,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -fno-strict-aliasing -ffunction-sections -fdata-sections
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
-add_link_options(LINKER:--gc-sections)
+# Symbols are bound at start-up, or every forked child would look up the same ones again.
+add_link_options(LINKER:--gc-sections LINKER:-z,now)
 
 if(WALLTALLY_WERROR)
   add_compile_options(-Werror)

@@ -2,11 +2,6 @@
 # Its dependencies are the only layers that it may include: tests/cli/test_layers.py checks that.
 function(walltally_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.c")
-  if(NOT sources)
-    add_library(tally_${name} INTERFACE)
-    target_link_libraries(tally_${name} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(tally_${name} STATIC ${sources})
   target_include_directories(tally_${name} PUBLIC
     "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")

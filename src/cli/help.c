@@ -28,9 +28,7 @@ void help_print_overview(struct page *page)
 
 	tally_print(page, "walltally says where a program's time went.\n");
 	tally_print(page, "\nUsage: walltally VERB [options] ...\n\n");
-	for (size_t i = 0; i < 9; i++) {
-		if (!verbs[i])
-			continue;
+	for (size_t i = 0; verbs[i]; i++) {
 		tally_cell_in(&table, TONE_STRONG, "%s", verbs[i]->name);
 		tally_cell(&table, "%s", verbs[i]->summary);
 	}

@@ -6,16 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-extern const struct verb run_verb __attribute__((weak));
-extern const struct verb bench_verb __attribute__((weak));
-extern const struct verb compare_verb __attribute__((weak));
-extern const struct verb merge_verb __attribute__((weak));
-extern const struct verb latency_verb __attribute__((weak));
-extern const struct verb gc_verb __attribute__((weak));
-extern const struct verb trace_verb __attribute__((weak));
-extern const struct verb report_verb;
-extern const struct verb doctor_verb __attribute__((weak));
-
 const struct verb *const verbs[] = {
 	&run_verb, &bench_verb, &compare_verb, &merge_verb,  &latency_verb,
 	&gc_verb,  &trace_verb, &report_verb,  &doctor_verb, NULL,
@@ -23,9 +13,9 @@ const struct verb *const verbs[] = {
 
 const struct verb *verb_named(const char *name)
 {
-	for (size_t i = 0; i < COUNT_OF(verbs); i++)
-		if (verbs[i] && strcmp(verbs[i]->name, name) == 0)
-			return verbs[i];
+	for (const struct verb *const *verb = verbs; *verb; verb++)
+		if (strcmp((*verb)->name, name) == 0)
+			return *verb;
 	return NULL;
 }
 

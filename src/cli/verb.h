@@ -34,7 +34,17 @@ struct verb {
 	void (*print)(struct page *page, const struct report *report);
 };
 
-/* Every verb, ending with NULL. */
+extern const struct verb run_verb;
+extern const struct verb bench_verb;
+extern const struct verb compare_verb;
+extern const struct verb merge_verb;
+extern const struct verb latency_verb;
+extern const struct verb gc_verb;
+extern const struct verb trace_verb;
+extern const struct verb report_verb;
+extern const struct verb doctor_verb;
+
+/* All of those, ending with NULL. */
 extern const struct verb *const verbs[];
 
 const struct verb *verb_named(const char *name);
