@@ -80,6 +80,17 @@ static int64_t total_of(const struct node *node)
 	return count_of(node) ? add_known(node->wall.total_ns, node->summed_ns) : UNKNOWN;
 }
 
+/* Children that exceed their parent, as rounded ones can, leave its self time unknown. */
+static int64_t self_of(const struct node *node)
+{
+	int64_t children_ns = 0;
+
+	LIST_EACH(child, &node->children)
+		if (node->of_workers || !(*child)->of_workers)
+			children_ns = add_known(children_ns, total_of(*child));
+	return total_of(node) >= children_ns ? total_of(node) - children_ns : UNKNOWN;
+}
+
 static struct distribution *spans_of(const struct summary *summary, const struct node *node,
 				     struct series *series)
 {
@@ -120,17 +131,6 @@ static void set_workers(const struct summary *summary, const struct node *node, 
 	} else {
 		phase->imbalance = ratio(node->busiest_ns, node->average_ns);
 	}
-}
-
-/* Children that exceed their parent, as rounded ones can, leave its self time unknown. */
-static int64_t self_of(const struct node *node)
-{
-	int64_t children_ns = 0;
-
-	LIST_EACH(child, &node->children)
-		if (node->of_workers || !(*child)->of_workers)
-			children_ns = add_known(children_ns, total_of(*child));
-	return total_of(node) >= children_ns ? total_of(node) - children_ns : UNKNOWN;
 }
 
 static void set_parallelism(const struct node *node, struct phase *phase)
