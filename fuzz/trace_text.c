@@ -26,7 +26,7 @@ static void check_thread(const struct thread *thread)
 					      thread->unknown_ns);
 }
 
-static void report_on(struct timeline *timeline)
+static void report_on(struct playback *playback)
 {
 	struct buffer text = { 0 };
 	struct page page = { &text, { .explain = true, .threads = true } };
@@ -34,9 +34,9 @@ static void report_on(struct timeline *timeline)
 
 	tally_report_init(&report, "trace");
 	report.trace = tally_value_new(&report.arena, &tally_trace_type);
-	timeline_close(timeline);
-	summarize_timeline(timeline, &(struct selection){ 0 }, DEFAULT_PERCENTILE, &report);
-	advise_on_trace(timeline, &report);
+	playback_close(playback);
+	summarize_playback(playback, &(struct selection){ 0 }, DEFAULT_PERCENTILE, &report);
+	advise_on_trace(playback, &report);
 	LIST_EACH(process, report.processes)
 		LIST_EACH(thread, &process->threads)
 			check_thread(thread);
@@ -50,17 +50,20 @@ static void report_on(struct timeline *timeline)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
 	const struct bound open = { .time_ns = UNKNOWN };
-	struct timeline timeline;
+	struct activity_recorder activity = { 0 };
+	struct playback playback;
 	struct trace_reader reader;
 	struct lines lines;
 
-	timeline_init(&timeline, open, open, length % 2);
-	trace_reader_init(&reader, &timeline);
+	playback_init(&playback, open, open, length % 2);
+	playback.activity = &activity;
+	trace_reader_init(&reader, &playback);
 	lines_open_memory(&lines, "input", bytes, length);
 	trace_read_text(&reader, &lines, NULL);
-	if (timeline.has_switches)
-		report_on(&timeline);
+	if (playback.has_switches)
+		report_on(&playback);
 	trace_reader_release(&reader);
-	timeline_release(&timeline);
+	playback_release(&playback);
+	activity_release(&activity);
 	return 0;
 }

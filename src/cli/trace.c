@@ -24,6 +24,7 @@ static const struct option_group groups[] = {
 	{ NULL, output_explain_options, offsetof(struct trace_settings, output) },
 	{ "Where to write it", output_text_options, offsetof(struct trace_settings, output) },
 	{ NULL, output_file_options, offsetof(struct trace_settings, output) },
+	{ NULL, output_timeline_options, offsetof(struct trace_settings, output) },
 	{ 0 },
 };
 
@@ -50,18 +51,18 @@ static int read_with_progress(struct trace_reader *reader, const char *path, str
 	return result;
 }
 
-static int check_window(const struct timeline *timeline, struct error *error)
+static int check_window(const struct playback *playback, struct error *error)
 {
-	const struct tasks *tasks = &timeline->tasks;
+	const struct tasks *tasks = &playback->tasks;
 
-	if (tasks->from_ns <= timeline->last_ns && tasks->from_ns < tasks->to_ns)
+	if (tasks->from_ns <= playback->last_ns && tasks->from_ns < tasks->to_ns)
 		return 0;
 	return FAIL(
 		error, -ERANGE,
 		"--from and --to leave nothing of the trace, which lasts %s, from @%s to @%s. A "
 		"time counts from its first event, unless it starts with @",
-		tally_duration(timeline->last_ns - timeline->first_ns).text,
-		tally_timestamp(timeline->first_ns).text, tally_timestamp(timeline->last_ns).text);
+		tally_duration(playback->last_ns - playback->first_ns).text,
+		tally_timestamp(playback->first_ns).text, tally_timestamp(playback->last_ns).text);
 }
 
 /* Reads as much as can be read. Fails only if that is too little to report on. */
@@ -70,7 +71,7 @@ static int follow(struct trace_reader *reader, const char *path, struct report *
 {
 	int result = read_with_progress(reader, path, error);
 
-	if (!reader->timeline->has_switches)
+	if (!reader->playback->has_switches)
 		return result ? result
 			      : FAIL(error, -ENODATA,
 				     "%s has no sched_switch events, and nothing else says who was "
@@ -82,26 +83,29 @@ static int follow(struct trace_reader *reader, const char *path, struct report *
 		tally_warn(report, "partial_trace", "Only part of the trace was read: %s.",
 			   error->message);
 	report->trace->source = reader->source;
-	timeline_close(reader->timeline);
-	return check_window(reader->timeline, error);
+	playback_close(reader->playback);
+	return check_window(reader->playback, error);
 }
 
 static int analyse(const struct trace_settings *settings, const struct selection *selection,
 		   const char *path, struct report *report, struct error *error)
 {
-	struct timeline timeline;
+	struct activity_recorder activity = { 0 };
+	struct playback playback;
 	struct trace_reader reader;
 	int result;
 
-	timeline_init(&timeline, settings->from, settings->to, !selection_is_empty(selection));
-	trace_reader_init(&reader, &timeline);
+	playback_init(&playback, settings->from, settings->to, !selection_is_empty(selection));
+	playback.activity = output_wants_timeline(&settings->output) ? &activity : NULL;
+	trace_reader_init(&reader, &playback);
 	result = follow(&reader, path, report, error);
 	if (!result) {
-		summarize_timeline(&timeline, selection, settings->percentile, report);
-		advise_on_trace(&timeline, report);
+		summarize_playback(&playback, selection, settings->percentile, report);
+		advise_on_trace(&playback, report);
 	}
 	trace_reader_release(&reader);
-	timeline_release(&timeline);
+	playback_release(&playback);
+	activity_release(&activity);
 	if (!result && report->trace->selection && !report->processes->count)
 		return FAIL(error, -ESRCH,
 			    "no process in the window has %s; --top 0 lists them all",

@@ -143,3 +143,10 @@ def test_perf_data_without_perf(tmp_path):
     result = walltally("trace", tmp_path / "perf.data", env={**os.environ, "PATH": str(tmp_path)},
                        status=1)
     assert "takes perf to read" in result.stderr
+
+
+def test_the_timeline_has_a_lane_for_each_selected_thread(tmp_path):
+    report = build().report("--pid", "8", "--trace-events", tmp_path / "events.json")
+    (lane,) = report["activity"]["lanes"]
+    assert (lane["thread"], sum(lane["lengths_ns"])) == (thread_of(report, 8)["id"], 52 * US)
+    assert "cc1" in (tmp_path / "events.json").read_text()

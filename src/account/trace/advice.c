@@ -43,22 +43,22 @@ static void warn_of_missing_records(struct report *report)
 			   plural(anomalies->broken_switches));
 }
 
-static void warn_of_limits(const struct timeline *timeline, struct report *report)
+static void warn_of_limits(const struct playback *playback, struct report *report)
 {
-	int64_t steps = timeline->anomalies.backward_steps;
+	int64_t steps = playback->anomalies.backward_steps;
 
 	if (steps)
 		tally_warn(report, "time_backwards",
 			   "Time ran backwards at %s event%s, by %s at most. Each such event was "
 			   "given the latest time before it.",
 			   tally_count(steps).text, plural(steps),
-			   tally_duration(timeline->longest_backward_ns).text);
-	if (!timeline->has_wake_ups)
+			   tally_duration(playback->longest_backward_ns).text);
+	if (!playback->has_wake_ups)
 		tally_warn(
 			report, "no_wake_ups",
 			"The trace has no wake-ups, so a woken thread's wait for a CPU counts as "
 			"blocked. Record sched_waking too.");
-	if (!timeline->has_pids)
+	if (!playback->has_pids)
 		tally_warn(report, "no_process_ids",
 			   "The trace does not say which threads make up a process, so each is "
 			   "listed as one. Use perf script -F +pid, ftrace's record-tgid option, "
@@ -142,12 +142,12 @@ static void diagnose_busiest(struct report *report, const struct trace_cpu *mach
 	diagnose_delay(report, busiest);
 }
 
-void advise_on_trace(const struct timeline *timeline, struct report *report)
+void advise_on_trace(const struct playback *playback, struct report *report)
 {
 	struct trace_cpu machine = machine_of(report->trace);
 
 	warn_of_missing_records(report);
-	warn_of_limits(timeline, report);
+	warn_of_limits(playback, report);
 	diagnose_machine(report, &machine);
 	diagnose_busiest(report, &machine);
 	tally_advise_on_tails(report);

@@ -42,7 +42,7 @@ static bool lives_in_window(const struct tasks *tasks, const struct task *task)
 }
 
 /* A thread that is to be dropped is marked by the loss of its id. */
-static void mark_threads(const struct timeline *timeline, const struct selection *selection,
+static void mark_threads(const struct playback *playback, const struct selection *selection,
 			 process_list *processes)
 {
 	LIST_EACH(process, processes) {
@@ -51,8 +51,8 @@ static void mark_threads(const struct timeline *timeline, const struct selection
 		LIST_EACH(thread, &process->threads)
 			thread->id = NULL;
 	}
-	LIST_EACH(task, &timeline->tasks.all) {
-		if (!lives_in_window(&timeline->tasks, *task))
+	LIST_EACH(task, &playback->tasks.all) {
+		if (!lives_in_window(&playback->tasks, *task))
 			(*task)->thread->id = NULL;
 		life_of(*task)->selected = (*task)->thread->id != NULL;
 	}
@@ -69,13 +69,13 @@ static void drop_marked_threads(struct process *process)
 	process_sum_threads(process);
 }
 
-void select_processes(const struct timeline *timeline, const struct selection *selection,
+void select_processes(const struct playback *playback, const struct selection *selection,
 		      process_list *processes)
 {
 	struct map dropped = { 0 }; /* by the address of the id, which a child's `parent` shares */
 	size_t kept = 0;
 
-	mark_threads(timeline, selection, processes);
+	mark_threads(playback, selection, processes);
 	LIST_EACH(process, processes) {
 		drop_marked_threads(process);
 		if (tally_map_get(&dropped, (intptr_t)process->parent))

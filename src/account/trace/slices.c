@@ -1,29 +1,29 @@
 /* Begins and ends the slices of a CPU, and credits them. */
 #include "account/trace/slices.h"
 
-struct cpu *cpu_numbered(struct timeline *timeline, int32_t number)
+struct cpu *cpu_numbered(struct playback *playback, int32_t number)
 {
 	struct cpu *cpu;
 
 	if (number < 0 || number >= MOST_CPUS)
 		return NULL;
-	while (timeline->cpus.count <= (size_t)number)
-		(void)LIST_ADD(&timeline->cpus);
-	if (timeline->cpus.items[number])
-		return timeline->cpus.items[number];
-	cpu = tally_arena_allocate(&timeline->arena, sizeof(*cpu));
+	while (playback->cpus.count <= (size_t)number)
+		(void)LIST_ADD(&playback->cpus);
+	if (playback->cpus.items[number])
+		return playback->cpus.items[number];
+	cpu = tally_arena_allocate(&playback->arena, sizeof(*cpu));
 	cpu->number = number;
-	cpu->since_ns = cpu->booked_ns = cpu->last_ns = timeline->first_ns;
+	cpu->since_ns = cpu->booked_ns = cpu->last_ns = playback->first_ns;
 	cpu->gap_to_ns = UNKNOWN;
 	cpu->stack = &cpu->own_stack;
-	timeline->cpus.items[number] = cpu;
+	playback->cpus.items[number] = cpu;
 	return cpu;
 }
 
-void slice_begin(struct timeline *timeline, struct cpu *cpu, struct task *task, int64_t time_ns)
+void slice_begin(struct playback *playback, struct cpu *cpu, struct task *task, int64_t time_ns)
 {
 	if (cpu->holder == HOLDER_IDLE)
-		slice_end(timeline, cpu, NULL, time_ns);
+		slice_end(playback, cpu, NULL, time_ns);
 	if (cpu->holder != HOLDER_FIRST) {
 		slice_discard(cpu);
 		cpu->since_ns = cpu->booked_ns = time_ns;
@@ -34,10 +34,10 @@ void slice_begin(struct timeline *timeline, struct cpu *cpu, struct task *task, 
 	cpu->stack = task ? &life_of(task)->stack : &cpu->own_stack;
 }
 
-void slice_advance(const struct timeline *timeline, struct cpu *cpu, int64_t time_ns)
+void slice_advance(const struct playback *playback, struct cpu *cpu, int64_t time_ns)
 {
-	int64_t duration_ns = tasks_clip(&timeline->tasks, time_ns) -
-			      tasks_clip(&timeline->tasks, cpu->booked_ns);
+	int64_t duration_ns = tasks_clip(&playback->tasks, time_ns) -
+			      tasks_clip(&playback->tasks, cpu->booked_ns);
 
 	if (duration_ns > 0)
 		modes_spend(cpu->stack, &cpu->pending, duration_ns);
@@ -45,7 +45,7 @@ void slice_advance(const struct timeline *timeline, struct cpu *cpu, int64_t tim
 }
 
 /* No task can be switched out in an irq handler, and the idle one in nothing at all. */
-static void close_what_cannot_wait(struct timeline *timeline, struct cpu *cpu, int64_t time_ns)
+static void close_what_cannot_wait(struct playback *playback, struct cpu *cpu, int64_t time_ns)
 {
 	struct mode_stack *stack = cpu->stack;
 	size_t depth = 0;
@@ -53,16 +53,16 @@ static void close_what_cannot_wait(struct timeline *timeline, struct cpu *cpu, i
 	while (cpu->holder == HOLDER_TASK && depth < stack->depth &&
 	       stack->frames[depth].mode != MODE_IRQ)
 		depth++;
-	modes_unwind(stack, &cpu->pending, depth, tasks_clip(&timeline->tasks, time_ns));
+	modes_unwind(stack, &cpu->pending, depth, tasks_clip(&playback->tasks, time_ns));
 }
 
-void slice_end(struct timeline *timeline, struct cpu *cpu, struct task *task, int64_t time_ns)
+void slice_end(struct playback *playback, struct cpu *cpu, struct task *task, int64_t time_ns)
 {
-	int64_t start_ns = tasks_clip(&timeline->tasks, greatest(cpu->since_ns, cpu->settled_ns));
-	int64_t length_ns = greatest(tasks_clip(&timeline->tasks, time_ns) - start_ns, 0);
+	int64_t start_ns = tasks_clip(&playback->tasks, greatest(cpu->since_ns, cpu->settled_ns));
+	int64_t length_ns = greatest(tasks_clip(&playback->tasks, time_ns) - start_ns, 0);
 
-	slice_advance(timeline, cpu, time_ns);
-	close_what_cannot_wait(timeline, cpu, time_ns);
+	slice_advance(playback, cpu, time_ns);
+	close_what_cannot_wait(playback, cpu, time_ns);
 	cpu->settled_ns = greatest(cpu->settled_ns, time_ns);
 	if (task) {
 		cpu->busy_ns += length_ns;
@@ -70,7 +70,7 @@ void slice_end(struct timeline *timeline, struct cpu *cpu, struct task *task, in
 	} else {
 		cpu->idle_ns += length_ns;
 	}
-	mode_book_add(task ? &life_of(task)->book : &timeline->idle_book, &cpu->pending);
+	mode_book_add(task ? &life_of(task)->book : &playback->idle_book, &cpu->pending);
 	slice_discard(cpu);
 }
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "account/trace/timeline.h"
+#include "account/trace/playback.h"
 
 enum holder {
 	HOLDER_FIRST, /* whichever task the CPU's first switch will name */
@@ -33,20 +33,20 @@ struct cpu {
 };
 
 /* Makes the CPU if need be. NULL if the number is that of none. */
-struct cpu *cpu_numbered(struct timeline *timeline, int32_t number);
+struct cpu *cpu_numbered(struct playback *playback, int32_t number);
 
 /* Begins a slice for a task or, given NULL, for the idle one. A first slice is taken over. */
-void slice_begin(struct timeline *timeline, struct cpu *cpu, struct task *task, int64_t time_ns);
+void slice_begin(struct playback *playback, struct cpu *cpu, struct task *task, int64_t time_ns);
 
 /* Books the slice's time so far to the modes that it is in. */
-void slice_advance(const struct timeline *timeline, struct cpu *cpu, int64_t time_ns);
+void slice_advance(const struct playback *playback, struct cpu *cpu, int64_t time_ns);
 
 /* Both leave the holder unknown. The first credits the slice to its task or, given NULL, idle. */
-void slice_end(struct timeline *timeline, struct cpu *cpu, struct task *task, int64_t time_ns);
+void slice_end(struct playback *playback, struct cpu *cpu, struct task *task, int64_t time_ns);
 void slice_discard(struct cpu *cpu);
 
 /* Handles a RECORD_SWITCH. */
-void switch_tasks(struct timeline *timeline, struct cpu *cpu, const struct record *record);
+void switch_tasks(struct playback *playback, struct cpu *cpu, const struct record *record);
 
 /* Ends what is known of a CPU at that time, which may be the start of its slice. */
-void lose_cpu(struct timeline *timeline, struct cpu *cpu, int64_t time_ns);
+void lose_cpu(struct playback *playback, struct cpu *cpu, int64_t time_ns);

@@ -58,7 +58,7 @@ static void describe_modes(struct arena *arena, const struct thread_life *life,
 				  book->modes[mode]);
 }
 
-static void describe_task(const struct timeline *timeline, struct arena *arena,
+static void describe_task(const struct playback *playback, struct arena *arena,
 			  const struct task *task)
 {
 	const struct thread_life *life = life_of(task);
@@ -68,7 +68,7 @@ static void describe_task(const struct timeline *timeline, struct arena *arena,
 	traced->queued_woken_ns = task->spent_ns[TASK_WOKEN];
 	traced->blocked_asleep_ns = task->spent_ns[TASK_ASLEEP];
 	traced->blocked_uninterruptible_ns = task->spent_ns[TASK_UNINTERRUPTIBLE];
-	if (timeline->has_wake_ups) {
+	if (playback->has_wake_ups) {
 		traced->wake_ups = life->wake_ups.count;
 		traced->longest_wake_up_ns = traced->wake_ups ? life->wake_ups.longest_ns : UNKNOWN;
 	}
@@ -88,29 +88,31 @@ static void add_traced(struct arena *arena, struct traced *sum, const struct tra
 }
 
 /* Every mode has its row. One that the trace has no events for stays unknown. */
-static void list_modes(const struct timeline *timeline, struct arena *arena, usage_list *modes)
+static void list_modes(const struct playback *playback, struct arena *arena, usage_list *modes)
 {
 	const struct amounts unseen = { UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN };
 	const struct amounts uncounted = { .count = UNKNOWN };
 
-	add_usage(arena, modes, user_mode, timeline->has_mode[MODE_SYSCALL] ? uncounted : unseen);
+	add_usage(arena, modes, user_mode, playback->has_mode[MODE_SYSCALL] ? uncounted : unseen);
 	for (int mode = 0; mode < MODES; mode++)
 		add_usage(arena, modes, mode_names[mode],
-			  timeline->has_mode[mode] ? (struct amounts){ 0 } : unseen);
+			  playback->has_mode[mode] ? (struct amounts){ 0 } : unseen);
 	add_usage(arena, modes, unknown_mode, uncounted);
 }
 
-static void list_processes(struct timeline *timeline, const struct selection *selection,
+static void list_processes(struct playback *playback, const struct selection *selection,
 			   struct report *report)
 {
 	struct arena *arena = &report->arena;
 
 	report->processes = tally_arena_allocate(arena, sizeof(*report->processes));
-	tasks_list(&timeline->tasks, arena, report->processes);
-	LIST_EACH(task, &timeline->tasks.all)
-		describe_task(timeline, arena, *task);
-	select_processes(timeline, selection, report->processes);
-	list_modes(timeline, arena, &report->trace->modes);
+	tasks_list(&playback->tasks, arena, report->processes);
+	activity_list_tasks(playback->activity, &playback->tasks, report);
+	LIST_EACH(task, &playback->tasks.all)
+		describe_task(playback, arena, *task);
+	select_processes(playback, selection, report->processes);
+	activity_prune(report);
+	list_modes(playback, arena, &report->trace->modes);
 	LIST_EACH(process, report->processes) {
 		LIST_EACH(thread, &process->threads)
 			add_traced(arena, &process->traced, &thread->traced);
@@ -151,30 +153,30 @@ static void add_calls(struct amounts *by_call, const struct mode_book *book)
 		amounts_add(&by_call[entry->call], &entry->amounts);
 }
 
-static void list_calls(struct timeline *timeline, bool with_idle, struct report *report)
+static void list_calls(struct playback *playback, bool with_idle, struct report *report)
 {
-	size_t size = timeline->calls.count * sizeof(struct amounts);
-	struct amounts *all = tally_arena_allocate(&timeline->arena, size);
-	struct amounts *idle = tally_arena_allocate(&timeline->arena, size);
+	size_t size = playback->calls.count * sizeof(struct amounts);
+	struct amounts *all = tally_arena_allocate(&playback->arena, size);
+	struct amounts *idle = tally_arena_allocate(&playback->arena, size);
 
-	LIST_EACH(task, &timeline->tasks.all)
+	LIST_EACH(task, &playback->tasks.all)
 		if (life_of(*task)->selected)
 			add_calls(all, &life_of(*task)->book);
 	if (with_idle)
-		add_calls(idle, &timeline->idle_book);
-	for (size_t i = 0; i < timeline->calls.count; i++) {
-		if (timeline->calls.items[i].mode != MODE_SYSCALL)
+		add_calls(idle, &playback->idle_book);
+	for (size_t i = 0; i < playback->calls.count; i++) {
+		if (playback->calls.items[i].mode != MODE_SYSCALL)
 			amounts_add(&all[i], &idle[i]);
 		if (all[i].count || all[i].elapsed_ns || all[i].inclusive_ns)
-			list_call(report, &timeline->calls.items[i], &all[i], idle[i].self_ns);
+			list_call(report, &playback->calls.items[i], &all[i], idle[i].self_ns);
 	}
 	LIST_SORT(&report->trace->syscalls, most_self_time_first);
 	LIST_SORT(&report->trace->interrupts, most_self_time_first);
 }
 
-static void list_cpus(const struct timeline *timeline, struct report *report)
+static void list_cpus(const struct playback *playback, struct report *report)
 {
-	LIST_EACH(each, &timeline->cpus) {
+	LIST_EACH(each, &playback->cpus) {
 		const struct cpu *cpu = *each;
 
 		if (!cpu)
@@ -189,17 +191,17 @@ static void list_cpus(const struct timeline *timeline, struct report *report)
 	}
 }
 
-static const struct histogram *latency_of_selected(struct timeline *timeline)
+static const struct histogram *latency_of_selected(struct playback *playback)
 {
-	struct histogram *histogram = tally_arena_allocate(&timeline->arena, sizeof(*histogram));
+	struct histogram *histogram = tally_arena_allocate(&playback->arena, sizeof(*histogram));
 
-	LIST_EACH(task, &timeline->tasks.all)
+	LIST_EACH(task, &playback->tasks.all)
 		if (life_of(*task)->selected)
 			wake_ups_add_to(&life_of(*task)->wake_ups, histogram);
 	return histogram;
 }
 
-static void list_latency(struct timeline *timeline, double percentile, struct report *report)
+static void list_latency(struct playback *playback, double percentile, struct report *report)
 {
 	struct latency_series *series = tally_value_add(&report->arena, &tally_latency_series_type,
 							&report->latencies.latency);
@@ -207,24 +209,24 @@ static void list_latency(struct timeline *timeline, double percentile, struct re
 	series->name = WAKE_UP_SERIES;
 	tally_latency_of_histogram(
 		&report->arena, series,
-		timeline->latency ? timeline->latency : latency_of_selected(timeline), percentile);
+		playback->latency ? playback->latency : latency_of_selected(playback), percentile);
 }
 
-void summarize_timeline(struct timeline *timeline, const struct selection *selection,
+void summarize_playback(struct playback *playback, const struct selection *selection,
 			double percentile, struct report *report)
 {
 	struct trace *trace = report->trace;
 
-	trace->from_ns = timeline->tasks.from_ns;
-	trace->to_ns = tasks_clip(&timeline->tasks, timeline->last_ns);
+	trace->from_ns = playback->tasks.from_ns;
+	trace->to_ns = tasks_clip(&playback->tasks, playback->last_ns);
 	trace->window_ns = trace->to_ns - trace->from_ns;
-	trace->events = timeline->events;
-	trace->anomalies = timeline->anomalies;
+	trace->events = playback->events;
+	trace->anomalies = playback->anomalies;
 	report->processes_complete = selection_is_empty(selection) && !report->partial &&
 				     !trace->anomalies.gaps && !trace->anomalies.broken_switches;
-	list_processes(timeline, selection, report);
-	list_calls(timeline, selection_is_empty(selection), report);
-	list_cpus(timeline, report);
-	if (timeline->has_wake_ups)
-		list_latency(timeline, percentile, report);
+	list_processes(playback, selection, report);
+	list_calls(playback, selection_is_empty(selection), report);
+	list_cpus(playback, report);
+	if (playback->has_wake_ups)
+		list_latency(playback, percentile, report);
 }

@@ -1,20 +1,20 @@
 /* Turns a context switch into events, after checking it against what the CPU was thought to run. */
 #include "account/trace/slices.h"
 
-static void send(struct timeline *timeline, enum event_kind kind, int32_t tid, int32_t cpu,
+static void send(struct playback *playback, enum event_kind kind, int32_t tid, int32_t cpu,
 		 int64_t time_ns)
 {
 	const struct event event = { .time_ns = time_ns, .kind = kind, .cpu = cpu, .tid = tid };
 
-	tasks_handle(&timeline->tasks, &event);
+	tasks_handle(&playback->tasks, &event);
 }
 
-void lose_cpu(struct timeline *timeline, struct cpu *cpu, int64_t time_ns)
+void lose_cpu(struct playback *playback, struct cpu *cpu, int64_t time_ns)
 {
 	if (cpu->holder == HOLDER_TASK)
-		send(timeline, EVENT_LOST, NOBODY, cpu->number, time_ns);
+		send(playback, EVENT_LOST, NOBODY, cpu->number, time_ns);
 	else if (cpu->holder == HOLDER_IDLE && time_ns > cpu->since_ns)
-		slice_end(timeline, cpu, NULL, time_ns);
+		slice_end(playback, cpu, NULL, time_ns);
 	slice_discard(cpu);
 	if (cpu->gap_to_ns != INT64_MAX)
 		cpu->gap_from_ns = time_ns;
@@ -22,94 +22,94 @@ void lose_cpu(struct timeline *timeline, struct cpu *cpu, int64_t time_ns)
 }
 
 /* The time before a CPU's first switch is the leaver's, unless that was known to be elsewhere. */
-static void credit_first_slice(struct timeline *timeline, struct cpu *cpu, const struct event *out)
+static void credit_first_slice(struct playback *playback, struct cpu *cpu, const struct event *out)
 {
 	struct event present = *out;
 	struct task *task;
 
 	if (out->tid == IDLE_TID) {
-		slice_begin(timeline, cpu, NULL, timeline->first_ns);
+		slice_begin(playback, cpu, NULL, playback->first_ns);
 		return;
 	}
 	present.kind = EVENT_PRESENT;
-	tasks_handle(&timeline->tasks, &present);
-	task = tasks_find(&timeline->tasks, out->tid);
-	if (task && !life_of(task)->has_run && task->start_ns == timeline->first_ns) {
+	tasks_handle(&playback->tasks, &present);
+	task = tasks_find(&playback->tasks, out->tid);
+	if (task && !life_of(task)->has_run && task->start_ns == playback->first_ns) {
 		task_forget_past(task);
-		send(timeline, EVENT_SWITCH_IN, task->tid, cpu->number, timeline->first_ns);
+		send(playback, EVENT_SWITCH_IN, task->tid, cpu->number, playback->first_ns);
 	}
 }
 
-static bool follows_on(const struct timeline *timeline, const struct cpu *cpu,
+static bool follows_on(const struct playback *playback, const struct cpu *cpu,
 		       const struct event *out)
 {
 	if (cpu->holder == HOLDER_TASK)
-		return tasks_leaver(&timeline->tasks, out) ==
-		       tasks_on_cpu(&timeline->tasks, cpu->number);
+		return tasks_leaver(&playback->tasks, out) ==
+		       tasks_on_cpu(&playback->tasks, cpu->number);
 	return cpu->holder == HOLDER_IDLE && out->tid == IDLE_TID;
 }
 
 /* Clocks that differ between CPUs can show a task leaving one just after it has taken another. */
-static bool has_moved_on(const struct timeline *timeline, const struct cpu *cpu, int32_t tid)
+static bool has_moved_on(const struct playback *playback, const struct cpu *cpu, int32_t tid)
 {
-	const struct task *task = tasks_find(&timeline->tasks, tid);
+	const struct task *task = tasks_find(&playback->tasks, tid);
 
 	return task && task->state == TASK_RUNNING && task->since_ns >= cpu->booked_ns &&
 	       cpu->holder == HOLDER_UNKNOWN && cpu->gap_to_ns != INT64_MAX;
 }
 
-static void leave(struct timeline *timeline, struct cpu *cpu, const struct event *out)
+static void leave(struct playback *playback, struct cpu *cpu, const struct event *out)
 {
 	if (cpu->holder == HOLDER_FIRST)
-		credit_first_slice(timeline, cpu, out);
-	if (!follows_on(timeline, cpu, out)) {
-		bool is_stale = has_moved_on(timeline, cpu, out->tid);
+		credit_first_slice(playback, cpu, out);
+	if (!follows_on(playback, cpu, out)) {
+		bool is_stale = has_moved_on(playback, cpu, out->tid);
 
-		timeline->anomalies.broken_switches += cpu->gap_to_ns != INT64_MAX;
-		lose_cpu(timeline, cpu, cpu->since_ns);
+		playback->anomalies.broken_switches += cpu->gap_to_ns != INT64_MAX;
+		lose_cpu(playback, cpu, cpu->since_ns);
 		cpu->gap_to_ns = out->time_ns;
 		if (is_stale)
 			return;
 	}
-	tasks_handle(&timeline->tasks, out);
+	tasks_handle(&playback->tasks, out);
 	if (cpu->holder == HOLDER_IDLE)
-		slice_end(timeline, cpu, NULL, out->time_ns);
+		slice_end(playback, cpu, NULL, out->time_ns);
 }
 
 /*
  * A task that waited through a gap of the CPU it now takes may have run in that gap. One that is
  * seemingly asleep may have been woken in the moment before it left its last CPU.
  */
-static void revise_wait(struct timeline *timeline, const struct cpu *cpu, struct task *task)
+static void revise_wait(struct playback *playback, const struct cpu *cpu, struct task *task)
 {
 	bool is_blocked = task->state == TASK_ASLEEP || task->state == TASK_UNINTERRUPTIBLE;
 
 	if (task->state != TASK_RUNNING && task->since_ns < cpu->gap_to_ns)
-		send(timeline, EVENT_LOST, task->tid, NOBODY, cpu->gap_from_ns);
+		send(playback, EVENT_LOST, task->tid, NOBODY, cpu->gap_from_ns);
 	else if (is_blocked && life_of(task)->woken_while_running)
-		send(timeline, EVENT_WAKE, task->tid, NOBODY, task->since_ns);
+		send(playback, EVENT_WAKE, task->tid, NOBODY, task->since_ns);
 }
 
-static void enter(struct timeline *timeline, struct cpu *cpu, const struct record *record)
+static void enter(struct playback *playback, struct cpu *cpu, const struct record *record)
 {
 	const struct event in = { .time_ns = record->event.time_ns,
 				  .kind = EVENT_SWITCH_IN,
 				  .cpu = cpu->number,
 				  .tid = record->other.tid,
 				  .name = record->other.name };
-	struct task *task = tasks_find(&timeline->tasks, in.tid);
+	struct task *task = tasks_find(&playback->tasks, in.tid);
 
 	if (in.tid == IDLE_TID)
-		slice_begin(timeline, cpu, NULL, in.time_ns);
+		slice_begin(playback, cpu, NULL, in.time_ns);
 	else if (task)
-		revise_wait(timeline, cpu, task);
-	tasks_handle(&timeline->tasks, &in);
+		revise_wait(playback, cpu, task);
+	tasks_handle(&playback->tasks, &in);
 }
 
-void switch_tasks(struct timeline *timeline, struct cpu *cpu, const struct record *record)
+void switch_tasks(struct playback *playback, struct cpu *cpu, const struct record *record)
 {
-	timeline->has_switches = true;
-	cpu->switches += timeline_shows(timeline, record->event.time_ns);
-	leave(timeline, cpu, &record->event);
-	enter(timeline, cpu, record);
+	playback->has_switches = true;
+	cpu->switches += playback_shows(playback, record->event.time_ns);
+	leave(playback, cpu, &record->event);
+	enter(playback, cpu, record);
 }

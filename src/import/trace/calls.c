@@ -39,8 +39,8 @@ static const int32_t *add_call(struct calls *calls, struct map *map, int64_t key
 {
 	int32_t *index = tally_arena_allocate(&calls->arena, sizeof(*index));
 
-	*index = (int32_t)calls->timeline->calls.count;
-	*LIST_ADD(&calls->timeline->calls) = call;
+	*index = (int32_t)calls->playback->calls.count;
+	*LIST_ADD(&calls->playback->calls) = call;
 	tally_map_put(map, key, index);
 	return index;
 }
@@ -65,7 +65,7 @@ int32_t call_numbered(struct calls *calls, enum mode mode, int64_t number, const
 	if (!index)
 		index = add_call(calls, &calls->by_number, key_of(mode, number),
 				 (struct call){ mode, usual_name(calls, mode, number), number });
-	call = &calls->timeline->calls.items[*index];
+	call = &calls->playback->calls.items[*index];
 	/* A line that devices share keeps the first name that it is seen with. */
 	if (name && *name && *name != '#' && *call->name == '#')
 		call->name = tally_arena_copy(&calls->arena, name);

@@ -1,11 +1,11 @@
-/* Finds the system call or interrupt that an event means, and lists it in the timeline if new. */
+/* Finds the system call or interrupt that an event means, and lists it in the playback if new. */
 #pragma once
 
-#include "account/trace/timeline.h"
+#include "account/trace/playback.h"
 
-/* Zeroed but for the timeline, it is empty. The names that it gives last as long as it does. */
+/* Zeroed but for the playback, it is empty. The names that it gives last as long as it does. */
 struct calls {
-	struct timeline *timeline;
+	struct playback *playback;
 	bool is_foreign; /* the trace is from a machine whose system calls have other numbers */
 	struct map by_number;
 	struct map by_name;
@@ -13,7 +13,7 @@ struct calls {
 	struct arena arena;
 };
 
-/* Both give an index in the timeline's calls. The second takes a name where the trace has one. */
+/* Both give an index in the playback's calls. The second takes a name where the trace has one. */
 int32_t call_named(struct calls *calls, enum mode mode, const char *name, size_t length);
 int32_t call_numbered(struct calls *calls, enum mode mode, int64_t number, const char *name);
 

@@ -5,6 +5,6 @@
 
 /*
  * The path is a folder with CTF somewhere below, a perf.data or trace.dat, text, or "-" for text on
- * standard input. On failure, all that could be read is in the timeline nonetheless.
+ * standard input. On failure, all that could be read is in the playback nonetheless.
  */
 int trace_read(struct trace_reader *reader, const char *path, struct error *error);

@@ -9,9 +9,9 @@ enum {
 	KERNEL_NAME_SIZE = 16,
 };
 
-void trace_reader_init(struct trace_reader *reader, struct timeline *timeline)
+void trace_reader_init(struct trace_reader *reader, struct playback *playback)
 {
-	*reader = (struct trace_reader){ .timeline = timeline, .calls.timeline = timeline };
+	*reader = (struct trace_reader){ .playback = playback, .calls.playback = playback };
 }
 
 void trace_reader_release(struct trace_reader *reader)
@@ -66,7 +66,7 @@ static void note_new_task(struct trace_reader *reader, int32_t tid, int64_t flag
 {
 	if (flags == UNKNOWN)
 		return;
-	reader->timeline->has_pids = true;
+	reader->playback->has_pids = true;
 	if (flags & TRACED_CLONE_THREAD)
 		tally_map_put(&reader->new_threads, tid, reader);
 }
@@ -144,16 +144,16 @@ void trace_reader_deliver(struct trace_reader *reader, struct tracepoint tracepo
 			       &record);
 	else if (action == ACTION_EXEC)
 		describe_exec(&record, name);
-	reader->timeline->has_pids |= values->numbers[SLOT_PID] > 0;
-	timeline_add(reader->timeline, &record);
+	reader->playback->has_pids |= values->numbers[SLOT_PID] > 0;
+	playback_add(reader->playback, &record);
 }
 
 void trace_reader_lose(struct trace_reader *reader, int64_t cpu, int64_t count)
 {
-	struct anomalies *anomalies = &reader->timeline->anomalies;
+	struct anomalies *anomalies = &reader->playback->anomalies;
 
 	anomalies->lost_events =
 		add_known(anomalies->gaps ? anomalies->lost_events : UNKNOWN, count);
 	anomalies->gaps++;
-	timeline_add_gap(reader->timeline, id_of(cpu));
+	playback_add_gap(reader->playback, id_of(cpu));
 }

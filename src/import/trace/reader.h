@@ -27,7 +27,7 @@ struct values {
 typedef void progress_observer(void *context, double fraction, int64_t records);
 
 struct trace_reader {
-	struct timeline *timeline;
+	struct playback *playback;
 	progress_observer *progress; /* may be NULL */
 	void *context;
 
@@ -42,9 +42,9 @@ struct trace_reader {
 	LIST(struct tracepoint) tracepoints; /* by the number of the name */
 };
 
-void trace_reader_init(struct trace_reader *reader, struct timeline *timeline);
+void trace_reader_init(struct trace_reader *reader, struct playback *playback);
 
-/* The names of the timeline's calls go with it. */
+/* The names of the playback's calls go with it. */
 void trace_reader_release(struct trace_reader *reader);
 
 struct tracepoint trace_reader_find(struct trace_reader *reader, const char *name, size_t length);
@@ -71,5 +71,5 @@ static inline int32_t id_of(int64_t number)
 /* Whether enough records have gone by for the progress to be told again. */
 static inline bool progress_is_due(const struct trace_reader *reader)
 {
-	return reader->progress && (uint16_t)reader->timeline->records == 0;
+	return reader->progress && (uint16_t)reader->playback->records == 0;
 }

@@ -138,7 +138,7 @@ static void read_comment(struct text *text, struct line line)
 		calls_set_machine(&reader->calls, found.names[0].start,
 				  strcspn(found.names[0].start, " \t\n"));
 	else if (pattern_fits("##### CPU %n buffer started", line, &found))
-		timeline_add_gap(reader->timeline, id_of(found.numbers[SLOT_NUMBER]));
+		playback_add_gap(reader->playback, id_of(found.numbers[SLOT_NUMBER]));
 	else if (pattern_fits("# entries-in-buffer/entries-written: %t/%u", line, &found) &&
 		 found.numbers[SLOT_TID] >= 0 &&
 		 found.numbers[SLOT_OTHER_TID] > found.numbers[SLOT_TID])
@@ -196,7 +196,7 @@ static bool read_line(struct text *text, struct line line)
 static int explain_failure(const struct text *text, struct error *error)
 {
 	const struct lines *lines = text->lines;
-	int64_t count = text->reader->timeline->anomalies.unreadable_records;
+	int64_t count = text->reader->playback->anomalies.unreadable_records;
 
 	if (!text->reader->source)
 		return FAIL(error, -EINVAL,
@@ -218,7 +218,7 @@ static int explain_failure(const struct text *text, struct error *error)
 int trace_read_text(struct trace_reader *reader, struct lines *lines, struct error *error)
 {
 	struct text text = { .reader = reader, .lines = lines };
-	int64_t *unreadable = &reader->timeline->anomalies.unreadable_records;
+	int64_t *unreadable = &reader->playback->anomalies.unreadable_records;
 	struct line line;
 	int result;
 
@@ -228,7 +228,7 @@ int trace_read_text(struct trace_reader *reader, struct lines *lines, struct err
 		if (progress_is_due(reader))
 			reader->progress(reader->context,
 					 ratio(lines->source.done_bytes, lines->source.size_bytes),
-					 reader->timeline->records);
+					 reader->playback->records);
 	}
 	*unreadable += lines->skipped_count;
 	result = lines_close(lines, error);

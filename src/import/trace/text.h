@@ -6,6 +6,6 @@
 
 /*
  * Reads to the end of the lines, and closes them. On failure, all that could be understood is in
- * the timeline nonetheless.
+ * the playback nonetheless.
  */
 int trace_read_text(struct trace_reader *reader, struct lines *lines, struct error *error);

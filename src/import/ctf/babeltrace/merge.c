@@ -49,7 +49,7 @@ static void read_notice(struct merge *merge, struct stream *stream, const bt_mes
 		stream->lost_events |= type == BT_MESSAGE_TYPE_DISCARDED_EVENTS;
 	} else if ((type == BT_MESSAGE_TYPE_PACKET_END && stream->lost_events) ||
 		   (type == BT_MESSAGE_TYPE_STREAM_END && stream->is_cut)) {
-		timeline_add_gap(reader->timeline, id_of(stream->last_cpu));
+		playback_add_gap(reader->playback, id_of(stream->last_cpu));
 		stream->lost_events = false;
 	}
 }
@@ -69,7 +69,7 @@ static bool fetch_batch(struct merge *merge, struct stream *stream)
 	result = babeltrace_fail(merge->result ? NULL : merge->error,
 				 "cannot read to the end of a stream of", merge->path);
 	merge->result = result;
-	timeline_add_gap(merge->layouts.reader->timeline, id_of(stream->last_cpu));
+	playback_add_gap(merge->layouts.reader->playback, id_of(stream->last_cpu));
 	return false;
 }
 

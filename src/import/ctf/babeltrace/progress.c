@@ -46,8 +46,8 @@ static int64_t ask_for_end(const struct merge *merge)
 
 static double fraction_read(struct merge *merge, const bt_message *event)
 {
-	const struct timeline *timeline = merge->layouts.reader->timeline;
-	double read_ns = (double)(timeline->last_ns - timeline->first_ns);
+	const struct playback *playback = merge->layouts.reader->playback;
+	double read_ns = (double)(playback->last_ns - playback->first_ns);
 	int64_t now_ns;
 
 	if (!merge->end_ns)
@@ -67,5 +67,5 @@ void show_progress(struct merge *merge, const bt_message *event)
 {
 	const struct trace_reader *reader = merge->layouts.reader;
 
-	reader->progress(reader->context, fraction_read(merge, event), reader->timeline->records);
+	reader->progress(reader->context, fraction_read(merge, event), reader->playback->records);
 }

@@ -109,40 +109,40 @@ struct variation {
 
 static const struct variation plain = { .from.time_ns = UNKNOWN, .to.time_ns = UNKNOWN };
 
-static void feed(struct timeline *timeline, struct variation variation)
+static void feed(struct playback *playback, struct variation variation)
 {
 	for (size_t i = 0; i < STEPS; i++) {
 		struct record record = records[i];
 
 		record.event.time_ns += variation.shift_ns;
 		if (record.event.cpu == NOBODY)
-			timeline_add_gap(timeline, 0);
+			playback_add_gap(playback, 0);
 		else
-			timeline_add(timeline, &record);
+			playback_add(playback, &record);
 		if (!i || i != variation.stray_exit || record.event.cpu == NOBODY)
 			continue;
 		record = (struct record){ .event = record.event,
 					  .kind = RECORD_EXIT,
 					  .mode = (enum mode)(i % MODES),
 					  .call = UNUSED_CALL };
-		timeline_add(timeline, &record);
+		playback_add(playback, &record);
 	}
 }
 
 static void account(struct variation variation, struct report *report)
 {
-	struct timeline timeline;
+	struct playback playback;
 
-	timeline_init(&timeline, variation.from, variation.to, false);
+	playback_init(&playback, variation.from, variation.to, false);
 	for (int call = 0; call <= UNUSED_CALL; call++)
-		*LIST_ADD(&timeline.calls) =
+		*LIST_ADD(&playback.calls) =
 			(struct call){ (enum mode)(call % MODES), "call", call };
-	feed(&timeline, variation);
-	timeline_close(&timeline);
+	feed(&playback, variation);
+	playback_close(&playback);
 	tally_report_init(report, "trace");
 	report->trace = tally_value_new(&report->arena, &tally_trace_type);
-	summarize_timeline(&timeline, &(struct selection){ 0 }, DEFAULT_PERCENTILE, report);
-	timeline_release(&timeline);
+	summarize_playback(&playback, &(struct selection){ 0 }, DEFAULT_PERCENTILE, report);
+	playback_release(&playback);
 }
 
 static int64_t self_time_of(const usage_list *usages)

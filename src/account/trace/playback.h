@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "account/tasks.h"
+#include "account/activity.h"
 #include "account/trace/record.h"
 #include "account/trace/wake_ups.h"
 #include "model/trace.h"
@@ -26,9 +26,10 @@ struct thread_life {
 	bool selected;
 };
 
-struct timeline {
+struct playback {
 	struct tasks tasks;
-	LIST(struct call) calls; /* the readers add to these */
+	LIST(struct call) calls;	    /* the readers add to these */
+	struct activity_recorder *activity; /* the caller's; may be NULL */
 	struct anomalies anomalies;
 	bool has_pids; /* the trace tells which threads make up a process */
 
@@ -48,18 +49,18 @@ struct timeline {
 	struct arena arena;
 };
 
-/* `will_select` says that only some threads will be reported. The timeline must not move. */
-void timeline_init(struct timeline *timeline, struct bound from, struct bound to, bool will_select);
-void timeline_release(struct timeline *timeline);
+/* `will_select` says that only some threads will be reported. The playback must not move. */
+void playback_init(struct playback *playback, struct bound from, struct bound to, bool will_select);
+void playback_release(struct playback *playback);
 
 /* A record that is dated before the last one is counted, and takes that one's time. */
-void timeline_add(struct timeline *timeline, struct record *record);
+void playback_add(struct playback *playback, struct record *record);
 
 /* Records of that CPU are missing after its latest one. */
-void timeline_add_gap(struct timeline *timeline, int32_t cpu);
+void playback_add_gap(struct playback *playback, int32_t cpu);
 
 /* Books the time up to the last record. There must have been one, and none may follow. */
-void timeline_close(struct timeline *timeline);
+void playback_close(struct playback *playback);
 
 static inline struct thread_life *life_of(const struct task *task)
 {
@@ -67,7 +68,7 @@ static inline struct thread_life *life_of(const struct task *task)
 }
 
 /* The end of the window is left out, so that two windows side by side share no event. */
-static inline bool timeline_shows(const struct timeline *timeline, int64_t time_ns)
+static inline bool playback_shows(const struct playback *playback, int64_t time_ns)
 {
-	return time_ns >= timeline->tasks.from_ns && time_ns < timeline->tasks.to_ns;
+	return time_ns >= playback->tasks.from_ns && time_ns < playback->tasks.to_ns;
 }
