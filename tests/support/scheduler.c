@@ -14,15 +14,17 @@ enum {
 	FIRST_TID = 100,
 };
 
+enum standing {
+	NOT_BORN,
+	READY,
+	ON_CPU,
+	NAPPING,
+	WAITING,
+	ENDED
+};
+
 struct actor {
-	enum {
-		NOT_BORN,
-		READY,
-		ON_CPU,
-		NAPPING,
-		WAITING,
-		ENDED
-	} state;
+	enum standing state;
 	size_t next;
 	int64_t left; /* of the work in hand, or the tick at which its sleep ends */
 	int parent;
@@ -52,7 +54,7 @@ struct world {
 	struct polls polls;
 };
 
-void plan_add(struct plan *plan, int thread, int kind, int64_t amount)
+void plan_add(struct plan *plan, int thread, enum deed kind, int64_t amount)
 {
 	*LIST_ADD(&plan->threads[thread]) = (struct action){ kind, amount };
 }
@@ -100,7 +102,8 @@ static void make_ready(struct world *world, struct actor *actor, enum event_kind
 	     true);
 }
 
-static void unseat(struct world *world, struct seat *seat, enum leaving leaving, int state)
+static void unseat(struct world *world, struct seat *seat, enum leaving leaving,
+		   enum standing state)
 {
 	tell(world,
 	     (struct event){ .kind = EVENT_SWITCH_OUT,

@@ -13,16 +13,18 @@ enum {
 #define TICK_NS (50 * MICROSECOND)
 #define TICKS_A_MILLISECOND (MILLISECOND / TICK_NS)
 
+enum deed {
+	DO_WORK,
+	DO_SLEEP,
+	DO_POST,  /* adds one to a counting semaphore */
+	DO_AWAIT, /* takes one from it */
+	DO_SPAWN,
+	DO_REAP, /* waits for any child */
+	DO_POLL, /* sleeps a millisecond at a time until the semaphore is above zero */
+};
+
 struct action {
-	enum {
-		DO_WORK,
-		DO_SLEEP,
-		DO_POST,  /* adds one to a counting semaphore */
-		DO_AWAIT, /* takes one from it */
-		DO_SPAWN,
-		DO_REAP, /* waits for any child */
-		DO_POLL, /* sleeps a millisecond at a time until the semaphore is above zero */
-	} kind;
+	enum deed kind;
 	int64_t amount; /* of ticks, or the number of a semaphore or thread */
 };
 
@@ -31,7 +33,7 @@ struct plan {
 	LIST(struct action) threads[PLAN_THREADS];
 };
 
-void plan_add(struct plan *plan, int thread, int kind, int64_t amount);
+void plan_add(struct plan *plan, int thread, enum deed kind, int64_t amount);
 void plan_release(struct plan *plan);
 
 enum observer {

@@ -153,7 +153,7 @@ TEST(a_quiet_run_loses_nothing)
 static struct ledger halted(void (*make)(struct plan *), enum observer observer)
 {
 	return ledger_of(make, (struct conditions){ .observer = observer,
-						    .halt_at = 100 * MS,
+						    .halt_at = 105 * MS,
 						    .halt_length = 500 * MS });
 }
 

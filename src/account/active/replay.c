@@ -167,14 +167,14 @@ static void advance(struct player *player)
 	int64_t needed_ns =
 		player->working.count ? player->working.items[0].key - player->service_ns : 0;
 	int64_t done_ns =
-		player->now_ns + (sharers == cpus ? needed_ns : needed_ns * sharers / cpus);
+		player->now_ns + (sharers == cpus ? needed_ns : scale(needed_ns, sharers, cpus));
 
 	if (player->working.count && done_ns <= wake_ns) {
 		player->service_ns += needed_ns;
 		player->now_ns = done_ns;
 		end_step(player, pop(&player->working));
 	} else {
-		player->service_ns += (wake_ns - player->now_ns) * cpus / sharers;
+		player->service_ns += scale(wake_ns - player->now_ns, cpus, sharers);
 		player->now_ns = wake_ns;
 		begin_work(player, pop(&player->sleeping));
 	}

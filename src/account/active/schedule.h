@@ -24,8 +24,8 @@ struct schedule {
 /* The evidence has its start. The first sighting is the fork of the command. */
 void schedule_init(struct schedule *schedule, struct evidence *evidence, int cpus);
 
-/* A sighting_receiver. */
-void schedule_receive(void *schedule, const struct sighting *sighting);
+/* A sighting_receiver, whose context is a schedule. */
+void schedule_receive(void *context, const struct sighting *sighting);
 
 /* The evidence now has its end, CPU time and weather. Completes it, and closes the tasks. */
 void schedule_finish(struct schedule *schedule);
