@@ -459,6 +459,10 @@ TALLY_STUB int tally_save(const char *path) { return 0; }
 #define tally_series_read(series, out)                                                             \
 	tally_series_read_sized((series), (out), sizeof(struct tally_latency))
 
+#ifdef WALLTALLY_DISABLE
+#define TALLY_SCOPE(phase) (void)(phase)
+#define TALLY_SCOPE_NAMED(literal) (void)("" literal)
+#else
 /** Times a phase from here to the end of the block, however the block is left. */
 #define TALLY_SCOPE(phase)                                                                         \
 	__attribute__((cleanup(tally_scope_end), unused)) const tally_span TALLY_JOIN(             \
@@ -471,7 +475,15 @@ TALLY_STUB int tally_save(const char *path) { return 0; }
 		tally_scope_phase(&tally_kept, "" literal);                                        \
 	}))
 
-/* What those two are made of. */
+/* Saves the call for a span that began while phases were switched off. */
+static inline __attribute__((always_inline, unused)) void tally_end_unless_off(tally_span span)
+{
+	if (span.opaque[1] != 1)
+		tally_end(span);
+}
+#define tally_end(...) tally_end_unless_off(__VA_ARGS__)
+
+/* What the scopes are made of. */
 #define TALLY_JOIN(a, b) TALLY_JOIN_EXPANDED(a, b)
 #define TALLY_JOIN_EXPANDED(a, b) a##b
 
@@ -492,6 +504,7 @@ tally_scope_phase(tally_phase **kept, const char *name)
 	}
 	return phase;
 }
+#endif
 
 #ifdef __cplusplus
 }

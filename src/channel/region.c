@@ -19,7 +19,7 @@
 
 enum {
 	CACHE_LINE_BYTES = 64,
-	FEWEST_BYTES = 1 << 20,
+	MEGABYTE = 1 << 20,
 	LARGEST_STEP_BYTES = 256 << 10,
 };
 
@@ -46,21 +46,31 @@ static bool make_ready(struct region *region, size_t end)
 		return false;
 	/* On a full file system this fails, where a first touch would raise SIGBUS. */
 	if (region->in_file && madvise(start, goal - ready, MADV_POPULATE_WRITE) != 0 &&
-	    errno != EINVAL)
+	    (errno == EFAULT || errno == ENOMEM))
 		return false;
 	while (ready < goal && !REPLACE(region->ready_bytes, &ready, (uint32_t)goal))
 		continue;
 	return true;
 }
 
-/* A limit on a resource, in whole megabytes, if it is below `most`. */
-static size_t within_limit(int resource, size_t share, size_t most)
+/* A small share of any limit on address space, in whole megabytes. */
+static size_t size_to_reserve(void)
 {
 	struct rlimit limit;
 
-	if (getrlimit(resource, &limit) != 0 || limit.rlim_cur / share >= most)
-		return most;
-	return limit.rlim_cur / share / FEWEST_BYTES * FEWEST_BYTES;
+	if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur / 16 >= CHANNEL_MOST_BYTES)
+		return CHANNEL_MOST_BYTES;
+	return rounded_up(limit.rlim_cur / 16 + 1, MEGABYTE);
+}
+
+/* Going beyond the limit would raise SIGXFSZ. */
+static size_t within_file_limit(size_t size)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur >= size)
+		return size;
+	return limit.rlim_cur / MEGABYTE * MEGABYTE;
 }
 
 /* The pages start inaccessible, so that neither mlockall() nor strict overcommit pays for them. */
@@ -91,7 +101,7 @@ static bool map_file(struct region *region, const char *folder, size_t size)
 	descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (descriptor < 0)
 		return false;
-	size = within_limit(RLIMIT_FSIZE, 1, size); /* going beyond it raises SIGXFSZ */
+	size = within_file_limit(size);
 	mapped = fchmod(descriptor, 0600) == 0 && ftruncate(descriptor, (off_t)size) == 0 &&
 		 map(region, descriptor, size);
 	close(descriptor);
@@ -100,8 +110,7 @@ static bool map_file(struct region *region, const char *folder, size_t size)
 
 bool tally_region_open(struct region *region, const char *folder)
 {
-	size_t size = (size_t)greatest((int64_t)within_limit(RLIMIT_AS, 16, CHANNEL_MOST_BYTES),
-				       FEWEST_BYTES);
+	size_t size = size_to_reserve();
 	struct channel_header *header;
 
 	if (!(*folder && map_file(region, folder, size)) && !map(region, -1, size))

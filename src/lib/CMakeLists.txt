@@ -2,6 +2,7 @@
 file(GLOB library_sources CONFIGURE_DEPENDS *.c)
 add_library(tally_lib OBJECT ${library_sources})
 target_link_libraries(tally_lib PRIVATE tally_channel tally_report)
+target_compile_options(tally_lib PRIVATE -fno-plt)
 
 set(objects $<TARGET_OBJECTS:tally_lib>)
 foreach(layer base os stats model channel report)
@@ -19,6 +20,9 @@ target_link_options(walltally PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-funct
 set_target_properties(walltally PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/walltally.map"
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 set_target_properties(walltally_static PROPERTIES OUTPUT_NAME walltally LINKER_LANGUAGE C)
+if(NOT WALLTALLY_SANITIZE AND NOT WALLTALLY_FUZZ)
+  target_link_options(walltally PRIVATE LINKER:-z,defs)
+endif()
 
 foreach(target walltally walltally_static)
   target_include_directories(${target} INTERFACE

@@ -115,7 +115,7 @@ static inline void samples_record(struct channel_samples *samples, uint64_t valu
 	samples_add_to_bucket(samples, histogram_bucket(value_ns), 1);
 }
 
-static inline void cell_record(struct cell *cell, uint64_t wall_ns, uint64_t children_ns)
+INLINED void cell_record(struct cell *cell, uint64_t wall_ns, uint64_t children_ns)
 {
 	ADD_OWN(cell->shared.count, 1);
 	ADD_OWN(cell->shared.self_ns, wall_ns > children_ns ? wall_ns - children_ns : 0);

@@ -62,8 +62,7 @@ static struct cell *cell_of(const tally_series *series, bool arguments_are_valid
 	return *cell;
 }
 
-__attribute__((noinline)) static void record_carefully(const tally_series *series,
-						       int64_t latency_ns)
+OUTLINED void record_carefully(const tally_series *series, int64_t latency_ns)
 {
 	struct cell *cell = cell_of(series, latency_ns >= 0);
 

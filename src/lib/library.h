@@ -13,6 +13,8 @@
 
 #define INTERNAL __attribute__((visibility("hidden")))
 #define RARE __attribute__((noinline, cold))
+#define INLINED __attribute__((always_inline)) static inline
+#define OUTLINED __attribute__((noinline)) static
 
 struct library {
 	unsigned switches;

@@ -48,15 +48,10 @@ struct cell *tally_span_cell(tally_span span)
 
 /* The stack. */
 
-static inline tally_span push(struct thread_state *thread, struct cell *cell, bool plain)
+static inline tally_span push(struct thread_state *thread, struct cell *cell, int64_t start_ns)
 {
-	int64_t start_ns;
-
-	cell->outer = thread->top;
-	cell->plain = plain;
-	POKE(cell->children_ns, 0);
 	thread->top = cell;
-	start_ns = timer_ns();
+	POKE(cell->children_ns, 0);
 	POKE(cell->shared.open_ns, start_ns);
 	return span_of(start_ns, cell->token, 0);
 }
@@ -162,8 +157,7 @@ static struct cell *cell_below(struct thread_state *thread, struct node *parent,
 	return tally_thread_cell(thread, tally_node_child(parent, kind, name->number, name));
 }
 
-__attribute__((noinline)) static tally_span begin_carefully(const tally_phase *phase,
-							    enum node_kind kind)
+OUTLINED tally_span begin_carefully(const tally_phase *phase, enum node_kind kind)
 {
 	struct thread_state *thread = this_thread();
 	struct cell *cell;
@@ -181,29 +175,47 @@ __attribute__((noinline)) static tally_span begin_carefully(const tally_phase *p
 		(PEEK(phase->name.measured) || is_on(TALLY_SNAPSHOTS)) && tally_measure_begin(cell);
 	if (kind == NODE_PAUSE)
 		tally_pause_enter(thread, cell);
-	return push(thread, cell, kind == NODE_PHASE && !cell->measured);
+	cell->outer = thread->top;
+	cell->plain = kind == NODE_PHASE && !cell->measured;
+	return push(thread, cell, timer_ns());
 }
 
-__attribute__((noinline)) static tally_span begin_phase(const tally_phase *phase)
+/* The cell, if it can be pushed as it is. A phase's outer cell never changes. */
+INLINED struct cell *ready_cell(const struct thread_state *thread, const tally_phase *phase)
 {
-	struct thread_state *thread = seated_thread();
 	struct cell *cell;
 
-	if (UNLIKELY(!thread || !phase || PEEK(phase->name.measured) || is_on(TALLY_SNAPSHOTS) ||
+	if (UNLIKELY(!thread || !phase || PEEK(phase->name.measured) ||
 		     !PEEK(thread->top->shared.open_ns)))
-		return begin_carefully(phase, NODE_PHASE);
+		return NULL;
 	cell = find_cell(thread, cell_key(thread->top->inner_key, NODE_PHASE, phase->name.number));
-	if (UNLIKELY(!cell))
-		return begin_carefully(phase, NODE_PHASE);
-	cell->measured = false;
-	return push(thread, cell, true);
+	return LIKELY(cell && cell->plain) ? cell : NULL;
 }
 
+OUTLINED tally_span begin_with_calls(const tally_phase *phase)
+{
+	struct thread_state *thread = this_thread();
+	struct cell *cell = UNLIKELY(is_on(TALLY_SNAPSHOTS)) ? NULL : ready_cell(thread, phase);
+
+	return LIKELY(cell) ? push(thread, cell, timer_ns()) : begin_carefully(phase, NODE_PHASE);
+}
+
+/* This and tally_end() make no call but as their last act, so they need no stack frame. */
 tally_span tally_begin(tally_phase *phase)
 {
-	if (!is_on(TALLY_PHASES))
+	unsigned switches = PEEK(tally_library.switches);
+	struct thread_state *thread;
+	struct cell *cell;
+	uint64_t scale;
+
+	if (!(switches & TALLY_PHASES))
 		return skipped;
-	return begin_phase(phase);
+	scale = timer_scale();
+	if (UNLIKELY(!scale || switches & TALLY_SNAPSHOTS))
+		return begin_with_calls(phase);
+	thread = seated_thread();
+	cell = ready_cell(thread, phase);
+	return LIKELY(cell) ? push(thread, cell, timer_from_tsc(scale)) : begin_with_calls(phase);
 }
 
 tally_span tally_pause_begin(tally_phase *phase)
@@ -227,7 +239,8 @@ tally_span tally_worker_begin(tally_span parent, tally_phase *phase, unsigned wo
 		return skipped;
 	if (is_stacked(thread, cell))
 		return begin_repeat(thread, cell, worker);
-	return span_of(span_start_ns(push(thread, cell, false)), cell->token, worker);
+	cell->outer = thread->top;
+	return span_of(span_start_ns(push(thread, cell, timer_ns())), cell->token, worker);
 }
 
 /* Ending. */
@@ -309,7 +322,7 @@ static bool claim_unended(struct cell *cell)
 	return unended;
 }
 
-__attribute__((noinline)) static void end_carefully(tally_span span, int64_t end_ns)
+OUTLINED void end_carefully(tally_span span, int64_t end_ns)
 {
 	struct cell *cell = tally_span_cell(span);
 	struct thread_state *thread = cell ? this_thread() : NULL;
@@ -335,15 +348,13 @@ __attribute__((noinline)) static void end_carefully(tally_span span, int64_t end
 		tally_note_misuse(MISUSE_END_WITHOUT_BEGIN);
 }
 
-__attribute__((noinline)) static void end_span(tally_span span)
+INLINED void end_on(struct thread_state *thread, tally_span span, int64_t end_ns)
 {
-	int64_t end_ns = timer_ns();
-	struct thread_state *thread = seated_thread();
-	struct cell *cell = thread ? thread->top : NULL;
-	uint64_t wall_ns = timer_elapsed(span_start_ns(span), end_ns);
+	struct cell *cell = thread->top;
+	uint64_t wall_ns = (uint64_t)end_ns - (uint64_t)span_start_ns(span);
 
-	if (UNLIKELY(!cell || cell->token != span_token(span) || !cell->plain ||
-		     PEEK(cell->shared.open_ns) != span_start_ns(span))) {
+	if (UNLIKELY(cell->token != span_token(span) || !cell->plain ||
+		     PEEK(cell->shared.open_ns) != span_start_ns(span) || wall_ns > INT64_MAX)) {
 		end_carefully(span, end_ns);
 		return;
 	}
@@ -353,8 +364,27 @@ __attribute__((noinline)) static void end_span(tally_span span)
 	cell_record(cell, wall_ns, PEEK(cell->children_ns));
 }
 
+OUTLINED void end_with_calls(tally_span span)
+{
+	int64_t end_ns = timer_ns();
+	struct thread_state *thread = this_thread();
+
+	if (thread)
+		end_on(thread, span, end_ns);
+}
+
+#undef tally_end
 void tally_end(tally_span span)
 {
-	if (span_token(span) != TOKEN_SKIPPED)
-		end_span(span);
+	struct thread_state *thread;
+	uint64_t scale;
+
+	if (span_token(span) == TOKEN_SKIPPED)
+		return;
+	scale = timer_scale();
+	thread = scale ? seated_thread() : NULL;
+	if (LIKELY(thread))
+		end_on(thread, span, timer_from_tsc(scale));
+	else
+		end_with_calls(span);
 }

@@ -7,7 +7,9 @@
 #define TOKEN_CELL_MASK ((UINT64_C(1) << 48) - 1)
 #define TOKEN_DETAIL_SHIFT 48
 #define TOKEN_REPEAT (UINT64_C(1) << 63) /* the span is inside another of its phase */
-#define TOKEN_SKIPPED UINT64_C(1)	 /* nothing is being recorded, and that is no misuse */
+
+/* Nothing is being recorded, and that is no misuse. Hosts have this value compiled in. */
+#define TOKEN_SKIPPED UINT64_C(1)
 
 static inline int64_t span_start_ns(tally_span span)
 {

@@ -13,9 +13,6 @@
 #define SHORTEST_BASELINE_NS (20 * MILLISECOND)
 #define BASELINE_PER_BRACKET 50000
 
-/* Some machines reset the TSC when they sleep: this keeps the timer positive even then. */
-#define ORIGIN_NS (INT64_C(1) << 61)
-
 /* A reading of the kernel's clock, bracketed by two of the TSC. */
 struct pairing {
 	int64_t time_ns;
@@ -23,10 +20,10 @@ struct pairing {
 	uint64_t bracket_ticks;
 };
 
-struct timer tally_timer;
+struct timer tally_timer = { .scaling_due_ns = INT64_MAX };
 
 static struct pairing first;
-static int64_t scaling_due_ns = INT64_MAX;
+static int64_t first_slept_ns;
 
 static struct pairing closest_pairing(void)
 {
@@ -61,13 +58,11 @@ static bool has_slept_since(int64_t *slept_ns)
 	return *slept_ns - before_ns > MILLISECOND;
 }
 
-static int64_t first_slept_ns;
-
 static void begin_baseline(void)
 {
 	has_slept_since(&first_slept_ns);
 	first = closest_pairing();
-	PUBLISH(scaling_due_ns, first.time_ns + SHORTEST_BASELINE_NS);
+	PUBLISH(tally_timer.scaling_due_ns, first.time_ns + SHORTEST_BASELINE_NS);
 }
 
 void tally_timer_configure(void)
@@ -76,7 +71,7 @@ void tally_timer_configure(void)
 		begin_baseline();
 }
 
-RARE static void try_to_scale(void)
+static void end_baseline(void)
 {
 	struct pairing last = closest_pairing();
 	uint64_t ticks = last.ticks - first.ticks;
@@ -87,23 +82,18 @@ RARE static void try_to_scale(void)
 		return;
 	}
 	if (ticks / BASELINE_PER_BRACKET < first.bracket_ticks + last.bracket_ticks) {
-		PUBLISH(scaling_due_ns, last.time_ns + SHORTEST_BASELINE_NS);
+		PUBLISH(tally_timer.scaling_due_ns, last.time_ns + SHORTEST_BASELINE_NS);
 		return;
 	}
 	scale = (uint64_t)(((wide_sum)(uint64_t)(last.time_ns - first.time_ns) << 32) / ticks);
-	tally_timer.offset_ns = ORIGIN_NS + last.time_ns - timer_scaled(last.ticks, scale);
+	tally_timer.offset_ns = TIMER_ORIGIN_NS + last.time_ns - timer_scaled(last.ticks, scale);
 	PUBLISH(tally_timer.scale, scale);
 }
 
-int64_t tally_timer_read_slowly(void)
+void tally_timer_try_to_scale(int64_t now_ns)
 {
-	int64_t due_ns = PEEK(scaling_due_ns);
-	struct timespec now;
-	int64_t now_ns;
+	int64_t due_ns = PEEK(tally_timer.scaling_due_ns);
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	now_ns = now.tv_sec * SECOND + now.tv_nsec;
-	if (UNLIKELY(now_ns >= due_ns) && REPLACE(scaling_due_ns, &due_ns, INT64_MAX))
-		try_to_scale();
-	return ORIGIN_NS + now_ns;
+	if (now_ns >= due_ns && REPLACE(tally_timer.scaling_due_ns, &due_ns, INT64_MAX))
+		end_baseline();
 }
