@@ -1,0 +1,41 @@
+/* Reads any bytes as a channel, twice over, and draws every view of the result. */
+#include "channel/channels.h"
+#include "model/advice.h"
+#include "model/bottleneck.h"
+#include "report/json.h"
+#include "report/text/phases.h"
+#include "report/text/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+	void *aligned = malloc(size + !size);
+	struct channels channels = { 0 };
+	struct buffer out = { 0 };
+	struct page page = { .out = &out };
+	struct report report;
+
+	if (!aligned)
+		return 0;
+	memcpy(aligned, bytes, size);
+	tally_channels_add(&channels, aligned, size);
+	tally_channels_add(&channels, aligned, size);
+	free(aligned);
+	tally_report_init(&report, "library");
+	if (!tally_channels_report(&channels, &report) || !tally_channels_cycle(&channels, &report))
+		abort();
+	tally_channels_release(&channels);
+	tally_advise_on_tails(&report);
+	tally_diagnose_phases(&report);
+	tally_diagnose_latencies(&report);
+	tally_print_library_report(&page, &report);
+	tally_print_cycle(&page, &report.phases);
+	tally_json_report(&out, &report);
+	tally_buffer_release(&out);
+	tally_report_release(&report);
+	return 0;
+}

@@ -1,0 +1,255 @@
+/* Clocks and snapshots. The checks are inequalities that hold under any load. */
+#include "scenario.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+static void need_active_clock(void)
+{
+	if (tally_active_ns() == -1)
+		skip("this kernel has no schedstat");
+}
+
+SCENARIO(clocks_never_run_backwards)
+{
+	int64_t (*const clocks[])(void) = {
+		tally_wall_ns,	      tally_cpu_ns,	      tally_user_ns,   tally_system_ns,
+		tally_thread_cpu_ns,  tally_thread_system_ns, tally_active_ns, tally_busy_ns,
+		tally_thread_user_ns, tally_suspended_ns,
+	};
+	int64_t last_ns[sizeof(clocks) / sizeof(clocks[0])] = { 0 };
+
+	need_active_clock();
+	CHECK(tally_suspended_ns() == -1);
+	CHECK(tally_watch_start() == 0);
+	for (int round = 0; round < 2000; round++) {
+		for (size_t i = 0; i < sizeof(clocks) / sizeof(clocks[0]); i++) {
+			int64_t now_ns = clocks[i]();
+
+			CHECK(now_ns >= last_ns[i]);
+			last_ns[i] = now_ns;
+		}
+		if (round % 200 == 0)
+			nap(MS / 10);
+	}
+	tally_watch_stop();
+	CHECK(tally_suspended_ns() == -1);
+}
+
+static struct tally_snapshot since(const struct tally_snapshot *before)
+{
+	struct tally_snapshot now;
+
+	tally_now(&now);
+	tally_difference(before, &now, &now);
+	return now;
+}
+
+static void *hog(void *finished)
+{
+	while (!__atomic_load_n((bool *)finished, __ATOMIC_RELAXED))
+		continue;
+	return NULL;
+}
+
+SCENARIO(active_leaves_out_queueing)
+{
+	struct tally_snapshot before;
+	struct tally_snapshot spent;
+	bool finished = false;
+	pthread_t hogs[3];
+	cpu_set_t one_cpu;
+
+	need_active_clock();
+	CPU_ZERO(&one_cpu);
+	CPU_SET((size_t)sched_getcpu(), &one_cpu);
+	CHECK(sched_setaffinity(0, sizeof(one_cpu), &one_cpu) == 0);
+	for (int i = 0; i < 3; i++)
+		hogs[i] = start_thread(hog, &finished);
+	tally_now(&before);
+	compute(40 * MS);
+	spent = since(&before);
+	__atomic_store_n(&finished, true, __ATOMIC_RELAXED);
+	for (int i = 0; i < 3; i++)
+		pthread_join(hogs[i], NULL);
+	CHECK(spent.active_ns >= 39 * MS);
+	CHECK(spent.active_ns <= spent.wall_ns - 20 * MS);
+}
+
+SCENARIO(busy_leaves_out_idle_spans)
+{
+	struct tally_snapshot before;
+	struct tally_snapshot spent;
+
+	need_active_clock();
+	tally_now(&before);
+	tally_idle_begin();
+	tally_idle_begin();
+	nap(5 * MS);
+	tally_idle_end();
+	nap(5 * MS);
+	tally_idle_end();
+	compute(5 * MS);
+	spent = since(&before);
+	CHECK(spent.busy_ns >= 4 * MS);
+	CHECK(spent.busy_ns <= spent.active_ns - 9 * MS);
+	tally_idle_end();
+	CHECK(tally_misuses() == 1);
+}
+
+/* Stops this process for 100 ms; the child lets it go on. */
+static void be_stopped(void *unused)
+{
+	pid_t self = getpid();
+	pid_t child = fork();
+
+	if (child == 0) {
+		kill(self, SIGSTOP);
+		nap(100 * MS);
+		kill(self, SIGCONT);
+		_exit(unused != NULL);
+	}
+	reap(child);
+}
+
+static void note_gap(int64_t gap_ns, void *total_ns)
+{
+	__atomic_add_fetch((int64_t *)total_ns, gap_ns, __ATOMIC_RELAXED);
+}
+
+/* On a crowded machine, part of a stop can pass in a run queue: so there are several tries. */
+SCENARIO(a_stop_is_seen)
+{
+	static int64_t gaps_ns;
+	struct tally_snapshot before;
+	struct tally_snapshot spent = { 0 };
+
+	need_active_clock();
+	CHECK(tally_on_resume(note_gap, &gaps_ns) == 0);
+	for (int tries = 0; tries < 20 && spent.suspended_ns < 90 * MS; tries++) {
+		tally_now(&before);
+		be_stopped(NULL);
+		spent = since(&before);
+	}
+	tally_watch_stop();
+	CHECK(spent.suspended_ns >= 90 * MS && spent.suspended_ns <= spent.wall_ns + 2 * MS);
+	CHECK(spent.active_ns <= spent.wall_ns - 80 * MS);
+	CHECK(gaps_ns >= spent.suspended_ns);
+}
+
+static void collect_and_be_stopped(void *unused)
+{
+	tally_span pause = tally_pause_begin(tally_phase_named("pause"));
+
+	be_stopped(unused);
+	compute(30 * MS);
+	tally_end(pause);
+	compute(20 * MS);
+}
+
+static void just_compute(void *cpu_ns)
+{
+	compute(*(int64_t *)cpu_ns);
+}
+
+SCENARIO(a_stop_inside_a_pause_is_taken_off_once)
+{
+	int64_t wall_ns = -tally_wall_ns();
+	int64_t left_ns;
+
+	need_active_clock();
+	CHECK(tally_time(just_compute, &(int64_t){ MS }, TALLY_WITHOUT_GC) == -1);
+	CHECK(tally_time(just_compute, &(int64_t){ MS }, 0) >= MS);
+	left_ns = tally_time(collect_and_be_stopped, NULL,
+			     TALLY_WITHOUT_GC | TALLY_WITHOUT_SUSPENSION);
+	wall_ns += tally_wall_ns();
+	CHECK(left_ns >= 15 * MS);
+	CHECK(left_ns <= wall_ns - 125 * MS);
+}
+
+static void *collect(void *unused)
+{
+	tally_span pause = tally_pause_begin(tally_phase_named("pause"));
+
+	compute(10 * MS);
+	tally_end(pause);
+	tally_count_gc_cpu(10 * MS);
+	return unused;
+}
+
+SCENARIO(another_threads_pause_is_left_out)
+{
+	struct tally_snapshot before;
+	struct tally_snapshot spent;
+
+	need_active_clock();
+	tally_declare(TALLY_PAUSES | TALLY_GC_CPU);
+	tally_now(&before);
+	run_thread(collect, NULL);
+	spent = since(&before);
+	CHECK(spent.paused_ns >= 10 * MS && spent.paused_ns <= spent.wall_ns);
+	CHECK(spent.active_without_gc_ns >= 0);
+	CHECK(spent.active_without_gc_ns <= spent.wall_ns - 9 * MS);
+	CHECK(spent.cpu_without_gc_ns == spent.cpu_ns - 10 * MS || spent.cpu_ns < 10 * MS);
+}
+
+SCENARIO(undeclared_counters_are_unknown)
+{
+	struct tally_snapshot before;
+	struct tally_snapshot after;
+	char line[256];
+
+	tally_count_allocation(5);
+	tally_count_gc(5);
+	tally_now(&before);
+	CHECK(before.allocated_bytes == -1 && before.gc_count == -1 && before.paused_ns == -1);
+	CHECK(before.lock_wait_ns == -1 && before.cpu_without_gc_ns == -1);
+	CHECK(before.cpu_ns == before.user_ns + before.system_ns);
+	tally_declare(TALLY_ALLOCATION | TALLY_GC);
+	tally_now(&after);
+	CHECK(after.allocated_bytes == 0 && after.gc_count == 0 && after.gc_ns == 0);
+	tally_describe(&before, &after, line, sizeof(line));
+	CHECK(strcmp(strstr(line, "alloc"), "alloc -1 MB gc -1 in -1 ms") == 0);
+}
+
+SCENARIO(description)
+{
+	const struct tally_snapshot before = { .size = sizeof(before) };
+	struct tally_snapshot after = { .size = sizeof(after),
+					.wall_ns = 38442000,
+					.cpu_ns = 123400000,
+					.allocated_bytes = 456700000,
+					.gc_count = 3,
+					.gc_ns = 12 * MS,
+					.lock_acquisitions = 1234,
+					.lock_wait_ns = 5600000,
+					.lock_held_ns = 78900000 };
+	char line[256];
+
+	tally_describe(&before, &after, line, sizeof(line));
+	puts(line);
+	after.lock_acquisitions = -1;
+	tally_describe(&before, &after, line, sizeof(line));
+	puts(line);
+	CHECK(tally_describe(&before, &after, NULL, 0) == strlen(line));
+	CHECK(tally_describe(&before, &after, line, 4) > 4 && strcmp(line, "cpu") == 0);
+	CHECK(tally_busy_cores(&before, &after) > 3.21 && tally_busy_cores(&before, &after) < 3.22);
+	CHECK(tally_busy_cores(&after, &before) == -1 && tally_busy_cores(&after, &after) == -1);
+}
+
+SCENARIO(snapshots_of_other_releases)
+{
+	struct {
+		struct tally_snapshot known;
+		int64_t later;
+	} newer = { 0 };
+	struct tally_snapshot older = { .cpu_ns = 42 };
+	struct tally_snapshot spent;
+
+	tally_now_sized(&older, offsetof(struct tally_snapshot, cpu_ns));
+	tally_now_sized(&newer.known, sizeof(newer));
+	tally_difference(&older, &newer.known, &spent);
+	CHECK(older.cpu_ns == 42 && newer.later == -1);
+	CHECK(spent.wall_ns >= 0 && spent.cpu_ns == -1);
+}

@@ -1,0 +1,152 @@
+/* The reader of channels, on sound and on damaged bytes. */
+#include "support/unit.h"
+
+#include "base/random.h"
+#include "channel/folder.h"
+#include "channel/region.h"
+#include "model/bottleneck.h"
+#include "report/text/program.h"
+
+#include <errno.h>
+
+static struct channel_node *add_node(struct region *region, place *list, enum node_kind kind)
+{
+	struct channel_node *node = tally_region_allocate(region, sizeof(*node));
+	struct channel_cell *cell = tally_region_allocate(region, sizeof(*cell));
+	uint64_t *row =
+		tally_region_provide(region, &cell->samples.rows[0], ROW_BUCKETS * sizeof(*row));
+
+	*node = (struct channel_node){ .kind = (uint16_t)kind, .name = "name", .percentile = 50 };
+	row[100] = cell->count = 2;
+	cell->samples.total_ns = 200;
+	cell->samples.max_ns = 100;
+	cell->samples.inverted_min_ns = ~UINT64_C(100);
+	tally_region_provide(region, &cell->measures, sizeof(struct channel_measures));
+	tally_region_link(region, &node->cells, cell);
+	tally_region_link(region, list, node);
+	return node;
+}
+
+/* One node of each kind, and two pauses that overlap. */
+static struct region sample_channel(const char *folder)
+{
+	struct region region = { 0 };
+	struct channel_pause *pauses;
+	struct channel_node *pause;
+	struct channel_node *work;
+
+	assert_true(tally_region_open(&region, folder));
+	region.header->counts = COUNTS_PAUSES | COUNTS_LOCKS | COUNTS_GC | COUNTS_ALLOCATION;
+	pause = add_node(&region, &region.header->nodes, NODE_PAUSE);
+	add_node(&region, &pause->children, NODE_NET);
+	work = add_node(&region, &pause->children, NODE_WORK);
+	add_node(&region, &work->children, NODE_SLOT);
+	for (enum node_kind kind = NODE_PAUSES; kind < NODE_KINDS; kind++)
+		add_node(&region, &region.header->nodes, kind);
+	pauses = tally_region_provide(&region, &region.header->pause_blocks[0],
+				      PAUSES_PER_BLOCK * sizeof(*pauses));
+	pauses[0] = (struct channel_pause){ 20, 40 };
+	pauses[1] = (struct channel_pause){ 10, 30 };
+	return region;
+}
+
+static void read_report(const struct region *region, size_t size, struct report *report)
+{
+	struct channels channels = { 0 };
+
+	tally_report_init(report, "library");
+	tally_channels_add(&channels, region->header, size);
+	assert_true(tally_channels_report(&channels, report));
+	tally_channels_release(&channels);
+}
+
+TEST(a_folder_is_made_read_and_removed)
+{
+	struct channels channels = { 0 };
+	struct region region;
+	char folder[PATH_MAX];
+
+	assert_int_equal(tally_channel_folder_create(folder, NULL), 0);
+	region = sample_channel(folder);
+	assert_int_equal(tally_channel_folder_read(folder, &channels, NULL), 0);
+	assert_int_equal(channels.processes.count, 1);
+	assert_int_equal(channels.processes.items[0].pauses.count, 1);
+	assert_int_equal(channels.processes.items[0].pauses.items[0].start_ns, 10);
+	assert_int_equal(channels.processes.items[0].pauses.items[0].end_ns, 40);
+	tally_channel_folder_remove(folder);
+	assert_int_equal(tally_channel_folder_read(folder, &channels, NULL), -ENOENT);
+	tally_channels_release(&channels);
+	tally_region_forget(&region);
+}
+
+TEST(loops_and_cuts_are_damage)
+{
+	for (int fault = 0; fault <= 3; fault++) {
+		struct region region = sample_channel("");
+		struct channel_node *node = region_at(&region, region.header->nodes);
+		struct report report;
+
+		if (fault == 1)
+			node->next = region.header->nodes;
+		if (fault == 2)
+			node->children = region.header->nodes;
+		read_report(&region, region.header->used_bytes - (fault == 3), &report);
+		assert_int_equal(tally_has_warning(&report, "channel_damaged"), fault != 0);
+		tally_report_release(&report);
+		tally_region_forget(&region);
+	}
+}
+
+/* Half of the changes go to words that are in use, since most of a channel is zeroes. */
+static void scramble(struct random *random, const struct region *region)
+{
+	const uint32_t extremes[] = { 0, 1, INT32_MAX, UINT32_MAX };
+	int64_t count = region->header->used_bytes / 4;
+	uint32_t *words = (uint32_t *)region->header;
+
+	for (int i = 0; i < 20; i++) {
+		int64_t at = random_below(random, count);
+
+		while (i % 2 && !words[at] && at + 1 < count)
+			at++;
+		if (at >= 4)
+			words[at] = i % 3 ? extremes[random_below(random, 4)]
+					  : 8 * (uint32_t)random_below(random, count / 2);
+	}
+}
+
+TEST(scrambled_channels_never_give_negative_figures)
+{
+	struct random random = { 7 };
+
+	for (int round = 0; round < 500; round++) {
+		struct region region = sample_channel("");
+		struct buffer out = { 0 };
+		struct report report;
+
+		scramble(&random, &region);
+		read_report(&region, region.header->used_bytes, &report);
+		LIST_EACH(phase, &report.phases) {
+			assert_true(phase->count >= 0 && phase->wall_ns >= 0 &&
+				    phase->self_ns >= 0);
+			assert_true(phase->cpu_ns >= UNKNOWN &&
+				    phase->distribution->max_ns >= UNKNOWN);
+		}
+		tally_diagnose_phases(&report);
+		tally_print_library_report(&(struct page){ .out = &out }, &report);
+		tally_buffer_release(&out);
+		tally_report_release(&report);
+		tally_region_forget(&region);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_folder_is_made_read_and_removed),
+		cmocka_unit_test(loops_and_cuts_are_damage),
+		cmocka_unit_test(scrambled_channels_never_give_negative_figures),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
