@@ -10,6 +10,7 @@
 #define LEAST_BUSY_CORES 0.5
 #define STALLED_THREADS 0.2 /* waiting for locks, on average */
 #define NOTABLE_SHARE 0.1
+#define NOTABLE_PAUSED_SHARE 0.25
 #define NOTABLE_IMBALANCE 1.3
 
 /* The phases that stand out, each the longest of its sort. */
@@ -97,6 +98,23 @@ static void describe_stall(struct report *report, const struct phase *phase)
 		       tally_fixed(waiters_of(phase), 2).text);
 }
 
+static void describe_serial(struct report *report, const struct phase *phase)
+{
+	double paused = 1 - ratio(phase->active_without_gc_ns, phase->active_ns);
+
+	if (paused >= NOTABLE_PAUSED_SHARE)
+		tally_diagnose(report,
+			       "%s is running on one core (%s busy), and %s of it is GC pauses: "
+			       "start with the collector.",
+			       or_unknown(phase->name), tally_fixed(cores_of(phase), 2).text,
+			       tally_percent(paused, 0).text);
+	else
+		tally_diagnose(report,
+			       "%s is running on one core (%s busy): give it more threads, or less "
+			       "work.",
+			       or_unknown(phase->name), tally_fixed(cores_of(phase), 2).text);
+}
+
 static void describe_bottlenecks(struct report *report, const struct phase *const *phases)
 {
 	const struct phase *serial = phases[BOTTLENECK_ONE_CORE];
@@ -106,10 +124,7 @@ static void describe_bottlenecks(struct report *report, const struct phase *cons
 	if (phases[BOTTLENECK_STALLING])
 		describe_stall(report, phases[BOTTLENECK_STALLING]);
 	if (serial)
-		tally_diagnose(report,
-			       "%s is running on one core (%s busy): give it more threads, or less "
-			       "work.",
-			       or_unknown(serial->name), tally_fixed(cores_of(serial), 2).text);
+		describe_serial(report, serial);
 	if (waiting)
 		tally_diagnose(report,
 			       "%s keeps only %s cores busy: look for I/O, sleeps, or threads that "

@@ -38,9 +38,26 @@ TEST(each_bottleneck_is_named)
 	}
 }
 
+TEST(a_phase_full_of_pauses_points_at_the_collector)
+{
+	struct report report;
+	struct phase *phase;
+
+	tally_report_init(&report, "library");
+	phase = tally_value_add(&report.arena, &tally_phase_type, &report.phases);
+	phase->wall_ns = phase->active_ns = phase->cpu_ns = 100;
+	phase->active_without_gc_ns = 60;
+	tally_diagnose_phases(&report);
+	assert_contains(report.diagnosis, "40% of it is GC pauses");
+	tally_report_release(&report);
+}
+
 int main(void)
 {
-	const struct CMUnitTest tests[] = { cmocka_unit_test(each_bottleneck_is_named) };
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(each_bottleneck_is_named),
+		cmocka_unit_test(a_phase_full_of_pauses_points_at_the_collector),
+	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
