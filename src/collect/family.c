@@ -2,54 +2,12 @@
 #include "collect/family.h"
 
 #include "base/map.h"
-#include "base/parse.h"
 
-#include <dirent.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-void proc_each_id(const char *folder, void (*visit)(void *context, pid_t id), void *context)
-{
-	DIR *listing = opendir(folder);
-	const struct dirent *entry;
-
-	if (!listing)
-		return;
-	while ((entry = readdir(listing))) {
-		int64_t id;
-
-		if (tally_parse_count(entry->d_name, &id, NULL) == 0)
-			visit(context, (pid_t)id);
-	}
-	closedir(listing);
-}
-
-static bool read_task_file(pid_t id, const char *name, char *text, size_t size)
-{
-	char path[64];
-
-	snprintf(path, sizeof(path), "/proc/%d/%s", id, name);
-	return tally_proc_read(path, text, size);
-}
-
-bool proc_read_stat(pid_t id, struct task_stat *stat)
-{
-	char text[1024];
-
-	return read_task_file(id, "stat", text, sizeof(text)) && tally_task_stat_parse(text, stat);
-}
-
-bool proc_read_schedstat(pid_t id, struct schedstat *schedstat)
-{
-	char text[96];
-
-	return read_task_file(id, "schedstat", text, sizeof(text)) &&
-	       tally_schedstat_parse(text, schedstat);
-}
-
-static bool have_children(void)
+bool family_has_children(void)
 {
 	siginfo_t information;
 
@@ -78,7 +36,7 @@ static bool is_excluded(const struct family *family, const struct relative *proc
 		if (stranger->pid == process->pid &&
 		    stranger->stat.birth_ticks == process->stat.birth_ticks)
 			return true;
-	return process->pid == family->witness;
+	return process->stat.parent == getpid() && !process->stat.exit_signal; /* a helper */
 }
 
 /* Each parent is taken out of the map as it is used, so even a torn listing cannot loop. */
@@ -100,7 +58,7 @@ void family_list(const struct family *family, relative_list *members)
 	struct map first_children = { 0 };
 	size_t next = members->count;
 
-	if (!have_children())
+	if (!family_has_children())
 		return;
 	proc_each_id("/proc", note_process, &everyone);
 	LIST_SORT(&everyone, by_parent);
@@ -113,11 +71,11 @@ void family_list(const struct family *family, relative_list *members)
 	LIST_RELEASE(&everyone);
 }
 
-void family_open(struct family *family, pid_t witness)
+void family_open(struct family *family)
 {
 	relative_list present = { 0 };
 
-	*family = (struct family){ .witness = witness };
+	*family = (struct family){ 0 };
 	family_list(family, &present);
 	family->strangers = present;
 }
@@ -131,9 +89,8 @@ bool family_is_stranger(const struct family *family, pid_t pid)
 {
 	struct relative process = { .pid = pid };
 
-	if (!family->strangers.count)
-		return pid == family->witness;
-	return proc_read_stat(pid, &process.stat) && is_excluded(family, &process);
+	return family->strangers.count && proc_read_stat(pid, &process.stat) &&
+	       is_excluded(family, &process);
 }
 
 size_t family_signal(const struct family *family, int signal_number)
@@ -143,7 +100,7 @@ size_t family_signal(const struct family *family, int signal_number)
 
 	family_list(family, &members);
 	LIST_EACH(member, &members)
-		if (member->stat.state != 'Z' || member->stat.threads > 1)
+		if (is_alive(&member->stat))
 			alive += kill(member->pid, signal_number) == 0;
 	LIST_RELEASE(&members);
 	return alive;

@@ -2,24 +2,32 @@
 #pragma once
 
 #include "base/list.h"
-#include "os/proc.h"
+#include "collect/procfs.h"
 
 struct relative {
 	pid_t pid;
 	struct task_stat stat;
 };
 
+/* A leader that has exited is a zombie for as long as its other threads run. */
+static inline bool is_alive(const struct task_stat *stat)
+{
+	return stat->state != 'Z' || stat->threads > 1;
+}
+
 typedef LIST(struct relative) relative_list;
 
 /* Children that were there before the command started are none of its doing, nor are theirs. */
 struct family {
-	pid_t witness;
 	relative_list strangers;
 };
 
 /* Notes who is there now. That costs nothing unless we have children. */
-void family_open(struct family *family, pid_t witness);
+void family_open(struct family *family);
 void family_close(struct family *family);
+
+/* Helpers aside. */
+bool family_has_children(void);
 
 bool family_is_stranger(const struct family *family, pid_t pid);
 
@@ -28,9 +36,3 @@ void family_list(const struct family *family, relative_list *members);
 
 /* Sends a signal to each of those, and returns how many were still alive. */
 size_t family_signal(const struct family *family, int signal_number);
-
-/* Calls back with each id in a folder such as /proc or /proc/PID/task. */
-void proc_each_id(const char *folder, void (*visit)(void *context, pid_t id), void *context);
-
-bool proc_read_stat(pid_t id, struct task_stat *stat);
-bool proc_read_schedstat(pid_t id, struct schedstat *schedstat);

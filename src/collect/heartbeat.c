@@ -1,6 +1,7 @@
 /* Finds the lateness that a thread's own waiting and working do not explain. */
 #include "collect/heartbeat.h"
 
+#include "collect/witness.h"
 #include "os/clock.h"
 
 #include <fcntl.h>
@@ -41,15 +42,6 @@ struct pulse pulse_take(int schedstat)
 	return pulse;
 }
 
-static bool was_continued(void)
-{
-	sigset_t one;
-
-	sigemptyset(&one);
-	sigaddset(&one, SIGCONT);
-	return sigtimedwait(&one, NULL, &(struct timespec){ 0 }) == SIGCONT;
-}
-
 bool heartbeat_check(struct evidence *evidence, struct pulse before, int64_t due_ns,
 		     struct pulse after)
 {
@@ -63,7 +55,8 @@ bool heartbeat_check(struct evidence *evidence, struct pulse before, int64_t due
 					    .start_doubt_ns = expected_ns - before.time_ns,
 					    .end_ns = after.time_ns,
 					    .end_doubt_ns = explained_ns,
-					    .cause = was_continued() ? HALT_STOPPED : HALT_FROZEN,
+					    .cause = take_pending_signal(SIGCONT) ? HALT_STOPPED
+										  : HALT_FROZEN,
 				    });
 	return true;
 }

@@ -45,7 +45,9 @@ static int choose_cpus(struct launcher *launcher, const char *list, struct error
 /* A signal that we were told to ignore, as nohup does, stays ignored. */
 static void take_signals(struct launcher *launcher)
 {
-	static const int passed_on[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 };
+	static const int passed_on[] = {
+		SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM
+	};
 	const struct sigaction by_default = { .sa_handler = SIG_DFL };
 	sigset_t blocked;
 

@@ -3,9 +3,11 @@
 
 #include "account/ledger.h"
 #include "base/memory.h"
+#include "collect/audit.h"
 #include "collect/collectors.h"
 #include "collect/launch.h"
 #include "collect/machine.h"
+#include "collect/scratch.h"
 #include "collect/waiter.h"
 #include "collect/watcher.h"
 #include "os/clock.h"
@@ -19,7 +21,7 @@ struct meter {
 	struct launcher launcher;
 	struct scratch scratch;
 	struct error scratch_error;
-	struct witness witness;
+	struct helper witness;
 	struct station station;
 	struct machine machine;
 	struct source *source; /* NULL with the collector "none" */
@@ -69,10 +71,10 @@ int meter_open(const struct meter_settings *settings, struct meter **opened, str
 	meter->probes = settings->probes;
 	meter->schedstat = -1;
 	if (!result) {
+		witness_start(&meter->witness);
 		if (meter->probes && meter->probes[0])
 			scratch_create(&meter->scratch, meter->launcher.user.uid,
 				       &meter->scratch_error);
-		witness_start(&meter->witness, &meter->scratch);
 		meter->schedstat = pulse_open();
 		station_open(&meter->station, &meter->launcher.cpus);
 		machine_describe(&meter->station, &meter->arena, &meter->machine);
@@ -90,7 +92,7 @@ void meter_close(struct meter *meter)
 	if (meter->watching)
 		watcher_stop(&meter->watcher);
 	scratch_remove(&meter->scratch);
-	witness_dismiss(&meter->witness);
+	helper_dismiss(&meter->witness);
 	if (meter->source)
 		meter->source->calls->close(meter->source);
 	if (meter->schedstat >= 0)
@@ -165,6 +167,7 @@ static int start(struct run *run, struct error *error)
 		run->first_reading = station_read(&meter->station);
 		pthread_mutex_lock(&meter->watcher.lock);
 	}
+	sigpending(&run->waiter.early);
 	run->slept_before_ns = system_sleep_ns();
 	run->waiter.pulse = pulse_take(meter->schedstat);
 	evidence->start_ns = run->waiter.pulse.time_ns;
@@ -208,10 +211,12 @@ static void conclude_observed(struct run *run)
 	source->calls->settle(source);
 	add_up(run);
 	weather_between(&meter->station, &run->first_reading, &last_reading, &run->evidence);
+	visit_conclude(&meter->watcher.visit, &run->evidence.weather, run->report->machine);
 	source->calls->finish(source);
 	pthread_mutex_unlock(&meter->watcher.lock);
 	ledger_open(&run->evidence, run->report->time);
 	ledger_balance(&run->evidence, run->report);
+	audit_run(&run->evidence, run->report);
 }
 
 static void conclude(struct run *run)
@@ -279,7 +284,7 @@ int meter_run(struct meter *meter, const struct command *command, struct report 
 	int result;
 
 	describe(&run);
-	family_open(&run.family, meter->witness.pid);
+	family_open(&run.family);
 	result = perform(&run, error);
 	family_close(&run.family);
 	environment_release(&run.environment);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -35,21 +36,6 @@ static bool create_in(struct scratch *scratch, const char *place, uid_t owner)
 	return false;
 }
 
-int scratch_create(struct scratch *scratch, uid_t owner, struct error *error)
-{
-	/* Another user may not be able to enter our TMPDIR. */
-	const char *chosen = owner == geteuid() ? getenv("TMPDIR") : NULL;
-	const char *places[] = {
-		chosen, is_roomy("/dev/shm") ? "/dev/shm" : NULL, "/tmp", "/var/tmp", "/dev/shm",
-	};
-
-	for (size_t i = 0; i < COUNT_OF(places); i++)
-		if (places[i] && create_in(scratch, places[i], owner))
-			return 0;
-	scratch->path[0] = '\0';
-	return FAIL_ERRNO(error, "cannot make a folder in TMPDIR, /dev/shm, /tmp or /var/tmp");
-}
-
 /* Works through descriptors and follows no link, since the command may have put any here. */
 static void remove_contents(int parent, const char *name, int depth)
 {
@@ -69,15 +55,54 @@ static void remove_contents(int parent, const char *name, int depth)
 	closedir(folder);
 }
 
+static void remove_folder(const struct scratch *scratch)
+{
+	remove_contents(AT_FDCWD, scratch->path, 0);
+	rmdir(scratch->path);
+}
+
+static void tidy_up_after_us(int socket, const void *scratch)
+{
+	char nothing;
+
+	recv(socket, &nothing, sizeof(nothing), 0);
+	remove_folder(scratch);
+}
+
+/* In a process group of its own, it outlives a SIGKILL to ours. */
+static void hire_janitor(struct scratch *scratch)
+{
+	helper_start(&scratch->janitor, "tally-janitor", tidy_up_after_us, scratch);
+	if (scratch->janitor.pid)
+		setpgid(scratch->janitor.pid, 0);
+}
+
+int scratch_create(struct scratch *scratch, uid_t owner, struct error *error)
+{
+	/* Another user may not be able to enter our TMPDIR. */
+	const char *chosen = owner == geteuid() ? getenv("TMPDIR") : NULL;
+	const char *places[] = {
+		chosen, is_roomy("/dev/shm") ? "/dev/shm" : NULL, "/tmp", "/var/tmp", "/dev/shm",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		if (places[i] && create_in(scratch, places[i], owner)) {
+			hire_janitor(scratch);
+			return 0;
+		}
+	scratch->path[0] = '\0';
+	return FAIL_ERRNO(error, "cannot make a folder in TMPDIR, /dev/shm, /tmp or /var/tmp");
+}
+
 void scratch_empty(const struct scratch *scratch)
 {
 	if (*scratch->path)
 		remove_contents(AT_FDCWD, scratch->path, 0);
 }
 
-void scratch_remove(const struct scratch *scratch)
+void scratch_remove(struct scratch *scratch)
 {
-	scratch_empty(scratch);
 	if (*scratch->path)
-		rmdir(scratch->path);
+		remove_folder(scratch);
+	helper_dismiss(&scratch->janitor);
 }

@@ -30,18 +30,29 @@ void totals_add_reaped(struct totals *totals, const struct rusage *usage)
 	sum->written_bytes += usage->ru_oublock * BLOCK_BYTES;
 }
 
+static int64_t peak_memory_bytes(pid_t pid)
+{
+	char status[4096];
+
+	if (!proc_read_file(pid, "status", status, sizeof(status)))
+		return 0;
+	return known_or_zero(tally_keyed_number(status, "VmHWM:")) * 1024;
+}
+
 /* Its CPU clock is exact, where the ticks only say how to split that. */
 static int64_t add_survivor(struct totals *totals, const struct relative *survivor)
 {
 	const struct task_stat *stat = &survivor->stat;
 	int64_t ticks = stat->user_ticks + stat->system_ticks;
 	int64_t cpu_ns = ticks * tally_tick_ns();
+	int64_t *peak_bytes = &totals->resources.peak_memory_bytes;
 	int64_t system_ns;
 	clockid_t clock;
 
 	if (clock_getcpuclockid(survivor->pid, &clock) == 0)
 		cpu_ns = greatest(cpu_ns, clock_ns(clock));
 	system_ns = scale(cpu_ns, stat->system_ticks, ticks);
+	*peak_bytes = greatest(*peak_bytes, peak_memory_bytes(survivor->pid));
 	totals->user_ns += cpu_ns - system_ns + stat->reaped_user_ticks * tally_tick_ns();
 	totals->system_ns += system_ns + stat->reaped_system_ticks * tally_tick_ns();
 	return cpu_ns;
@@ -53,11 +64,15 @@ void totals_add_survivors(struct totals *totals, const struct family *family, st
 	struct buffer names = { 0 };
 	int64_t alive = 0;
 
+	if (family_has_children() && !proc_is_ours())
+		tally_warn(report, "still_running",
+			   "Some processes were still running when the command ended. They are not "
+			   "counted, since /proc is not mounted for this PID namespace.");
 	family_list(family, &survivors);
 	LIST_EACH(survivor, &survivors) {
 		int64_t cpu_ns = add_survivor(totals, survivor);
 
-		if (survivor->stat.state != 'Z' && ++alive <= MOST_NAMED)
+		if (is_alive(&survivor->stat) && ++alive <= MOST_NAMED)
 			tally_buffer_printf(&names, "%s%s (pid %d, cpu %s)", alive > 1 ? ", " : "",
 					    survivor->stat.name, survivor->pid,
 					    tally_duration(cpu_ns).text);

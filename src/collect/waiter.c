@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* Between asking a tree to end and killing it. */
 #define GRACE_NS SECOND
@@ -47,13 +48,18 @@ static bool reap_orphans(struct waiter *waiter, pid_t command)
 	return false;
 }
 
-/* The terminal and kill(-group) reach the command by themselves. */
+/* The terminal and kill(-group) reach the command by themselves, while it is in our group. */
 static void pass_on(struct waiter *waiter, int signal_number)
 {
+	bool to_group = witness_saw(waiter->witness, signal_number);
+
 	if (is_interruption(signal_number))
 		waiter->interruption = signal_number;
-	if (!witness_saw(waiter->witness, signal_number))
+	if (to_group && getpgid(waiter->pid) == waiter->pid)
+		killpg(waiter->pid, signal_number); /* without us, the group would be its own */
+	else if (!to_group || sigismember(&waiter->early, signal_number))
 		kill(waiter->pid, signal_number);
+	sigdelset(&waiter->early, signal_number);
 }
 
 static void signal_tree(const struct waiter *waiter, int signal_number)

@@ -9,10 +9,11 @@
 
 struct waiter {
 	const sigset_t *awaited;
-	const struct witness *witness;
+	const struct helper *witness;
 	const struct family *family;
 	int schedstat;	    /* of the waiting thread, or -1 */
 	struct pulse pulse; /* taken just before the fork */
+	sigset_t early;	    /* pending then, so the command cannot have had them */
 	pid_t pid;
 	int64_t deadline_ns; /* 0 for none */
 

@@ -9,7 +9,8 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#define SHORTEST_PERIOD_NS (5 * MILLISECOND)
+#define FIRST_BEAT_NS (5 * MILLISECOND)
+#define SHORTEST_PERIOD_NS (10 * MILLISECOND)
 #define LEISURELY_PERIOD_NS (20 * MILLISECOND)
 
 enum {
@@ -66,18 +67,18 @@ static void look_for_hold(struct watcher *watcher, bool stirred, int64_t now_ns)
 	watcher->hold.end_ns = now_ns;
 }
 
-static void choose_period(struct watcher *watcher, struct pulse pulse)
+static int64_t next_beat_ns(struct watcher *watcher, struct pulse pulse)
 {
-	int64_t age_ns = pulse.time_ns - watcher->subject->evidence->start_ns;
+	int64_t start_ns = watcher->subject->evidence->start_ns;
 	int64_t cost_ns = pulse.cpu_ns - watcher->pulse.cpu_ns;
+	int64_t period_ns = clamp((pulse.time_ns - start_ns) / BEATS_A_RUN, SHORTEST_PERIOD_NS,
+				  LEISURELY_PERIOD_NS);
 
 	watcher->spent_ns += cost_ns;
 	watcher->cost_ns += (cost_ns - watcher->cost_ns) / 4;
-	watcher->period_ns = clamp(age_ns / BEATS_A_RUN, SHORTEST_PERIOD_NS, LEISURELY_PERIOD_NS);
-	/* A source with alarms works as hard however seldom it is asked. */
-	if (!watcher->source->alarm_count)
-		watcher->period_ns =
-			greatest(watcher->period_ns, PERIODS_A_COST * watcher->cost_ns);
+	if (watcher->source->polls)
+		period_ns = greatest(period_ns, PERIODS_A_COST * watcher->cost_ns);
+	return greatest(pulse.time_ns + period_ns, monotonic_ns());
 }
 
 /* The thread slept since the last run, so this run's first pulse is made up from its last. */
@@ -97,9 +98,9 @@ static void beat(struct watcher *watcher, struct pulse pulse)
 	heartbeat_check(watcher->subject->evidence, watcher->pulse, watcher->due_ns, pulse);
 	stirred = source->calls->tick(source, pulse.time_ns);
 	look_for_hold(watcher, stirred, pulse.time_ns);
-	choose_period(watcher, pulse);
+	visit_look(&watcher->visit, watcher->station, watcher->subject->pid);
+	set_timer(watcher, next_beat_ns(watcher, pulse));
 	watcher->pulse = pulse;
-	set_timer(watcher, greatest(pulse.time_ns + watcher->period_ns, monotonic_ns()));
 	pthread_cond_signal(&watcher->beaten);
 }
 
@@ -187,15 +188,16 @@ void watcher_begin(struct watcher *watcher, const struct subject *subject)
 	watcher->pulse = (struct pulse){ .time_ns = start_ns, .cpu_ns = UNKNOWN };
 	watcher->stirred_ns = start_ns;
 	watcher->spent_ns = 0;
+	watcher->visit = (struct visit){ 0 };
 	watcher->source->calls->begin(watcher->source, subject);
-	set_timer(watcher, start_ns + SHORTEST_PERIOD_NS);
+	set_timer(watcher, start_ns + FIRST_BEAT_NS);
 }
 
 void watcher_catch_up(struct watcher *watcher)
 {
 	int64_t due_ns = watcher->due_ns;
 
-	while (watcher->due_ns == due_ns && monotonic_ns() > due_ns + SHORTEST_PERIOD_NS)
+	while (watcher->due_ns == due_ns && monotonic_ns() > due_ns + FIRST_BEAT_NS)
 		pthread_cond_wait(&watcher->beaten, &watcher->lock);
 }
 

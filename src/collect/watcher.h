@@ -24,12 +24,12 @@ struct watcher {
 	const struct subject *subject;
 	struct pulse pulse;
 	int64_t due_ns;
-	int64_t period_ns;
 	int64_t cost_ns; /* of a beat, smoothed */
 	int64_t spent_ns;
 	int64_t stirred_ns; /* the beat before the last at which the command was seen to stir */
 	bool held;	    /* the command alone is halted */
 	struct halt hold;
+	struct visit visit;
 };
 
 int watcher_start(struct watcher *watcher, struct source *source, const struct station *station,

@@ -1,12 +1,12 @@
 /* Takes readings of /proc/stat and of our cgroup. */
 #include "collect/weather.h"
 
+#include "collect/procfs.h"
 #include "os/clock.h"
 #include "os/file.h"
-#include "os/proc.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <string.h>
 
 #define FRESH_NS (3 * MILLISECOND)
 
@@ -20,11 +20,9 @@ struct membership {
 
 static bool read_membership(pid_t pid, struct membership *membership)
 {
-	char path[64];
-
-	snprintf(path, sizeof(path), "/proc/%d/cgroup", pid);
-	return tally_proc_read(pid ? path : "/proc/self/cgroup", membership->text,
-			       sizeof(membership->text));
+	if (pid)
+		return proc_read_file(pid, "cgroup", membership->text, sizeof(membership->text));
+	return tally_proc_read("/proc/self/cgroup", membership->text, sizeof(membership->text));
 }
 
 static bool locate(const struct station *station, const struct membership *membership,
@@ -34,15 +32,20 @@ static bool locate(const struct station *station, const struct membership *membe
 				   controller, cgroup);
 }
 
+/* The pid 0 is ourselves. */
+static bool find_quota_group(const struct station *station, pid_t pid, struct cgroup *cgroup)
+{
+	struct membership membership;
+
+	return read_membership(pid, &membership) && (locate(station, &membership, "cpu", cgroup) ||
+						     locate(station, &membership, "", cgroup));
+}
+
 void station_open(struct station *station, const cpu_set_t *cpus)
 {
-	struct membership ours;
-
 	*station = (struct station){ .cpus = *cpus };
 	tally_file_read("/proc/self/mountinfo", MOST_MOUNTS_BYTES, &station->mounts, NULL);
-	station->has_quota_group = read_membership(0, &ours) &&
-				   (locate(station, &ours, "cpu", &station->quota_group) ||
-				    locate(station, &ours, "", &station->quota_group));
+	station->has_quota_group = find_quota_group(station, 0, &station->quota_group);
 }
 
 void station_close(struct station *station)
@@ -88,6 +91,36 @@ void weather_between(const struct station *station, const struct reading *before
 			scale(weather->idle_ns, overhang_ns, after->time_ns - before->time_ns);
 	else
 		weather->idle_ns = UNKNOWN;
+}
+
+static void read_visited(struct visit *visit)
+{
+	int64_t total_ns = tally_cgroup_quota(&visit->group).throttled_ns;
+
+	visit->throttled_ns = greatest(visit->throttled_ns, total_ns - visit->first.throttled_ns);
+}
+
+void visit_look(struct visit *visit, const struct station *station, pid_t command)
+{
+	bool is_due = (visit->looks & (visit->looks + 1)) == 0; /* ever more seldom */
+
+	visit->looks++;
+	if (visit->has_group) {
+		read_visited(visit);
+	} else if (is_due && find_quota_group(station, command, &visit->group) &&
+		   strcmp(visit->group.folder, station->quota_group.folder) != 0) {
+		visit->first = tally_cgroup_quota(&visit->group);
+		visit->has_group = !isnan(visit->first.cpus);
+	}
+}
+
+void visit_conclude(struct visit *visit, struct weather *weather, struct machine *machine)
+{
+	if (!visit->has_group)
+		return;
+	read_visited(visit);
+	weather->throttled_ns = visit->throttled_ns;
+	machine->quota_cpus = visit->first.cpus;
 }
 
 bool station_sees_frozen(const struct station *station, pid_t pid)

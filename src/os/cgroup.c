@@ -77,6 +77,12 @@ static bool mounts_hierarchy(const char *line, const char *controller)
 	       list_holds(word_at(tail + 3, " \n", 2), controller);
 }
 
+static bool lies_within(struct word path, const char *root, size_t root_length)
+{
+	return root_length <= path.length && memcmp(root, path.start, root_length) == 0 &&
+	       (root_length == path.length || path.start[root_length] == '/');
+}
+
 bool tally_cgroup_locate(const char *mounts, const char *membership, const char *controller,
 			 struct cgroup *cgroup)
 {
@@ -89,8 +95,7 @@ bool tally_cgroup_locate(const char *mounts, const char *membership, const char 
 		struct word point = word_at(line, " \n", 4);
 		size_t shared = word_is(root, "/") ? 0 : root.length;
 
-		if (!mounts_hierarchy(line, controller) || shared > path.length ||
-		    memcmp(root.start, path.start, shared) != 0)
+		if (!mounts_hierarchy(line, controller) || !lies_within(path, root.start, shared))
 			continue;
 		cgroup->mount_length = point.length;
 		return snprintf(cgroup->folder, sizeof(cgroup->folder), "%.*s%.*s",

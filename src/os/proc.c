@@ -21,6 +21,7 @@ enum {
 	STAT_REAPED_SYSTEM = 17,
 	STAT_THREADS = 20,
 	STAT_BIRTH = 22,
+	STAT_EXIT_SIGNAL = 38,
 	STAT_CPU = 39,
 };
 
@@ -69,6 +70,7 @@ bool tally_task_stat_parse(const char *text, struct task_stat *stat)
 		.state = close[2],
 		.exiting = numbers[STAT_FLAGS] & FLAG_EXITING,
 		.parent = (pid_t)numbers[STAT_PARENT],
+		.exit_signal = (int)numbers[STAT_EXIT_SIGNAL],
 		.user_ticks = numbers[STAT_USER],
 		.system_ticks = numbers[STAT_SYSTEM],
 		.reaped_user_ticks = numbers[STAT_REAPED_USER],

@@ -67,15 +67,6 @@ static const struct source_calls calls = {
 	.close = close_source,
 };
 
-/* A /proc from another PID namespace would show other processes under our ids. */
-static bool proc_is_ours(void)
-{
-	char link[32] = "";
-
-	return readlink("/proc/self", link, sizeof(link) - 1) > 0 &&
-	       strtol(link, NULL, 10) == getpid();
-}
-
 int basic_source_open(const cpu_set_t *cpus, struct source **source, struct error *error)
 {
 	struct basic_source *basic;
@@ -88,7 +79,7 @@ int basic_source_open(const cpu_set_t *cpus, struct source **source, struct erro
 			    "the kernel does not count waits in /proc/PID/schedstat: it needs "
 			    "CONFIG_SCHED_INFO");
 	basic = tally_allocate(1, sizeof(*basic));
-	basic->source.calls = &calls;
+	basic->source = (struct source){ .calls = &calls, .polls = true };
 	basic->cpus = CPU_COUNT(cpus);
 	*source = &basic->source;
 	return 0;

@@ -83,15 +83,14 @@ static struct resident *admit(struct census *census, pid_t tid, struct resident 
 static bool try_id(struct census *census, pid_t id)
 {
 	char text[512];
-	char path[32];
 	struct resident *relative;
 	int64_t parent;
 	int64_t pid;
 
 	if (tally_map_get(&census->by_tid, id))
 		return true;
-	snprintf(path, sizeof(path), "/proc/%d/status", id);
-	if (!tally_proc_read(path, text, sizeof(text))) {
+	if (!proc_read_file(id, "status", text, sizeof(text))) {
+		*LIST_ADD(&census->absent) = id;
 		census->missed_some = true;
 		return true;
 	}
@@ -112,7 +111,7 @@ static void try_listed_id(void *census, pid_t id)
 	try_id(census, id);
 }
 
-void census_search_all(struct census *census)
+static void search_all(struct census *census)
 {
 	relative_list members = { 0 };
 
@@ -140,14 +139,25 @@ static pid_t latest_id(const struct census *census)
 	return scan_digits(&last, last + strlen(last), &id) ? (pid_t)id : 0;
 }
 
+/* A fork takes its id before it shows in /proc, and may lose its CPU in between. */
+static void try_absent_again(struct census *census)
+{
+	size_t count = census->absent.count;
+
+	for (size_t i = 0; i < count; i++)
+		try_id(census, census->absent.items[i]);
+	census->absent.count = 0;
+}
+
 bool census_search(struct census *census)
 {
 	pid_t latest = latest_id(census);
 	bool found = false;
 
+	try_absent_again(census);
 	/* Ids wrap round, and some containers show no last id at all. */
 	if (latest == 0 || latest < census->last_id || latest - census->last_id > MOST_NEW_IDS) {
-		census_search_all(census);
+		search_all(census);
 		census->last_id = latest;
 		return true;
 	}
@@ -208,6 +218,7 @@ void census_close(struct census *census)
 		close_files(census, *resident);
 	if (census->loadavg >= 0)
 		close(census->loadavg);
+	LIST_RELEASE(&census->absent);
 	LIST_RELEASE(&census->all);
 	LIST_RELEASE(&census->living);
 	tally_map_release(&census->by_tid);

@@ -23,8 +23,9 @@ struct census {
 	LIST(struct resident *) all; /* in order of discovery */
 	LIST(struct resident *) living;
 	struct map by_tid;
-	int loadavg;   /* whose last figure is the latest id that the kernel gave out */
-	pid_t last_id; /* that has been looked at */
+	int loadavg;	    /* whose last figure is the latest id that the kernel gave out */
+	pid_t last_id;	    /* that has been looked at */
+	LIST(pid_t) absent; /* ids that the last search did not find: gone, or not quite born */
 	int spare_descriptors;
 	bool missed_some; /* an id came and went between two searches */
 	struct arena arena;
@@ -36,9 +37,6 @@ void census_close(struct census *census);
 
 /* Looks at the ids given out since the last search. Returns whether any may have been ours. */
 bool census_search(struct census *census);
-
-/* Looks at every process instead. */
-void census_search_all(struct census *census);
 
 /* Reads a thread's files again. False, and it is gone, if it has exited and been read since. */
 bool census_refresh(struct census *census, struct resident *resident, bool *changed);

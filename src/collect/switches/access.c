@@ -13,6 +13,17 @@
 /* The kernel gives the first PID namespace a fixed number. */
 #define FIRST_PID_NAMESPACE "pid:[4026531836]"
 
+/* Records are stamped by the host's clock, which a time namespace may have shifted for us. */
+static bool clock_is_shifted(void)
+{
+	char offsets[128] = "";
+	char *rest = offsets + strlen("monotonic");
+
+	tally_proc_read("/proc/self/timens_offsets", offsets, sizeof(offsets));
+	return tally_starts_with(offsets, "monotonic") &&
+	       (strtoll(rest, &rest, 10) != 0 || strtoll(rest, NULL, 10) != 0);
+}
+
 int access_check_events(struct error *error)
 {
 	struct utsname system = { 0 };
@@ -24,6 +35,9 @@ int access_check_events(struct error *error)
 	if (major < 4 || (major == 4 && strtol(rest + (*rest == '.'), NULL, 10) < 17))
 		return FAIL(error, -ENOTSUP,
 			    "it needs Linux 4.17, whose records tell a preemption from a sleep");
+	if (clock_is_shifted())
+		return FAIL(error, -ENOTSUP,
+			    "records bear the host's time, which this time namespace has shifted");
 	return 0;
 }
 

@@ -98,6 +98,17 @@ static void leave_cpu(struct decoder *decoder, const struct record *record, enum
 		dismiss(decoder, tid, record->stamp.time_ns);
 }
 
+/* No record tells an exit's last switch from a sleep on the way, as when it closes a file. */
+static bool leaves_for_good(const struct decoder *decoder, const struct record *record)
+{
+	int32_t tid = decoder->cpus[record->cpu].tid;
+
+	if (record->stamp.tid != tid)
+		return true; /* once reaped, it has no id to return by */
+	return !(record->header->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) &&
+	       !decoder->lingers(decoder->context, (struct departure){ .tid = tid });
+}
+
 static void take_switch_out(struct decoder *decoder, const struct record *record)
 {
 	bool preempted = record->header->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
@@ -109,9 +120,8 @@ static void take_switch_out(struct decoder *decoder, const struct record *record
 	member = member_of(decoder, cpu->tid);
 	if (!member)
 		cpu->tid = 0;
-	else if (member->exiting && (!preempted || record->stamp.tid != cpu->tid))
-		leave_cpu(decoder, record,
-			  LEAVING_DEAD); /* once reaped, it has no id to return by */
+	else if (member->exiting && leaves_for_good(decoder, record))
+		leave_cpu(decoder, record, LEAVING_DEAD);
 	else
 		leave_cpu(decoder, record, preempted ? LEAVING_PREEMPTED : LEAVING_ASLEEP);
 }
@@ -162,6 +172,9 @@ static void take_switch(struct decoder *decoder, const struct record *record)
 
 	if (decoder->whole_machine)
 		set_foreign(decoder, record, leaves ? other[1] : record->stamp.tid);
+	/* We took it for dead, but its exit goes on. */
+	if (decoder->command_ended_ns && record->stamp.pid == decoder->command)
+		decoder->command_ended_ns = leaves ? record->stamp.time_ns : INT64_MAX;
 	if (leaves)
 		take_switch_out(decoder, record);
 	else if (decoder->wakes)
@@ -203,6 +216,9 @@ static void take_name(struct decoder *decoder, const struct record *record)
 	}
 	if (!member_of(decoder, comm->tid))
 		return;
+	/* The exec of a setuid program comes with the record of an exit. */
+	if (is_exec)
+		member_of(decoder, comm->tid)->exiting = false;
 	sighting.event.pid = comm->pid;
 	memcpy(sighting.name, comm->name, strnlen(comm->name, sizeof(sighting.name) - 1));
 	send(decoder, sighting);

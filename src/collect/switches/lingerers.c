@@ -1,7 +1,7 @@
 /* Polls the threads that the records have left behind. */
 #include "collect/switches/lingerers.h"
 
-#include "collect/family.h"
+#include "collect/procfs.h"
 
 struct lingerer {
 	int32_t tid;
@@ -13,6 +13,13 @@ struct lingerer {
 static bool is_there(int32_t tid, struct task_stat *stat)
 {
 	return proc_read_stat(tid, stat) && stat->state != 'Z' && stat->state != 'X';
+}
+
+bool thread_is_there(int32_t tid)
+{
+	struct task_stat stat;
+
+	return is_there(tid, &stat);
 }
 
 static void read_cpu(struct lingerer *lingerer)

@@ -14,6 +14,9 @@ struct lingerers {
 	bool any_hidden; /* one is not exiting at all: it runs on, and may start others, unseen */
 };
 
+/* Whether it has yet to finish exiting. */
+bool thread_is_there(int32_t tid);
+
 /* Starts to watch a thread if it is still there, and says whether it is. */
 bool lingerers_add(struct lingerers *lingerers, struct departure thread);
 

@@ -7,6 +7,7 @@
 #include "collect/switches/supplement.h"
 #include "os/clock.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,8 @@
 #define KERNEL_SWITCH_NS 1400
 
 enum {
-	COUNTS_A_BEAT = 16
+	COUNTS_A_BEAT = 16,
+	CROWD = 1000,
 };
 
 struct recorder {
@@ -26,6 +28,7 @@ struct recorder {
 	int cpus;
 	struct rings rings;
 	struct decoder decoder;
+	bool tried_outranking;
 	bool tried_wakes;
 	int wakes_result;
 
@@ -49,6 +52,8 @@ static bool lingers(void *context, struct departure thread)
 {
 	struct recorder *recorder = context;
 
+	if (recorder->decoder.whole_machine)
+		return thread_is_there(thread.tid); /* and its records go on */
 	return lingerers_add(&recorder->lingerers, thread);
 }
 
@@ -102,6 +107,17 @@ static void start_tracing_wakes(struct recorder *recorder)
 		rings_add_tracepoint(&recorder->rings, recorder->decoder.waking.id);
 }
 
+/* Where thousands of threads wake together, a fair share of a CPU cannot keep the rings empty. */
+static void outrank_a_crowd(struct recorder *recorder)
+{
+	const struct sched_param lowest = { .sched_priority = 1 };
+
+	if (recorder->tried_outranking || recorder->decoder.members.count < CROWD)
+		return;
+	recorder->tried_outranking = true;
+	pthread_setschedparam(pthread_self(), SCHED_FIFO, &lowest); /* for root only, as a rule */
+}
+
 static bool needs_polling(const struct recorder *recorder)
 {
 	return recorder->lingerers.any_hidden;
@@ -116,9 +132,11 @@ static bool tick(struct source *source, int64_t now_ns)
 	if (decoder->whole_machine && !recorder->tried_wakes)
 		start_tracing_wakes(recorder);
 	drain_until(recorder, now_ns - IN_FLIGHT_NS);
+	outrank_a_crowd(recorder);
 	count_waits(recorder);
 	stirred = lingerers_poll(&recorder->lingerers, decoder, now_ns - IN_FLIGHT_NS);
-	if (needs_polling(recorder))
+	source->polls = needs_polling(recorder);
+	if (source->polls)
 		stirred = poller_poll(&recorder->poller, now_ns);
 	stirred |=
 		decoder->sightings > recorder->sightings_at_beat || decoder_sees_running(decoder);
@@ -139,16 +157,19 @@ static void settle(struct source *source)
 	if (decoder->command_ended_ns > evidence->start_ns &&
 	    (decoder->whole_machine ||
 	     halted_between(&evidence->halts, decoder->command_ended_ns, evidence->end_ns)))
-		evidence->end_ns = decoder->command_ended_ns;
+		evidence->end_ns = least(decoder->command_ended_ns, evidence->end_ns);
 	if (needs_polling(recorder))
 		poller_settle(&recorder->poller);
 }
 
+static bool lost_records(const struct recorder *recorder)
+{
+	return recorder->decoder.lost_records || recorder->overflowed;
+}
+
 static void warn(const struct recorder *recorder, struct report *report)
 {
-	const struct decoder *decoder = &recorder->decoder;
-
-	if (decoder->lost_records || recorder->overflowed)
+	if (lost_records(recorder))
 		tally_warn(report, "lost_records",
 			   "The kernel dropped records that were not read in time, so some time is "
 			   "unknown, the bounds are wider and processes may be missing.");
@@ -160,6 +181,16 @@ static void warn(const struct recorder *recorder, struct report *report)
 	if (recorder->wakes_result)
 		tally_warn(report, "no_wake_ups", "Wake-ups were inferred, not traced: %s.",
 			   strerror(-recorder->wakes_result));
+}
+
+/* The record of an exit may be among those that were lost. */
+static void check_who_is_alive(const process_list *processes)
+{
+	struct task_stat stat;
+
+	LIST_EACH(process, processes)
+		process->alive = process->alive && proc_read_stat((pid_t)process->pid, &stat) &&
+				 is_alive(&stat);
 }
 
 static void list_processes(struct recorder *recorder, struct report *report)
@@ -175,8 +206,9 @@ static void list_processes(struct recorder *recorder, struct report *report)
 		supplement_processes(&report->arena, report->processes, &polled);
 		activity_prune(report);
 	}
-	report->processes_complete = !needs_polling(recorder) && !recorder->decoder.lost_records &&
-				     !recorder->overflowed;
+	if (lost_records(recorder))
+		check_who_is_alive(report->processes);
+	report->processes_complete = !needs_polling(recorder) && !lost_records(recorder);
 }
 
 static void finish(struct source *source)
@@ -188,8 +220,7 @@ static void finish(struct source *source)
 	recorder->schedule.end_ns = evidence->end_ns;
 	wakes_flush(&recorder->wakes);
 	recorder->schedule.disturbance.unmeasured_sleep_ns += recorder->wakes.unmeasured_ns;
-	recorder->schedule.disturbance.lost_records =
-		recorder->decoder.lost_records || recorder->overflowed;
+	recorder->schedule.disturbance.lost_records = lost_records(recorder);
 	schedule_finish(&recorder->schedule);
 	if (needs_polling(recorder)) {
 		evidence_forget_threads(evidence);
@@ -234,8 +265,9 @@ static int open_recorder(const cpu_set_t *cpus, const struct waking_format *waki
 		close_source(&recorder->source);
 		return result;
 	}
-	recorder->source = (struct source){ &calls, recorder->rings.alarms.items,
-					    recorder->rings.alarms.count };
+	recorder->source = (struct source){ .calls = &calls,
+					    .alarms = recorder->rings.alarms.items,
+					    .alarm_count = recorder->rings.alarms.count };
 	recorder->cpus = CPU_COUNT(cpus);
 	recorder->decoder.allowed = *cpus;
 	recorder->decoder.whole_machine = waking != NULL;
