@@ -1,0 +1,175 @@
+"""Starts `walltally run` as one kind of user with one collector, and checks every report's sums."""
+import contextlib
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import ROOT
+
+sys.path.append(str(ROOT / "benchmarks" / "accuracy"))
+import conditions  # noqa: E402
+
+NOBODY = 65534
+PATIENCE_SECONDS = 120
+MILLISECOND = 1_000_000
+LOST = ("contention_ns", "throttled_ns", "stolen_ns", "suspended_ns")
+THREAD_STATES = ("cumulative_cpu_ns", "queued_ns", "blocked_ns", "suspended_ns", "unknown_ns")
+
+# Each is a collector and who uses it. "confined" is an ordinary user, refused perf_event_open.
+USUAL_WAYS = ["kernel-root", "events-user", "basic-confined"]
+OTHER_WAYS = ["events-root", "basic-root", "basic-user", "none-user"]
+
+
+def ways(*names):
+    return pytest.mark.parametrize("live", names, indirect=True)
+
+
+every_way = ways(*USUAL_WAYS, *OTHER_WAYS)
+recording_ways = ways("kernel-root", "events-user")
+one_way = ways("basic-user")
+
+
+def check_ledger(ledger):
+    assert ledger["cpu_ns"] == ledger["user_ns"] + ledger["system_ns"]
+    if ledger["active_ns"] is None:
+        return
+    lost = [ledger[cause] or 0 for cause in LOST]
+    assert min(lost) >= 0 and ledger["active_ns"] + sum(lost) == ledger["wall_ns"]
+    assert 0 <= ledger["active_low_ns"] <= ledger["active_ns"] <= ledger["active_high_ns"]
+    assert 0 <= ledger["idle_ns"] <= ledger["active_ns"]
+    assert ledger["active_high_ns"] <= ledger["wall_ns"]
+
+
+def check_processes(processes, ledger):
+    tree_cpu = {process["id"]: process["cpu_ns"] or 0 for process in processes}
+    assert len(tree_cpu) == len(processes)
+    assert ledger["cpu_ns"] == sum(tree_cpu.values()) + ledger["cpu_discrepancy_ns"]
+    for process in reversed(processes):
+        assert (process["tree_cpu_ns"] or 0) == tree_cpu[process["id"]]
+        assert (process["parent"] is None) == (process is processes[0])
+        if process["parent"]:
+            tree_cpu[process["parent"]] += tree_cpu[process["id"]]
+        assert process["cpu_ns"] == sum(thread["cpu_ns"] for thread in process["threads"])
+        for thread in process["threads"]:
+            parts = [thread[state] for state in THREAD_STATES]
+            assert min(parts) >= 0 and sum(parts) == thread["elapsed_ns"], thread
+            assert thread["cpu_ns"] <= thread["cumulative_cpu_ns"]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def state_of(pid):
+    """A process's state letter, or "Z" if it has gone."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2][:1].decode()
+    except OSError:
+        return "Z"
+
+
+def children_of(pid):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            if int(path.read_bytes().rpartition(b") ")[2].split()[1]) == pid:
+                found.append(int(path.parent.name))
+    return found
+
+
+def named(report, name):
+    return [process for process in report["processes"] if process["name"] == name]
+
+
+@contextlib.contextmanager
+def cgroup(manager):
+    """One of the cgroups of `conditions`; skips the test where it cannot be made."""
+    try:
+        with manager as group:
+            yield group
+    except conditions.Unavailable as reason:
+        pytest.skip(str(reason))
+
+
+class Run:
+    """A run in progress, in a session of its own. Once it has finished, it has a report."""
+
+    def __init__(self, words, report_path, **options):
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        self.process = subprocess.Popen(words, bufsize=0, start_new_session=True,
+                                        **{**streams, **options})
+        self.pid = self.process.pid
+        self.report_path = report_path
+
+    def read_number(self):
+        assert select.select([self.process.stdout], [], [], PATIENCE_SECONDS)[0]
+        return int(self.process.stdout.readline())
+
+    def wait(self, status=0, input=None):
+        self.stdout, self.stderr = self.process.communicate(input, PATIENCE_SECONDS)
+        assert status is None or self.process.returncode == status, self.stderr
+        return self
+
+    def finish(self, status=0, input=None):
+        self.wait(status, input)
+        self.report = json.loads(self.report_path.read_text(encoding="utf-8"))
+        self.time = self.report["time"]
+        self.warnings = {each["code"]: each["message"] for each in self.report["warnings"]}
+        check_ledger(self.time)
+        if self.report["processes"] is not None:
+            check_processes(self.report["processes"], self.time)
+        return self
+
+
+class Live:
+    """Runs commands in a folder of its own, with walltally and the test programs on PATH."""
+
+    def __init__(self, way, programs, folder):
+        self.collector, self.who = way.split("-")
+        self.programs = programs
+        self.folder = folder
+        self.runs = []
+        self.environment = {**os.environ, "PATH": f"{programs}:/usr/bin:/bin", "HOME": str(folder)}
+        self.prefix = ["without_perf"] if self.who == "confined" else []
+        if self.who != "root" and os.geteuid() == 0:
+            os.chown(folder, NOBODY, NOBODY)
+            self.prefix[:0] = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}",
+                               "--clear-groups"]
+
+    def spawn(self, *words, around=list, env=None, **options):
+        """Starts anything as this user. `around` wraps it while it still has our privileges."""
+        run = Run(around([*self.prefix, *words]), self.folder / "report.json", cwd=self.folder,
+                  env={**self.environment, **(env or {})}, **options)
+        self.runs.append(run)
+        return run
+
+    def words(self, *options):
+        chosen = [] if self.who == "confined" else ["--collector", self.collector]
+        return ["walltally", "run", *chosen, "--json", "report.json", *options, "--"]
+
+    def start(self, *command, options=(), under=(), **rest):
+        return self.spawn(*under, *self.words(*options), *command, **rest)
+
+    def run(self, *command, status=0, input=None, **rest):
+        return self.start(*command, **rest).finish(status, input)
+
+    def shell(self, script, **rest):
+        return self.run("sh", "-c", script, **rest)
+
+    def close(self):
+        """Ends what a failed test has left."""
+        for run in self.runs:
+            if run.process.poll() is None:
+                os.killpg(run.pid, signal.SIGKILL)
+            with run.process:
+                pass
