@@ -23,9 +23,21 @@ struct findings {
 };
 
 /* Over active time where that is known, so that a crowded machine does not look like waiting. */
-static double cores_of(const struct phase *phase)
+static double cores_wanted(const struct phase *phase)
 {
 	return ratio(phase->cpu_ns, phase->active_ns > 0 ? phase->active_ns : phase->wall_ns);
+}
+
+/*
+ * Active time is one thread's, and also stops while it queues behind the program's other threads.
+ * So it can vouch for one core; only wall time shows that there were more.
+ */
+static double cores_of(const struct phase *phase)
+{
+	double busy = ratio(phase->cpu_ns, phase->wall_ns);
+	double vouched = cores_wanted(phase) > 1 ? 1 : cores_wanted(phase);
+
+	return busy > vouched ? busy : vouched;
 }
 
 static double waiters_of(const struct phase *phase)
@@ -43,6 +55,8 @@ enum bottleneck tally_phase_bottleneck(const struct phase *phase)
 		return BOTTLENECK_STALLING;
 	if (cores >= MANY_CORES) /* without lock figures, the cores may all be spinning */
 		return phase->lock_wait_ns == UNKNOWN ? BOTTLENECK_UNKNOWN : BOTTLENECK_NONE;
+	if (cores_wanted(phase) >= MANY_CORES) /* it has the threads, and lacked the CPUs */
+		return BOTTLENECK_UNKNOWN;
 	return cores >= LEAST_BUSY_CORES ? BOTTLENECK_ONE_CORE : BOTTLENECK_WAITING;
 }
 

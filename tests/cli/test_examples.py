@@ -73,7 +73,7 @@ def test_the_pipeline_has_a_stage_that_stalls_and_one_on_one_core(host):
     assert stages["Lex"]["lock_wait_ns"] == 0
     whole = sum(stage["wall_ns"] for stage in stages.values())
     resolve = stages["Resolve"]
-    where = "on many cores" if resolve["cpu_ns"] >= 1.3 * resolve["active_ns"] else "on locks"
+    where = "on many cores" if resolve["cpu_ns"] >= 1.3 * resolve["wall_ns"] else "on locks"
     assert (f"Resolve is stalling {where}" in report["diagnosis"]) == \
         (resolve["wall_ns"] >= whole / 10)
     serial = [stage for stage in stages.values() if stage.get("bottleneck") == "one_core"]
