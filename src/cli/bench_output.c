@@ -66,12 +66,13 @@ static int check_among(const char *const *paths, size_t index, struct error *err
 
 int bench_check_outputs(struct bench_settings *settings, struct error *error)
 {
-	const char *paths[2 + HYPERFINE_FORMATS + EXPORT_FORMS] = { settings->output.json_path,
+	const char *paths[3 + HYPERFINE_FORMATS + EXPORT_FORMS] = { settings->output.json_path,
+								    settings->output.html_path,
 								    settings->scoring.write_path };
 	int result = 0;
 
-	memcpy(paths + 2, settings->export_paths, sizeof(settings->export_paths));
-	memcpy(paths + 2 + HYPERFINE_FORMATS, settings->exports.paths,
+	memcpy(paths + 3, settings->export_paths, sizeof(settings->export_paths));
+	memcpy(paths + 3 + HYPERFINE_FORMATS, settings->exports.paths,
 	       sizeof(settings->exports.paths));
 	for (size_t i = 0; i < COUNT_OF(paths) && !result; i++) {
 		if (!paths[i])

@@ -46,7 +46,7 @@ static bool same_path(const char *a, const char *b)
 static bool is_shared(const struct exports *exports, size_t form, const struct output *output)
 {
 	const char *path = exports->paths[form];
-	bool shared = same_path(path, output->json_path) || same_path(path, output->text_path);
+	bool shared = output_uses_path(output, path);
 
 	for (size_t other = 0; other < form; other++)
 		shared |= same_path(path, exports->paths[other]);

@@ -11,6 +11,7 @@ static const struct option_group groups[] = {
 	{ NULL, output_explain_options, 0 },
 	{ "Where to write it", output_text_options, 0 },
 	{ NULL, output_file_options, 0 },
+	{ NULL, output_timeline_options, 0 },
 	{ 0 },
 };
 

@@ -57,6 +57,7 @@ static const struct option_group groups[] = {
 	{ NULL, output_explain_options, offsetof(struct run_settings, output) },
 	{ "Where to write it", output_text_options, offsetof(struct run_settings, output) },
 	{ NULL, output_file_options, offsetof(struct run_settings, output) },
+	{ NULL, output_timeline_options, offsetof(struct run_settings, output) },
 	{ 0 },
 };
 
