@@ -188,6 +188,12 @@ static void add_counter(struct writer *writer, struct place place, const char *n
 	tally_buffer_printf(writer->out, ",\"args\":{\"bytes\":%" PRId64 "}}", value);
 }
 
+static void add_heap(struct writer *writer, struct place place, const struct gc_point *point)
+{
+	add_counter(writer, place, "heap before", point->start_ns, point->heap_before_bytes);
+	add_counter(writer, place, "heap after", point->start_ns, point->heap_after_bytes);
+}
+
 /* A log knows no threads: each of its runs stands as a process, under the run's number. */
 static void add_logged_pauses(struct writer *writer, const struct gc_point *point)
 {
@@ -199,8 +205,7 @@ static void add_logged_pauses(struct writer *writer, const struct gc_point *poin
 					 .tid = place.tid,
 					 .start_ns = point->start_ns,
 					 .length_ns = point->total_ns });
-	add_counter(writer, place, "heap before", point->start_ns, point->heap_before_bytes);
-	add_counter(writer, place, "heap after", point->start_ns, point->heap_after_bytes);
+	add_heap(writer, place, point);
 }
 
 static void add_events(struct writer *writer, const struct report *report)
@@ -215,6 +220,10 @@ static void add_events(struct writer *writer, const struct report *report)
 	add_activity(writer, report->activity);
 	LIST_EACH(suspension, &report->suspensions)
 		add_suspension(writer, suspension);
+	if (report->gc)
+		LIST_EACH(point, &report->gc->timeline)
+			add_heap(writer, (struct place){ writer->first_pid, writer->first_pid },
+				 point);
 }
 
 bool trace_events_write(struct buffer *out, const struct report *report)

@@ -19,7 +19,7 @@ function sectionsOf(report) {
     ["Garbage collection", gcSection(report)],
     ["Phases", phaseTree(report.phases)],
     ["Latency", latencySection(report.latency, report.suite)],
-    ["Trace", report.trace && recordView(report.trace, ["sort", "top", "from_ns", "to_ns"])],
+    ["Trace", report.trace && recordView(report.trace, ["path", "sort", "top", "from_ns", "to_ns"])],
     ...nestedViews(report, SHOWN_MEMBERS),
   ];
 }
@@ -31,14 +31,10 @@ function anchorFor(title) {
 
 /** @param {string[]} titles */
 function navigationBar(titles) {
-  const explain = element("input", { type: "checkbox" });
-
-  explain.addEventListener("change", () => {
-    document.body.classList.toggle("explained", explain.checked);
-  });
   return element("nav", {},
     titles.map(title => element("a", { href: "#" + anchorFor(title) }, title)),
-    element("label", {}, explain, " Explain the figures"));
+    checkbox("Explain the figures", false,
+      isOn => document.body.classList.toggle("explained", isOn)));
 }
 
 function showReport() {

@@ -28,7 +28,7 @@ interface TimelineRow extends Period {
   label: string;
   owner: string;
   depth: number;
-  isProcess?: boolean;
+  isThread?: boolean;
   lanes: Lane[];
   spans: Span[];
   colour: string;
@@ -60,7 +60,12 @@ interface Times extends Numbers<
   "unknown_ns"
 > { id: string; name: string }
 interface Thread extends Times { tid: number }
-interface Process extends Times { pid: number; parent: string; threads: Thread[] }
+interface Process extends Times {
+  pid: number;
+  parent: string;
+  tree_cpu_ns: number;
+  threads: Thread[];
+}
 type Task = Process | Thread;
 
 interface PackedLane { thread: string; start_ns: number; states: string; lengths_ns: number[] }
@@ -80,7 +85,7 @@ interface Series extends Numbers<
 > { name: string; histogram: { start_ns: number[]; counts: number[] } }
 
 type GcPoint =
-  Numbers<"run" | "start_ns" | "count" | "max_ns" | "heap_before_bytes" | "heap_after_bytes">;
+  Record<"run" | "start_ns" | "count" | "max_ns" | `heap_${"before" | "after"}_bytes`, number>;
 interface GcGroup extends Numbers<"total_ns"> { name: string; causes?: GcGroup[] }
 
 interface Gc extends Described {
@@ -90,6 +95,7 @@ interface Gc extends Described {
   worst: Described[];
   phases: Phase[];
   limits: Described[];
+  runs: { source: string }[];
 }
 
 interface Spread { mean: number; stddev: number }

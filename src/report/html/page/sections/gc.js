@@ -84,6 +84,21 @@ function gcCharts(points, isLive) {
   ];
 }
 
+/**
+ * A program that marks its own pauses leaves no log of them, but they are on the timeline.
+ * @type {(activity: Activity | null) => GcPoint[]}
+ */
+function markedPauses(activity) {
+  return placedSpans(activity && activity.pauses).map(pause => ({
+    run: 1,
+    count: 1,
+    start_ns: pause.start_ns,
+    max_ns: pause.length_ns,
+    heap_before_bytes: NaN,
+    heap_after_bytes: NaN,
+  }));
+}
+
 /** @param {GcGroup[]} kinds */
 function pauseKindsTable(kinds) {
   /** @type {Column<GcGroup>[]} */
@@ -98,7 +113,7 @@ function pauseKindsTable(kinds) {
 }
 
 /** @type {(report: TallyReport) => Content} */
-function gcSection({ gc, time }) {
+function gcSection({ gc, time, activity }) {
   const shown = [...GC_KEYS, "pauses", "timeline", "kinds", "worst", "phases", "limits"];
   const rest = gc && recordView(gc, shown);
 
@@ -106,7 +121,7 @@ function gcSection({ gc, time }) {
     figureList(figuresOf(gc, GC_KEYS)),
     titled("Limits", recordTable("Limits", gc.limits)),
     titled("Stop-the-world pauses", figureList(figuresOf(gc.pauses, PAUSE_KEYS))),
-    gcCharts(gc.timeline, Boolean(time)),
+    gcCharts(gc.timeline.length ? gc.timeline : markedPauses(activity), Boolean(time)),
     titled("By kind", pauseKindsTable(gc.kinds)),
     titled("The longest", recordTable("The longest pauses", gc.worst, WORST_KEYS)),
     titled("The collector's phases", phaseTree(gc.phases)),

@@ -17,9 +17,10 @@ function shellWord(word) {
 }
 
 /** @param {TallyReport} report */
-function subjectOf({ command, trace, contrast, kind }) {
+function subjectOf({ command, trace, contrast, gc, kind }) {
   if (command.length) return command.map(shellWord).join(" ");
   if (trace && trace.path) return trace.path;
+  if (kind === "gc" && gc && gc.runs.length === 1) return gc.runs[0].source;
   if (contrast) return `${contrast.before.path} → ${contrast.after.path}`;
   return Object.keys(SUBJECTS).includes(kind) ? SUBJECTS[kind] : "Report";
 }

@@ -50,19 +50,6 @@ function showNines(nines) {
   return showFixed(100 - 100 / 10 ** nines, clamp(nines - 2, 0, 20), "%");
 }
 
-/** @type {(end: number, box: Box) => Scale} */
-function ninesScale(end, box) {
-  const scale = linearScale(0, end, box.left, box.right);
-
-  return {
-    place: scale.place,
-    ticks: count => ({
-      step: 1,
-      values: scale.ticks(Math.min(count, end)).values.filter(Number.isInteger),
-    }),
-  };
-}
-
 /** @type {(series: Series, points: number[][], x: Scale, y: Scale, box: Box) => Content} */
 function tailShading(series, points, x, y, box) {
   const left = x.place(ninesBelow(series.tail_count, series.count));
@@ -92,7 +79,8 @@ function latencyCurve(series) {
   return element("div", {}, heading(series.name),
     chart(`Latency by percentile. ${tail}`, CURVE_HEIGHT, width => {
       const box = plotBox(width, CURVE_HEIGHT);
-      const x = ninesScale(ninesBelow(0, series.count), box);
+      const end = ninesBelow(0, series.count);
+      const x = withWholeTicks(linearScale(0, end, box.left, box.right), end);
       const y = fittingScale([...steps.map(([, ns]) => ns), series.max_ns], box.bottom, box.top);
       const points = steps.map(([nines, ns]) => [x.place(nines), y.place(ns)]);
 

@@ -7,9 +7,11 @@ const TRACED_KEYS = ["cumulative_cpu_ns", "wake_ups", "longest_wake_up_ns"];
 
 /**
  * A parent counts only if it is listed earlier, so a damaged report cannot make a circle.
+ * Siblings are in order of birth; but of a whole machine, mostly asleep, the busiest come first.
  * @param {Process[]} processes
+ * @param {boolean} isTraced
  */
-function familyOf(processes) {
+function familyOf(processes, isTraced) {
   /** @type {Map<string, Process[]>} */
   const childrenById = new Map();
   /** @type {Map<Task, Process[]>} */
@@ -24,6 +26,9 @@ function familyOf(processes) {
     (process.parent && childrenById.get(process.parent) || roots).push(process);
     childrenById.set(process.id, own);
     children.set(process, own);
+  }
+  for (const siblings of isTraced ? [roots, ...children.values()] : []) {
+    siblings.sort((a, b) => compareCells(a.tree_cpu_ns, b.tree_cpu_ns, -1));
   }
   return { roots, childrenOf: (/** @type {Task} */ task) => children.get(task) || [] };
 }
@@ -62,7 +67,7 @@ function processColumns(processes, isTraced) {
 /** @type {(processes: Process[], isTraced: boolean) => Content} */
 function processTree(processes, isTraced) {
   /** @type {{ roots: Task[], childrenOf: (task: Task) => Task[] }} */
-  const { roots, childrenOf } = familyOf(processes);
+  const { roots, childrenOf } = familyOf(processes, isTraced);
   /** @type {(task: Task) => Task[]} */
   const threadsOf = task => (isProcess(task) && task.threads.length > 1 ? task.threads : []);
 

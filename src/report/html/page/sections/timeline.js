@@ -88,7 +88,12 @@ function timelineControls(view) {
     button("+", () => view.zoom(2), { "aria-label": "Zoom in" }),
     button("−", () => view.zoom(1 / 2), { "aria-label": "Zoom out" }),
     button("All", () => view.zoom(0), { "aria-label": "Show all of the time" }),
-    filter, view.periodLabel);
+    filter,
+    view.content.rows.some(row => row.isThread) && checkbox("Threads", view.showsThreads, isOn => {
+      view.showsThreads = isOn;
+      view.pan(0);
+    }),
+    view.periodLabel);
 }
 
 /** @param {Activity} activity */

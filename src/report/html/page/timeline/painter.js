@@ -175,7 +175,7 @@ class Painter {
       this.spans(row.spans, top + 1, ROW_HEIGHT - 2);
       this.spanNames(row, top);
     }
-    this.use(row.isProcess || !row.lanes.length ? "ink" : "faint");
+    this.use(row.isThread ? "faint" : "ink");
     this.write(row.label, indent, top + ROW_HEIGHT / 2, this.box.left - indent - 6);
   }
 }

@@ -73,14 +73,12 @@ function rowsOfProcess(process, depth, lanes, pauses) {
   const threads = process.threads.flatMap(thread => {
     const lane = lanes.get(thread.id);
     const name = `${thread.name || "?"} ${showAsIs(thread.tid)}`;
+    const more = { depth: depth + 1, isThread: true, owner: `${label}, thread ${name}` };
 
-    return lane
-      ? [timelineRow(name, { lanes: [lane], depth: depth + 1, owner: `${label}, thread ${name}` })]
-      : [];
+    return lane ? [timelineRow(name, { lanes: [lane], ...more })] : [];
   });
   const whole = timelineRow(label, { lanes: threads.flatMap(row => row.lanes), depth });
 
-  whole.isProcess = true;
   whole.spans = pauses.filter(pause => overlaps(whole, pause.start_ns, endOf(pause)));
   if (threads.length === 0) return [];
   return threads.length === 1 ? [whole] : [whole, ...threads];
@@ -93,23 +91,24 @@ function overlaps(period, fromNs, toNs) {
 
 /**
  * In the order of the tree.
- * @type {(processes: Process[], activity: Activity) => TimelineRow[]}
+ * @type {(report: TallyReport, activity: Activity) => TimelineRow[]}
  */
-function processRows(processes, activity) {
+function processRows({ processes, trace }, activity) {
   const lanes = new Map(activity.lanes.map(lane => [lane.thread, readLane(lane)]));
   const pauses = groupedBy(placedSpans(activity.pauses), pause => pause.pid);
-  const { roots, childrenOf } = familyOf(processes);
+  const { roots, childrenOf } = familyOf(processes, Boolean(trace));
 
   return depthFirst(roots, childrenOf).flatMap(({ row: process, depth }) =>
     rowsOfProcess(process, depth, lanes, pauses.get(process.pid) || []));
 }
 
 /** @type {(report: TallyReport, activity: Activity) => TimelineContent} */
-function timelineContent({ processes, suspensions, time, trace }, activity) {
-  const tasks = processRows(processes, activity);
+function timelineContent(report, activity) {
+  const { suspensions, time, trace } = report;
+  const tasks = processRows(report, activity);
   const halts = suspensions.map(each => ({ ...each, name: each.cause, pid: NaN, tid: NaN }))
     .filter(span => isKnown(endOf(span)));
-  const lanes = tasks.flatMap(row => (row.isProcess ? row.lanes : []));
+  const lanes = tasks.flatMap(row => (row.isThread ? [] : row.lanes));
   const all = timelineRow("all threads", { lanes });
   const pinned = [
     timelineRow("suspended", { spans: halts, colour: "suspended" }),

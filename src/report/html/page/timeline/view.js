@@ -1,6 +1,7 @@
 // What part of the timeline is in view: the period, the rows that live in it, and the chosen row.
 
 const TALLEST_TIMELINE = 520;
+const MOST_THREADS_AT_FIRST = 100;
 const SHORTEST_PERIOD_NS = 100;
 
 class TimelineView {
@@ -10,6 +11,7 @@ class TimelineView {
     this.period = { fromNs: 0, toNs: content.lengthNs };
     this.filter = "";
     this.rows = content.rows;
+    this.showsThreads = this.rows.filter(row => row.isThread).length <= MOST_THREADS_AT_FIRST;
     /** @type {TimelineRow | null} */
     this.chosen = null;
     this.isStale = false;
@@ -63,7 +65,7 @@ class TimelineView {
     const top = all.indexOf(this.rows[Math.floor(this.frame.scrollTop / ROW_HEIGHT)]);
     /** @type {(row: TimelineRow) => boolean} */
     const stays = row => overlaps(this.period, row.fromNs, row.toNs) &&
-      row.owner.toLowerCase().includes(this.filter);
+      (this.showsThreads || !row.isThread) && row.owner.toLowerCase().includes(this.filter);
     const above = all.slice(0, Math.max(top, 0)).filter(stays).length;
 
     this.rows = all.filter(stays);

@@ -70,18 +70,28 @@ function linearScale(low, high, from, to) {
   };
 }
 
+/**
+ * The same scale, with ticks only at whole numbers.
+ * @type {(scale: Scale, span: number) => Scale}
+ */
+function withWholeTicks({ place, ticks }, span) {
+  return {
+    place,
+    ticks: count => ({
+      step: 1,
+      values: ticks(Math.min(count, span + 1)).values.filter(Number.isInteger),
+    }),
+  };
+}
+
 /** @type {(low: number, high: number, from: number, to: number) => Scale} */
 function logScale(low, high, from, to) {
-  const powers = linearScale(Math.log10(low), Math.log10(high), from, to);
-  const decades = Math.log10(high / low);
+  const [least, most] = [Math.log10(low), Math.log10(high)];
+  const powers = withWholeTicks(linearScale(least, most, from, to), most - least);
 
   return {
     place: value => powers.place(Math.log10(Math.max(value, low))),
-    ticks: count => ({
-      step: NaN,
-      values: powers.ticks(Math.min(count, decades)).values.filter(Number.isInteger)
-        .map(power => 10 ** power),
-    }),
+    ticks: count => ({ step: NaN, values: powers.ticks(count).values.map(power => 10 ** power) }),
   };
 }
 
@@ -125,7 +135,7 @@ function bottomAxis(scale, { left, right, top, bottom }, show) {
  * @type {(scale: Scale, box: Box, show: TickShower) => Content}
  */
 function leftAxis(scale, { left, right, top, bottom }, show) {
-  const { step, values } = scale.ticks((bottom - top) / 30);
+  const { step, values } = scale.ticks((bottom - top) / 22);
 
   return values.map(value => [
     segment(left, scale.place(value), right, scale.place(value), "grid"),

@@ -36,6 +36,15 @@ function button(label, act, attributes = {}) {
   return made;
 }
 
+/** @type {(label: string, isOn: boolean, act: (isOn: boolean) => void) => HTMLElement} */
+function checkbox(label, isOn, act) {
+  const box = element("input", { type: "checkbox" });
+
+  box.checked = isOn;
+  box.addEventListener("change", () => act(box.checked));
+  return element("label", {}, box, " ", label);
+}
+
 /** @param {Content[]} content */
 function note(...content) {
   return element("p", { class: "note" }, content);

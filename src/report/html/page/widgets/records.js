@@ -5,7 +5,8 @@ const KEYS_SHOWN_AS_IS = ["pid", "tid", "id", "number", "seed", "percentile"];
 
 /** @param {string} key */
 function labelOf(key) {
-  return key.replace(/(_ns|_bytes)$/, "").replace(/_/g, " ").replace("p999", "p99.9");
+  return key.replace(/(_ns|_bytes)$/, "").replace(/_/g, " ")
+    .replace("p999", "p99.9").replace("cpus", "CPUs");
 }
 
 /** @type {(key: string) => Shower} */

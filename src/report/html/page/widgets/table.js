@@ -54,7 +54,8 @@ class SortableTable {
     this.more = button("", () => this.showMore(), { class: "more" });
     this.view = element("div", {},
       element("div", { class: "scroller", tabindex: 0, role: "region", "aria-label": name },
-        element("table", {}, element("thead", {}, element("tr", {}, this.headers)), this.body)),
+        element("table", { style: `width: min(100%, ${columns.length * 10}rem)` },
+          element("thead", {}, element("tr", {}, this.headers)), this.body)),
       this.more);
     this.draw();
   }
@@ -134,7 +135,7 @@ class SortableTable {
 
       return element("td",
         isWords ? { class: "words", title: cell } : { class: column.numeric ? "numeric" : "" },
-        index === 0 && this.twist(row, depth, position), cell);
+        index === 0 && this.twist(row, depth, position), cell === "n/a" ? aside(cell) : cell);
     }));
   }
 
