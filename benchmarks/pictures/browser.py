@@ -1,5 +1,4 @@
 """Drives headless Chromium through its DevTools pipe, for the tests and the benchmark of pages."""
-import base64
 import json
 import os
 import select
@@ -12,7 +11,7 @@ from typing import Any
 FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
     "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
-    "--remote-debugging-pipe",
+    "--hide-scrollbars", "--remote-debugging-pipe",
 ]
 PATIENCE_SECONDS = 120
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -65,7 +64,8 @@ class Browser:
             self.loads += 1
         elif event == "Network.requestWillBeSent":
             self.requests.append(details["request"]["url"])
-        elif event in ("Runtime.exceptionThrown", "Log.entryAdded"):
+        elif event == "Runtime.exceptionThrown" or (
+                event == "Log.entryAdded" and details["entry"]["level"] == "error"):
             self.complaints.append(json.dumps(details))
 
     def call(self, method: str, **parameters: Any) -> Any:
@@ -106,10 +106,3 @@ class Browser:
         typed = {"Enter": "\r"}.get(key, key if len(key) == 1 else "")
         self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=typed)
         self.call("Input.dispatchKeyEvent", type="keyUp", key=key)
-
-    def screenshot(self) -> bytes:
-        """The whole page, as a PNG."""
-        size = self.call("Page.getLayoutMetrics")["cssContentSize"]
-        answer = self.call("Page.captureScreenshot", captureBeyondViewport=True,
-                           clip={**size, "scale": 1})
-        return base64.b64decode(answer["data"])

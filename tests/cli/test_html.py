@@ -1,0 +1,262 @@
+"""--html, as a browser shows it and as a user works it."""
+import json
+import random
+from pathlib import Path
+
+import pytest
+from harness import FIXTURES, walltally
+from made_reports import MS, benchmark, in_empty_folder, latency, phase, save  # noqa: F401
+from made_timelines import ACTIVITY, RUN, lane, process, saved_run
+from made_up_traces import Text
+from pytest import approx
+
+pytest_plugins = ["pages"]
+
+NAMES = "[aria-label='Process tree'] td:first-child"
+COLOUR_AT = """((share, y) => {
+  const canvas = document.querySelector("canvas");
+  const x = 190 + share * (canvas.width - 190);
+  const [...channels] = canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3);
+  return "#" + channels.map(channel => channel.toString(16).padStart(2, "0")).join("");
+})"""
+
+
+def benchmarks(path, candidate_ms):
+    return save(path, benchmarks=[benchmark("sort", candidate_ms, phases=[phase("Read", 3)])])
+
+
+def make_inputs():
+    Path("samples").write_text("".join(f"{n}ms\n" for n in range(1, 201)))
+    Path("trace").write_text(Text().switch(0, 0, 0, "R", 5).switch(90, 0, 5, "S", 0).text())
+    benchmarks("old.json", 100)
+    benchmarks("new.json", 110)
+    save("library.json", "library", phases=RUN["phases"], diagnosis="Mostly Build.",
+         locks={"acquisitions": 3})
+
+
+KINDS = {
+    "run": (["run", "--collector", "basic", "sleep", "0.03"],
+            {"Where the time went", "Timeline", "Processes"}),
+    "bench": (["bench", "-N", "-r", "3", "true", "sleep 0.001"], {"Verdicts", "Benchmarks"}),
+    "compare": (["compare", "old.json", "new.json"], {"Verdicts", "Before and after"}),
+    "merge": (["merge", "old.json"], {"Benchmarks"}),
+    "latency": (["latency", "samples"], {"Latency"}),
+    "gc": (["gc", FIXTURES / "gc" / "g1-workers.log"], {"Garbage collection", "Phases"}),
+    "trace": (["trace", "trace"], {"Timeline", "Processes", "Trace"}),
+    "library": (["report", "library.json"], {"Phases", "Locks"}),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_leads_with_its_diagnosis_and_fits_a_phone(tab, kind):
+    (verb, *arguments), sections = KINDS[kind]
+    make_inputs()
+    tab.show(verb, "--json", "saved.json", *arguments, status=None, width=360)
+    saved = json.loads(Path("saved.json").read_text())
+    assert tab.text(".diagnosis").startswith(saved["diagnosis"])
+    assert sections <= set(tab.each("h2"))
+    assert tab.each("html", "each.scrollWidth - each.clientWidth") == [0]
+    assert not {"NaN", "undefined", "null"} & set(tab.text("main *").split())
+    assert walltally("report", "--html", "-", "saved.json").stdout == Path("page.html").read_text()
+
+
+def test_the_ledger_is_one_bar_to_scale(tab):
+    tab.show("report", saved_run())
+    whole, *parts = tab.boxes(".ledger .bar, .ledger .bar > *")
+    assert [part["width"] / whole["width"] for part in parts] == approx([.5, .1, .3, .1], abs=.002)
+    assert "throttledn/a" in tab.text("#where-the-time-went")
+    assert "stolen0" in tab.text("#where-the-time-went")
+
+
+@pytest.mark.parametrize("scheme, page, running", [("light", "rgb(245, 245, 242)", "#0f9772"),
+                                                   ("dark", "rgb(17, 19, 21)", "#25b58d")])
+def test_the_timeline_paints_each_state_in_its_place(tab, scheme, page, running):
+    tab.show("report", saved_run(suspensions=[], activity={"lanes": ACTIVITY["lanes"]}),
+             scheme=scheme)
+    first_row, second_row = 81, 99
+    assert tab.each("body", "getComputedStyle(each).backgroundColor") == [page]
+    assert tab.evaluate(f"{COLOUR_AT}(0.19, {first_row + 4})") == running
+    assert tab.evaluate(f"{COLOUR_AT}(0.21, {first_row + 4})") == "#eda412"
+    assert tab.evaluate(f"{COLOUR_AT}(0.41, {first_row + 4})") == "#000000"
+    # In a mixed stretch the states share the height.
+    assert tab.evaluate(f"{COLOUR_AT}(0.05, {second_row + 14})") == running
+    assert tab.evaluate(f"{COLOUR_AT}(0.05, {second_row + 4})") == "#eda412"
+
+
+def test_the_timeline_works_from_the_keyboard(tab):
+    tab.show("report", saved_run())
+    readouts = []
+    for _ in range(6):
+        tab.type(".lanes", "ArrowDown")
+        readouts.append(tab.text(".readout"))
+    assert [readout.split(":")[0] for readout in readouts] == [
+        "suspended", "GC pauses", "phases", "phases", "make 10", "cc 11"]
+    assert "young, 5.00 ms from 70.0 ms" in readouts[1]
+    assert "Parse, 20.0 ms" in readouts[3]
+    assert "running 20.0 ms, queued 20.0 ms, blocked 60.0 ms" in readouts[4]
+    tab.type(".lanes", "ArrowUp", "+", "ArrowRight")
+    assert tab.text("#period") == "35.0 ms to 85.0 ms"
+    assert tab.text(".readout") == "make 10: queued 5.00 ms, blocked 45.0 ms in view"
+    tab.type(".lanes", "ArrowDown")
+    assert tab.text(".readout").startswith("ld 12: ")  # cc is gone by then
+    tab.type(".lanes", "0")
+    assert tab.text("#period") == "0 to 100 ms"
+
+
+def test_the_timeline_zooms_about_the_pointer_and_is_dragged(tab):
+    tab.show("report", saved_run(time=None))
+    box, = tab.boxes("canvas")
+    left, y = box["left"] + 190, box["top"] + 40
+    tab.call("Input.dispatchMouseEvent", type="mouseWheel", x=left, y=y, deltaX=0, deltaY=-100,
+             modifiers=2)
+    assert tab.text("#period") == "0 to 50.0 ms"
+    middle = (left + box["right"]) / 2
+    for kind, x in [("mousePressed", middle), ("mouseMoved", left), ("mouseReleased", left)]:
+        tab.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", buttons=1)
+    assert tab.text("#period") == "25.0 ms to 75.0 ms"
+
+
+def test_the_timeline_is_filtered_and_says_what_it_has_lost(tab):
+    tab.show("report", saved_run())
+    tab.type("input[type=search]", "C", "c")
+    tab.type(".lanes", "End")
+    assert tab.text(".readout").startswith("cc 11: ")
+    assert "lost resolution: for stretches of up to 10.0 ms" in tab.text("#resolution")
+    assert "3 of the shortest pauses are left out" in tab.text("#resolution")
+
+
+def test_the_process_tree_sorts_and_folds_from_the_keyboard(tab):
+    tab.show("report", saved_run())
+    assert tab.each(NAMES) == ["make", "cc", "ld"]
+    tab.type("[aria-label='Process tree'] th:nth-child(3) button", "Enter")
+    assert tab.each(NAMES) == ["make", "ld", "cc"]
+    tab.type("[aria-label='Under ld']", "Enter")
+    assert tab.each(NAMES) == ["make", "ld", "thread ld", "thread ld", "cc"]
+    tab.press("Enter")
+    assert tab.each(NAMES) == ["make", "ld", "cc"]
+
+
+def test_a_chain_of_5000_processes_is_shown_a_page_at_a_time(tab):
+    pids = range(1, 5001)
+    tab.show("report", saved_run(
+        processes=[process(pid, "sh", 1, parent=pid - 1 or None) for pid in pids],
+        activity={"lanes": [lane(pid, pid, "QRB", 1, 2, 3) for pid in pids]}))
+    assert len(tab.each(NAMES)) == 100
+    tab.type(".more:not([hidden])", "Enter")
+    assert len(tab.each(NAMES)) == 400
+    tab.type(".lanes", "End")
+    assert tab.text(".readout").startswith("sh 5000: running 2.00 ms")
+
+
+def test_each_worker_has_a_bar_and_an_absent_one_an_outline(tab):
+    tab.show("report", saved_run())
+    first, _, third = tab.boxes(".workers > *")
+    assert third["height"] / first["height"] == approx(0.25, abs=0.01)
+    assert tab.each(".workers > .absent", "each.title") == ["worker 1 took no part"]
+
+
+def test_the_shaded_tail_begins_at_the_percentile(tab):
+    latency("saved.json", range(1, 2001), "--percentile", "99")
+    tab.show("report", "saved.json")
+    grid = dict(zip(tab.each("svg text"), tab.boxes("svg .grid")))
+    assert tab.boxes(".tail")[0]["left"] == approx(grid["99%"]["left"], abs=1)
+    assert "tail mean 1.99 s" in tab.each("svg text")
+
+
+def test_pauses_and_heap_are_drawn_with_runs_end_to_end(tab):
+    points = [{"run": run, "start_ns": start * MS, "max_ns": pause * MS, "heap_after_bytes": 9}
+              for run, start, pause in [(1, 10, 1), (1, 20, 4), (2, 20, 2)]]
+    tab.show("report", save("gc.json", "gc", gc={"timeline": points}))
+    first, second, third = tab.boxes("[aria-label='Pauses over time'] line:not(.grid)")
+    assert third["left"] - second["left"] == approx(2 * (second["left"] - first["left"]), abs=1)
+    assert second["height"] == approx(4 * first["height"], abs=1)
+    assert tab.each("[aria-label='Heap over time'] polyline", "each.points.length") == [0, 3]
+
+
+def test_pauses_that_a_program_marked_are_charted_too(tab):
+    tab.show("report", saved_run(gc={"pauses": {"count": 1}}))
+    assert tab.each("[aria-label='Pauses over time'] title") == ["5.00 ms at 70.0 ms"]
+
+
+@pytest.mark.parametrize("gate, verdict", [("5%", "regression"), ("20%", "pass")])
+def test_the_interval_lies_on_its_side_of_the_threshold(tab, gate, verdict):
+    tab.show("compare", "--gate", gate, benchmarks("old.json", 100), benchmarks("new.json", 110),
+             status=None)
+    (interval,), (threshold,) = tab.boxes(".interval"), tab.boxes("#verdicts .dashed")
+    assert tab.text(".badge") == verdict
+    assert (interval["left"] > threshold["left"]) == (verdict == "regression")
+    assert (interval["right"] < threshold["left"]) == (verdict == "pass")
+
+
+def test_each_run_is_a_dot_on_both_clocks(tab):
+    tab.show("report", benchmarks("bench.json", 100))
+    places = tab.each("#benchmarks circle", "each.cx.baseVal.value")
+    assert len(places) == 20
+    assert min(places[:10]) > max(places[10:])  # wall is twice active
+
+
+def with_leaves(value, change):
+    if isinstance(value, dict):
+        return {key: with_leaves(member, change) for key, member in value.items()}
+    if isinstance(value, list):
+        return [with_leaves(member, change) for member in value]
+    return change(value)
+
+
+def report_with_everything():
+    make_inputs()
+    members = {}
+    for kind in ("compare", "merge", "gc", "trace", "latency"):
+        verb, *arguments = KINDS[kind][0]
+        found = json.loads(walltally(verb, "--json", "-", *arguments, status=None).stdout)
+        members.update({key: member for key, member in found.items() if member})
+    del members["format"], members["kind"]
+    return {**members, **RUN}
+
+
+def unfold(tab):
+    tab.each("details", "each.open = true")
+    tab.type(".lanes", "+", "ArrowDown", "End")
+
+
+def test_users_text_stays_text(tab):
+    text = "</script></pre><!--<b id=made>&amp; {{script}} \u2028\"'"
+    choices = {"both", "ns", "bytes", "count", "cpu", "unpaired", "inconclusive", "pass",
+               "regression"}
+    members = with_leaves(report_with_everything(), lambda leaf: (
+        leaf + text if isinstance(leaf, str) and leaf not in choices else leaf))
+    tab.show("report", save("run.json", "run", **members))
+    unfold(tab)
+    assert tab.each("#made") == []
+    assert tab.each(NAMES)[0] == "make" + text
+    assert tab.text(".diagnosis").startswith("Mostly ld." + text)
+    assert "</script></pre><!--<b id=made>&amp;" in tab.text("pre")
+
+
+def test_bytes_that_are_not_utf8_are_spelt_out(tab):
+    tab.show("run", "--collector", "none", "true", b"caf\xe9")
+    assert tab.text("h1") == r"true 'caf\xe9'"
+    Path("page.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_missing_and_absurd_figures_break_nothing(tab, seed):
+    choose = random.Random(seed).choice
+    members = with_leaves(report_with_everything(), lambda leaf: (
+        choose([leaf, None, 0, 2**63 - 1]) if type(leaf) in (int, float) else leaf))
+    tab.show("report", save("run.json", "run", **members))
+    unfold(tab)
+    assert len(tab.each("section")) == 10
+    assert not {"NaN", "undefined", "Infinity"} & set(tab.text("main *").split())
+
+
+def test_an_empty_report_shows_its_text(tab):
+    tab.show("report", save("run.json", "run"))
+    assert tab.each("#text", "each.open") == [True]
+
+
+def test_a_page_that_cannot_be_written_is_refused_before_the_run():
+    for options in (["--html", "no/page.html"], ["--html", "same", "--json", "same"]):
+        result = walltally("run", *options, "touch", "ran", status=125)
+        assert options[1] in result.stderr
+        assert not Path("ran").exists()

@@ -1,0 +1,235 @@
+/* The activity recorder, on made-up events: exact while it can be, and then bounded. */
+#include "support/unit.h"
+
+#include "account/activity.h"
+#include "base/random.h"
+
+#define START_NS (5 * SECOND)
+
+struct scene {
+	struct tasks tasks;
+	struct activity_recorder recorder;
+	struct report report;
+};
+
+static void observe(void *context, struct task *task, enum task_state old_state, int64_t time_ns,
+		    __attribute__((unused)) struct task *cause)
+{
+	struct scene *scene = context;
+
+	activity_observe(&scene->recorder, &scene->tasks, task, old_state, time_ns);
+}
+
+static void scene_open(struct scene *scene)
+{
+	*scene = (struct scene){ 0 };
+	tasks_init(&scene->tasks, START_NS, observe, scene);
+	tally_report_init(&scene->report, "run");
+}
+
+static void send(struct scene *scene, int64_t time_ns, enum event_kind kind, int32_t tid,
+		 enum leaving leaving)
+{
+	tasks_handle(&scene->tasks, &(struct event){ .time_ns = START_NS + time_ns,
+						     .kind = kind,
+						     .cpu = tid % 4,
+						     .tid = tid,
+						     .pid = tid,
+						     .leaving = leaving });
+}
+
+static const struct activity *scene_list(struct scene *scene, int64_t end_ns)
+{
+	struct report *report = &scene->report;
+
+	tasks_close(&scene->tasks, START_NS + end_ns);
+	report->processes = tally_arena_allocate(&report->arena, sizeof(*report->processes));
+	tasks_list(&scene->tasks, &report->arena, report->processes);
+	activity_list_tasks(&scene->recorder, &scene->tasks, report);
+	return report->activity;
+}
+
+static void scene_close(struct scene *scene)
+{
+	activity_release(&scene->recorder);
+	tasks_release(&scene->tasks);
+	tally_report_release(&scene->report);
+}
+
+static void assert_lane(const struct activity_lane *lane, int64_t start_ns, const char *states,
+			const int64_t *lengths_ns)
+{
+	assert_int_equal(lane->start_ns, start_ns);
+	assert_string_equal(lane->states, states);
+	assert_memory_equal(lane->lengths_ns.items, lengths_ns,
+			    lane->lengths_ns.count * sizeof(*lengths_ns));
+}
+
+static void live_briefly(struct scene *scene)
+{
+	send(scene, 10, EVENT_FORK, 1, 0);
+	send(scene, 12, EVENT_SWITCH_IN, 1, 0);
+	send(scene, 20, EVENT_SWITCH_OUT, 1, LEAVING_ASLEEP);
+	send(scene, 50, EVENT_WAKE, 1, 0);
+	send(scene, 53, EVENT_SWITCH_IN, 1, 0);
+}
+
+TEST(a_few_changes_are_all_kept)
+{
+	struct scene scene;
+	const struct activity *activity;
+
+	scene_open(&scene);
+	live_briefly(&scene);
+	activity = scene_list(&scene, 100);
+	assert_int_equal(activity->resolution_ns, 0);
+	assert_lane(activity->lanes.items, 10, "QRBQR", (int64_t[]){ 2, 8, 30, 3, 47 });
+	scene_close(&scene);
+}
+
+TEST(only_the_window_is_recorded)
+{
+	struct scene scene;
+
+	scene_open(&scene);
+	scene.tasks.from_ns = START_NS + 15;
+	scene.tasks.to_ns = START_NS + 51;
+	live_briefly(&scene);
+	assert_lane(scene_list(&scene, 100)->lanes.items, 0, "RBQ", (int64_t[]){ 5, 30, 1 });
+	scene_close(&scene);
+}
+
+TEST(a_forgotten_past_becomes_unknown)
+{
+	struct scene scene;
+
+	scene_open(&scene);
+	send(&scene, 10, EVENT_FORK, 1, 0);
+	send(&scene, 20, EVENT_SUSPEND, 1, 0);
+	task_forget_past(tasks_find(&scene.tasks, 1));
+	send(&scene, 30, EVENT_SWITCH_IN, 1, 0);
+	assert_lane(scene_list(&scene, 100)->lanes.items, 10, "UR", (int64_t[]){ 20, 70 });
+	scene_close(&scene);
+}
+
+/* Returns how many stretches the lane has. */
+static size_t assert_totals(const struct activity_lane *lane, const struct thread *thread,
+			    int64_t resolution_ns)
+{
+	int64_t totals_ns[ACTIVITY_STATES] = { 0 };
+	const int64_t expected_ns[] = { thread->cumulative_cpu_ns, thread->queued_ns,
+					thread->blocked_ns, thread->suspended_ns,
+					thread->unknown_ns };
+	struct activity_stretch stretch;
+	size_t stretches = 0;
+
+	for (size_t at = 0, before = 0; tally_activity_read(lane, &at, &stretch); before = at) {
+		assert_true(at - before == 1 || activity_stretch_ns(&stretch) <= resolution_ns);
+		for (int state = 0; state < ACTIVITY_STATES; state++)
+			totals_ns[state] += stretch.spent_ns[state];
+		stretches++;
+	}
+	assert_string_equal(lane->thread, thread->id);
+	assert_int_equal(lane->start_ns, thread->start_ns);
+	assert_memory_equal(totals_ns, expected_ns, sizeof(totals_ns));
+	return stretches;
+}
+
+TEST(many_changes_lose_resolution_and_keep_their_totals)
+{
+	static const enum event_kind kinds[] = { EVENT_SWITCH_IN, EVENT_SWITCH_OUT, EVENT_WAKE };
+	struct random random = { 7 };
+	struct scene scene;
+	const struct activity *activity;
+	int64_t now_ns = 1000;
+	size_t stretches = 0;
+
+	scene_open(&scene);
+	live_briefly(&scene);
+	for (int i = 0; i < 600000; i++)
+		send(&scene, now_ns += random_below(&random, 2000), kinds[random_below(&random, 3)],
+		     2 + 4 * (int32_t)random_below(&random, 20), (enum leaving)(i % 4));
+	activity = scene_list(&scene, now_ns);
+	assert_int_equal(activity->lanes.count, 21);
+	for (size_t i = 0; i < activity->lanes.count; i++)
+		stretches += assert_totals(&activity->lanes.items[i],
+					   scene.report.processes->items[i].threads.items,
+					   activity->resolution_ns);
+	assert_between((int64_t)stretches, ACTIVITY_MOST_STRETCHES / 4,
+		       ACTIVITY_MOST_STRETCHES + 42);
+	assert_between(activity->resolution_ns, 1, now_ns / 500);
+	/* The long stretch of the quiet thread still begins where it did. */
+	assert_lane(activity->lanes.items, 10, "RqbR", (int64_t[]){ 8, 5, 30, now_ns - 53 });
+	scene_close(&scene);
+}
+
+TEST(polled_intervals_are_mixed_unless_one_state_fills_them)
+{
+	static const struct activity_interval intervals[] = {
+		{ 100, 110, 4, 7 }, { 110, 120, 0, 0 }, { 120, 130, 0, 0 },
+		{ 135, 140, 9, 2 }, { 140, 140, 1, 1 },
+	};
+	struct scene scene;
+
+	scene_open(&scene);
+	for (size_t i = 0; i < COUNT_OF(intervals); i++)
+		activity_sample(&scene.recorder, &scene, intervals[i]);
+	activity_list_thread(&scene.recorder, &scene, "1", 90, &scene.report);
+	assert_lane(scene.report.activity->lanes.items, 10, "RqbBUR",
+		    (int64_t[]){ 4, 3, 3, 20, 5, 5 });
+	assert_int_equal(scene.report.activity->resolution_ns, 10);
+	scene_close(&scene);
+}
+
+TEST(lanes_leave_with_their_threads)
+{
+	struct scene scene;
+
+	scene_open(&scene);
+	send(&scene, 1, EVENT_FORK, 1, 0);
+	send(&scene, 2, EVENT_FORK, 2, 0);
+	scene_list(&scene, 10);
+	scene.report.processes->items[0].threads.count = 0;
+	activity_prune(&scene.report);
+	assert_int_equal(scene.report.activity->lanes.count, 1);
+	assert_lane(scene.report.activity->lanes.items, 2, "Q", (int64_t[]){ 8 });
+	scene_close(&scene);
+}
+
+TEST(the_longest_spans_are_kept_in_order_of_time)
+{
+	const struct activity_spans *pauses;
+	struct report report;
+
+	tally_report_init(&report, "run");
+	for (int64_t batch = 0; batch < 2; batch++) {
+		activity_span_list spans = { 0 };
+
+		for (int64_t i = batch; i < 2 * (int64_t)ACTIVITY_MOST_SPANS; i += 2)
+			*LIST_ADD(&spans) =
+				(struct activity_span){ .start_ns = SECOND - i, .length_ns = i };
+		activity_place_pauses(&report, &spans);
+	}
+	pauses = &report.activity->pauses;
+	assert_int_equal(pauses->left_out, ACTIVITY_MOST_SPANS);
+	assert_int_equal(pauses->longest.count, ACTIVITY_MOST_SPANS);
+	assert_int_equal(pauses->longest.items[0].length_ns, 2 * ACTIVITY_MOST_SPANS - 1);
+	assert_int_equal(pauses->longest.items[ACTIVITY_MOST_SPANS - 1].length_ns,
+			 ACTIVITY_MOST_SPANS);
+	tally_report_release(&report);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_few_changes_are_all_kept),
+		cmocka_unit_test(only_the_window_is_recorded),
+		cmocka_unit_test(a_forgotten_past_becomes_unknown),
+		cmocka_unit_test(many_changes_lose_resolution_and_keep_their_totals),
+		cmocka_unit_test(polled_intervals_are_mixed_unless_one_state_fills_them),
+		cmocka_unit_test(lanes_leave_with_their_threads),
+		cmocka_unit_test(the_longest_spans_are_kept_in_order_of_time),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
