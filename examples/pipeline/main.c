@@ -12,19 +12,21 @@
 #include <walltally.h>
 
 enum {
-	THREADS = 4,
+	MOST_THREADS = 8,
 	TOKENS = 1 << 17,
+	BATCH_TOKENS = 256,
 	TOKEN_LETTERS = 400,
 	IDENTIFIERS = 4096,
 	EMIT_PASSES = 6,
 };
 
-struct job {
-	pthread_t thread;
+/* Its workers claim the tokens a batch at a time. */
+struct stage {
 	void (*handle)(int token);
-	tally_span stage;
+	tally_span span;
 	tally_phase *share;
-	unsigned number;
+	atomic_uint workers;
+	atomic_int next_token;
 };
 
 static uint32_t identifiers[TOKENS];
@@ -59,7 +61,7 @@ static void lock_table(void)
 	if (atomic_exchange(&table.locked, true)) {
 		waiting = tally_lock_waiting();
 		while (table.locked || atomic_exchange(&table.locked, true))
-			sched_yield();
+			continue;
 	}
 	tally_lock_acquired(table.lock_name, waiting);
 }
@@ -99,38 +101,47 @@ static uint32_t emit(void)
 	return checksum;
 }
 
-static void *do_share(void *own_job)
+static void *do_share(void *shared_stage)
 {
-	const struct job *job = own_job;
-	tally_span span = tally_worker_begin(job->stage, job->share, job->number);
-	int first = (int)job->number * (TOKENS / THREADS);
+	struct stage *stage = shared_stage;
+	tally_span span = tally_worker_begin(stage->span, stage->share, stage->workers++);
+	int first;
 
-	for (int token = first; token < first + TOKENS / THREADS; token++)
-		job->handle(token);
+	while ((first = atomic_fetch_add(&stage->next_token, BATCH_TOKENS)) < TOKENS)
+		for (int token = first; token < first + BATCH_TOKENS; token++)
+			stage->handle(token);
 	tally_end(span);
 	return NULL;
+}
+
+/* One for each CPU that the process may use, but at least two, or no lock would be contended. */
+static int thread_count(void)
+{
+	cpu_set_t cpus;
+	int count = sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) : 0;
+
+	if (count < 2)
+		return 2;
+	return count < MOST_THREADS ? count : MOST_THREADS;
 }
 
 /* A measured phase takes a snapshot at each end, which is what the diagnosis rests on. */
 static void run_on_all_threads(const char *name, const char *share_name, void (*handle)(int token))
 {
-	tally_span stage = tally_begin(tally_phase_measured(name));
-	tally_phase *share = tally_phase_named(share_name);
-	struct job jobs[THREADS];
+	struct stage stage = { .handle = handle, .share = tally_phase_named(share_name) };
+	pthread_t helpers[MOST_THREADS];
+	int helper_count = thread_count() - 1;
 
-	for (unsigned i = 0; i < THREADS; i++) {
-		jobs[i] = (struct job){
-			.handle = handle, .stage = stage, .share = share, .number = i
-		};
-		if (i > 0 && pthread_create(&jobs[i].thread, NULL, do_share, &jobs[i]) != 0) {
+	stage.span = tally_begin(tally_phase_measured(name));
+	for (int i = 0; i < helper_count; i++)
+		if (pthread_create(&helpers[i], NULL, do_share, &stage) != 0) {
 			fputs("cannot start a thread\n", stderr);
 			exit(EXIT_FAILURE);
 		}
-	}
-	do_share(&jobs[0]);
-	for (unsigned i = 1; i < THREADS; i++)
-		pthread_join(jobs[i].thread, NULL);
-	tally_end(stage);
+	do_share(&stage);
+	for (int i = 0; i < helper_count; i++)
+		pthread_join(helpers[i], NULL);
+	tally_end(stage.span);
 }
 
 int main(void)
