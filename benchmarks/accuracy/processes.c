@@ -111,3 +111,32 @@ void shape_pipeline(void)
 		   200 * MICROSECOND);
 	wait_for_all();
 }
+
+void shape_ring(void)
+{
+	struct pipe_ends pipes[3] = { open_pipe(), open_pipe(), open_pipe() };
+
+	pass_along((struct pipe_ends){ NO_PIPE, pipes[0].to }, 1, 1, 0);
+	for (int i = 0; i < 3; i++)
+		start_stage((struct pipe_ends){ pipes[i].from, pipes[(i + 1) % 3].to }, 1, 400,
+			    250 * MICROSECOND);
+	wait_for_all();
+}
+
+/* As sort does: it reads everything, and only then has much to do. */
+void shape_gather(void)
+{
+	struct pipe_ends ends = open_pipe();
+
+	start_stage((struct pipe_ends){ NO_PIPE, ends.to }, BLOCK_BYTES, BLOCKS, 600 * MICROSECOND);
+	pass_along((struct pipe_ends){ ends.from, NO_PIPE }, BLOCK_BYTES, BLOCKS, 100 * MICROSECOND);
+	work(120 * MILLISECOND);
+	wait_for_all();
+}
+
+void shape_sleeper(void)
+{
+	start_job(200 * MILLISECOND);
+	nap(300 * MILLISECOND);
+	wait_for_all();
+}

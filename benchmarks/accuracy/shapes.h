@@ -21,8 +21,16 @@ void shape_relay(void);
 void shape_queue(void);
 void shape_pairs(void);
 void shape_poller(void);
+void shape_hot_lock(void);
+void shape_fork_join(void);
+void shape_buffer(void);
+void shape_nappers(void);
+void shape_crowd(void);
 
 void shape_chain(void);
 void shape_pingpong(void);
 void shape_pool(void);
 void shape_pipeline(void);
+void shape_ring(void);
+void shape_gather(void);
+void shape_sleeper(void);

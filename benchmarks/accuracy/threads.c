@@ -165,3 +165,79 @@ void shape_poller(void)
 {
 	in_parallel(2, work_or_poll);
 }
+
+static void work_mostly_in_lock(int number)
+{
+	(void)number;
+	for (int round = 0; round < 150; round++) {
+		work(100 * MICROSECOND);
+		pthread_mutex_lock(&lock);
+		work(900 * MICROSECOND);
+		pthread_mutex_unlock(&lock);
+	}
+}
+
+void shape_hot_lock(void)
+{
+	in_parallel(2, work_mostly_in_lock);
+}
+
+static void work_in_proportion(int number)
+{
+	work(MILLISECOND * 5 * (number + 1));
+}
+
+void shape_fork_join(void)
+{
+	for (int round = 0; round < 10; round++) {
+		work(10 * MILLISECOND);
+		in_parallel(3, work_in_proportion);
+	}
+}
+
+static void produce_or_consume(int number)
+{
+	const int capacity = 4;
+
+	for (int item = 0; item < 150; item++) {
+		work(number ? 2 * MILLISECOND : MILLISECOND);
+		pthread_mutex_lock(&lock);
+		while (turn == (number ? 0 : capacity))
+			pthread_cond_wait(&turn_changed, &lock);
+		turn += number ? -1 : 1;
+		pthread_cond_signal(&turn_changed);
+		pthread_mutex_unlock(&lock);
+	}
+}
+
+void shape_buffer(void)
+{
+	in_parallel(2, produce_or_consume);
+}
+
+static void work_and_nap(int number)
+{
+	for (int round = 0; round < 40; round++) {
+		work(varied(4 * round + number, MILLISECOND, 3 * MILLISECOND));
+		nap(5 * MILLISECOND);
+	}
+}
+
+void shape_nappers(void)
+{
+	in_parallel(4, work_and_nap);
+}
+
+static void meet_often(int number)
+{
+	(void)number;
+	for (int round = 0; round < 50; round++) {
+		work(3 * MILLISECOND);
+		pthread_barrier_wait(&barrier);
+	}
+}
+
+void shape_crowd(void)
+{
+	in_parallel(4, meet_often);
+}
