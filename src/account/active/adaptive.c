@@ -61,16 +61,29 @@ void adaptive_note_sibling_wake(const struct script *script, struct step *step,
 	strand->lock_waits += strand->has_woken_a_sibling && 3 * wait_ns < strand->burst_ns;
 }
 
-/* A thread that others wake is never woken while they are all off their CPUs. */
+/* People choose round timeouts, and the kernel adds a little slack. */
+bool is_round_sleep(int64_t slept_ns)
+{
+	if (slept_ns >= 10 * MILLISECOND)
+		return slept_ns % (10 * MILLISECOND) < 300 * MICROSECOND;
+	return slept_ns > MILLISECOND && slept_ns % MILLISECOND > 40 * MICROSECOND &&
+	       slept_ns % MILLISECOND < 140 * MICROSECOND;
+}
+
+/* Timers fire while the other threads are off their CPUs as often as chance has it; threads don't.
+ */
 bool step_is_timed(const struct step *step, bool strict)
 {
 	const struct strand *strand = step->strand;
+	double lone = (double)strand->lone_wakes;
 
 	if (step->cue != CUE_GUESS)
 		return step->cue == CUE_TIMER;
-	if (strict)
-		return strand->guessed_wakes < 4 || 8 * strand->lone_wakes >= strand->guessed_wakes;
-	return 4 * strand->lone_wakes >= strand->guessed_wakes;
+	if ((strand->round_sleeps && 2 * strand->round_sleeps >= strand->disturbed_sleeps) ||
+	    (strict && strand->guessed_wakes < 4))
+		return true;
+	return lone > (strict ? 0.25 : 0.45) * strand->chance_lone_wakes &&
+	       lone > (strict ? 0.05 : 0.08) * (double)strand->guessed_wakes;
 }
 
 /* Adds a timed sleep, and says whether the chain can go on after the work that follows it. */
@@ -131,7 +144,10 @@ static bool leads_to_exit(const struct script *script, const struct step *step)
 /* The timeouts of a wait that another thread has now cut short, or ended with the process. */
 static bool were_timeouts(const struct script *script, struct chain chain, const struct step *woken)
 {
-	return chain.length > 0 && (chain.length > 1 || leads_to_exit(script, woken)) &&
+	const struct step *cause = step_at(script, woken->cause);
+	bool is_shutdown = cause && cause->strand && leads_to_exit(script, woken);
+
+	return (chain.length > 1 || (chain.length == 1 && is_shutdown)) &&
 	       2 * woken->slept_ns <= 3 * chain.longest_ns;
 }
 

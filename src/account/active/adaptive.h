@@ -18,5 +18,7 @@ void adaptive_note_sibling_wake(const struct script *script, struct step *step,
 /* Before a replay: takes halts out of the sleeps, and marks the sleeps that only fill time. */
 void adaptive_mark_sleeps(struct script *script, const halt_list *halts);
 
+bool is_round_sleep(int64_t slept_ns);
+
 /* Whether a step waits for a time, rather than for its cause. A strict replay doubts guesses. */
 bool step_is_timed(const struct step *step, bool strict);

@@ -4,10 +4,6 @@
 #include "account/active/adaptive.h"
 #include "account/active/replay.h"
 
-/* What bringing a CPU out of idle usually takes, and can take. A crowded run never pays it. */
-#define USUAL_WAKE_NS (10 * MICROSECOND)
-#define SLOW_WAKE_NS (60 * MICROSECOND)
-
 /* What refilling its caches can cost a thread after a preemption, and after a long wait. */
 #define REFILL_NS (20 * MICROSECOND)
 #define COLD_START_NS (600 * MICROSECOND)
@@ -39,8 +35,8 @@ static int64_t short_ns(const struct shortfall *shortfall)
 void delay_add_act(struct delay *delay, struct script *script, const struct demand *demand,
 		   const struct evidence *evidence, bool is_last)
 {
-	const struct stage likely = { demand->cpus, is_last, false, USUAL_WAKE_NS };
-	const struct stage strict = { demand->cpus, is_last, true, SLOW_WAKE_NS };
+	const struct stage likely = { demand->cpus, is_last, .strict = false };
+	const struct stage strict = { demand->cpus, is_last, .strict = true };
 	int64_t length_ns = demand->now_ns - script->start_ns;
 	int64_t most_ns = short_ns(&demand->shortfall) - short_ns(&delay->shortfall);
 	halt_list still = { 0 };

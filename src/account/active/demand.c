@@ -29,6 +29,7 @@ static void accrue(struct demand *demand, int64_t until_ns, bool idle_wake)
 				.lost_ns = lost_ns,
 			});
 	demand->cpu_ns += demand->running * span_ns;
+	demand->vacant_ns += demand->running ? 0 : span_ns;
 
 	shortfall->certain_ns += certain * span_ns;
 	shortfall->possible_ns += possible * span_ns;

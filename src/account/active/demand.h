@@ -22,7 +22,8 @@ struct demand {
 	int cpus;
 	int foreign_cpus; /* or NOBODY */
 	int64_t now_ns;
-	int64_t cpu_ns; /* that it has had so far */
+	int64_t cpu_ns;	   /* that it has had so far */
+	int64_t vacant_ns; /* in which it had none */
 	struct shortfall shortfall;
 
 	int running;

@@ -1,6 +1,9 @@
 /* In each interval, active = idle + cpu / the number of threads that could have run at once. */
 #include "account/active/intervals.h"
 
+/* What each turn may cost on a quiet machine, whose CPUs have to be brought out of idle. */
+#define WAKE_NS (15 * MICROSECOND)
+
 void interval_absorb(struct interval *interval, const struct interval *next)
 {
 	interval->end_ns = next->end_ns;
@@ -12,6 +15,9 @@ void interval_absorb(struct interval *interval, const struct interval *next)
 	interval->catch_up_ns += next->catch_up_ns;
 	interval->company_ns += next->company_ns;
 	interval->churned_ns += next->churned_ns;
+	interval->paced_ns += next->paced_ns;
+	interval->lulls += next->lulls;
+	interval->turns += next->turns;
 }
 
 static double within(double value, double low, double high)
@@ -36,28 +42,33 @@ struct parallelism {
  * hand over looks parallel, and the rarer the overlap, the likelier it is that. And threads that
  * come and go together are often found after the first of them has finished.
  */
-static struct parallelism parallelism_of(const struct interval *interval, int cpus)
+static struct parallelism parallelism_of(const struct interval *interval,
+					 const struct interval *all, int cpus)
 {
+	double usually_relayed = per_busy(all, all->relayed_ns);
 	double apparent = within(per_busy(interval, interval->runnable_ns), 1, cpus);
 	double relayed = per_busy(interval, interval->relayed_ns);
 	double churned = within(per_busy(interval, interval->churned_ns), 0, 1);
 	double company = within(per_busy(interval, interval->company_ns) + churned, apparent, cpus);
 	double overlap = within(apparent - 1, 0, 1);
 	double illusion = relayed * relayed * (1 - churned) * overlap * (1 - overlap * overlap);
-	double doubt = within(1.5 * relayed + 0.25 * churned, 0, 1);
+	double doubt = within(
+		1.2 * relayed + 1.5 * usually_relayed * usually_relayed + 0.25 * churned, 0, 1);
 	double likely = apparent - illusion + churned * overlap * (company - apparent);
 
 	return (struct parallelism){
-		.fewest = within(apparent - 0.75 * doubt * (apparent - 1), 1, likely),
+		.fewest = within(apparent - doubt * (0.5 + 0.8 * usually_relayed) * (apparent - 1),
+				 1, likely),
 		.likely = likely,
 		.most = within(apparent + 0.8 * (company - apparent), likely, cpus),
 	};
 }
 
 /* How long the interval's work takes on free CPUs. */
-static struct estimate working_time(const struct interval *interval, int64_t cpu_ns, int cpus)
+static struct estimate working_time(const struct interval *interval, const struct interval *all,
+				    int64_t cpu_ns, int cpus)
 {
-	struct parallelism parallelism = parallelism_of(interval, cpus);
+	struct parallelism parallelism = parallelism_of(interval, all, cpus);
 	int64_t catch_up_ns = interval->catch_up_ns;
 
 	return (struct estimate){
@@ -66,6 +77,23 @@ static struct estimate working_time(const struct interval *interval, int64_t cpu
 		.high_ns =
 			(int64_t)((double)cpu_ns / parallelism.fewest) + greatest(catch_up_ns, 0),
 	};
+}
+
+/*
+ * Threads that wake each other are never all asleep. If they sometimes are, timers or devices wake
+ * them, and each needs its own work and sleep however many CPUs there are.
+ */
+static struct estimate paced(struct estimate working, const struct interval *interval,
+			     const struct interval *all)
+{
+	int64_t more_ns = greatest(interval->paced_ns - working.likely_ns, 0);
+
+	if (all->lulls > 0)
+		working.high_ns = greatest(working.high_ns, interval->paced_ns);
+	if (all->lulls > 1)
+		working.likely_ns += more_ns;
+	working.high_ns += interval->turns * WAKE_NS;
+	return working;
 }
 
 /* In an interval that holds a halt, the program did its work before that. */
@@ -118,7 +146,8 @@ void intervals_conclude(const struct interval *intervals, size_t count, int cpus
 	     interval++) {
 		int64_t cpu_ns =
 			interval->cpu_ns + scale(missing_ns, interval->unseen_ns, all.unseen_ns);
-		struct estimate working = working_time(interval, cpu_ns, cpus);
+		struct estimate working =
+			paced(working_time(interval, &all, cpu_ns, cpus), interval, &all);
 		int64_t lost_ns = interval->busy_ns - working.likely_ns;
 
 		evidence->delay.low_ns += interval->busy_ns - working.high_ns;

@@ -9,6 +9,9 @@
 /* Less sleep than this in an interval is the error of reading counters one after another. */
 #define NOISE_NS (20 * MICROSECOND)
 
+/* In an interval this long we were held up ourselves, most likely behind the program. */
+#define HELD_UP_NS (30 * MILLISECOND)
+
 /* A thread whose turns on a CPU are shorter than this is only looking at something. */
 #define GLANCE_NS (100 * MICROSECOND)
 
@@ -43,6 +46,9 @@ struct tally {
 
 	int64_t glancing_ns; /* runnable time of threads that never do much: they add no parallelism
 			      */
+	int64_t longest_ns;  /* that any one thread was runnable */
+	int64_t paced_ns;    /* the workers' time less their waits */
+	struct vigil rest;   /* the longest sleep that ended in it */
 	int workers;	     /* those that did real work */
 	int sleepers;	     /* those of them that also slept */
 	int64_t stirred_ns;  /* the latest of the runners', before this interval */
@@ -87,8 +93,13 @@ static void tally_thread(const struct polls *polls, struct tally *tally,
 		tally->glancing_ns += runnable_ns;
 	else
 		tally->interval.runnable_ns += runnable_ns;
+	tally->longest_ns = greatest(tally->longest_ns, runnable_ns);
+	if (tally->start_ns - history->stirred_ns > tally->rest.until_ns - tally->rest.since_ns)
+		tally->rest = (struct vigil){ history->stirred_ns, tally->start_ns };
 	tally->workers += cpu_ns >= REAL_WORK_NS;
-	tally->sleepers += cpu_ns >= REAL_WORK_NS && blocked_ns > NOISE_NS;
+	tally->sleepers += cpu_ns >= REAL_WORK_NS && blocked_ns > NOISE_NS &&
+			   poll > history->first_poll && poll < history->last_poll;
+	tally->paced_ns += cpu_ns >= REAL_WORK_NS ? cpu_ns + blocked_ns : 0;
 
 	tally->stirred_ns = greatest(tally->stirred_ns, history->stirred_ns);
 	if (cpu_ns >= REAL_WORK_NS || !near_a_halt(&polls->evidence->halts, tally->interval.end_ns))
@@ -108,6 +119,8 @@ static void allow_for_churn(struct polls *polls, struct tally *tally, int64_t po
 
 	if (2 * awake_ns < length_ns)
 		awake_ns = least(length_ns, awake_ns + 2 * MILLISECOND);
+	if (awake_ns > HELD_UP_NS && before + after > 0)
+		before = after = (int)greatest(before, after);
 	/* One count is a poor guide to how many run at once, so that is smoothed over several. */
 	if (after > 0)
 		polls->crew += (after - polls->crew) / (polls->crew < 1 ? 1 : 4);
@@ -173,6 +186,44 @@ static void book_catch_up(struct polls *polls, struct interval *interval)
 		polls->catch_up_ns = 0;
 }
 
+/* Threads are taken to have been runnable in turn, except around a halt, which holds them all. */
+static int64_t busy_time(const struct polls *polls, const struct tally *tally)
+{
+	const struct interval *interval = &tally->interval;
+	int64_t length_ns = interval->end_ns - tally->start_ns;
+	int64_t busy_ns = least(interval->runnable_ns + tally->glancing_ns, length_ns);
+
+	if (2 * halted_between(&polls->evidence->halts, tally->start_ns, interval->end_ns) >
+	    length_ns)
+		return least(busy_ns, greatest(tally->longest_ns + interval->unseen_ns,
+					       interval->cpu_ns / polls->cpus));
+	return busy_ns;
+}
+
+/* A sleep that ends while no thread stops or comes or goes may well have been a timer's. */
+static void note_rest(struct polls *polls, const struct tally *tally, bool churned)
+{
+	const struct vigil *longest = &polls->longest_rest;
+
+	if (!churned && !tally->sleepers &&
+	    tally->rest.until_ns - tally->rest.since_ns > longest->until_ns - longest->since_ns)
+		polls->longest_rest = tally->rest;
+}
+
+static void note_relay(struct tally *tally, const struct poll_record *record)
+{
+	struct interval *interval = &tally->interval;
+	int64_t idle_ns = interval->end_ns - tally->start_ns - interval->busy_ns;
+
+	interval->turns = record->turns;
+	interval->company_ns = tally->workers * interval->busy_ns;
+	if (tally->workers < 2 || !tally->sleepers)
+		return;
+	interval->relayed_ns = scale(interval->busy_ns, tally->sleepers, tally->workers);
+	interval->paced_ns = greatest(tally->paced_ns / tally->workers - idle_ns, 0);
+	interval->lulls = !record->runnable && !record->churned;
+}
+
 static void halve(struct polls *polls)
 {
 	struct interval *intervals = polls->intervals.items;
@@ -223,14 +274,12 @@ static void settle_interval(struct polls *polls)
 	follow_leads(polls, &tally, poll);
 	if (record->churned)
 		allow_for_churn(polls, &tally, poll);
-	tally.interval.busy_ns = least(tally.interval.runnable_ns + tally.glancing_ns,
-				       record->time_ns - tally.start_ns);
+	tally.interval.busy_ns = busy_time(polls, &tally);
 	tally.interval.runnable_ns = greatest(tally.interval.runnable_ns, tally.interval.busy_ns);
-	tally.interval.company_ns = tally.workers * tally.interval.busy_ns;
-	if (tally.workers > 1)
-		tally.interval.relayed_ns =
-			scale(tally.interval.busy_ns, tally.sleepers, tally.workers);
+
+	note_relay(&tally, record);
 	book_catch_up(polls, &tally.interval);
+	note_rest(polls, &tally, record->churned);
 	watch_for_vigil(polls, &tally, record->churned);
 	if (polls->intervals.count == MOST_INTERVALS)
 		halve(polls);
@@ -287,6 +336,7 @@ void polls_see(struct polls *polls, struct polled_thread *thread, struct thread_
 	history->unbooked_ns[slot(now)] = unbooked_ns;
 	history->cpu_ns[slot(now)] = poll.cpu_ns;
 	history->last_poll = now;
+	record->turns += poll.turns - known_or_zero(history->turns);
 	history->turns = poll.turns;
 	history->was_runnable = poll.runnable;
 	record->runnable += poll.runnable;
@@ -302,11 +352,19 @@ void polls_end(struct polls *polls, bool churned)
 
 void polls_finish(struct polls *polls)
 {
+	const struct vigil *rest = &polls->longest_rest;
+
 	while (polls->settled < polls->count)
 		settle_interval(polls);
 	polls->evidence->on_cpu_ns = UNKNOWN;
 	intervals_conclude(polls->intervals.items, polls->intervals.count, polls->cpus,
 			   polls->evidence);
+	/* If it was, the run could not have ended before it did. */
+	polls->evidence->delay.low_ns = greatest(
+		polls->evidence->delay.low_ns -
+			timeline_between(&polls->evidence->timeline, rest->since_ns, rest->until_ns)
+				.lost_ns,
+		0);
 }
 
 void polls_release(struct polls *polls)

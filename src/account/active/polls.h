@@ -32,8 +32,9 @@ struct thread_poll {
 
 struct poll_record {
 	int64_t time_ns;
-	int runnable; /* threads found in that state */
-	bool churned; /* threads may have started or ended since the poll before */
+	int64_t turns; /* that threads have had since the poll before */
+	int runnable;  /* threads found in that state */
+	bool churned;  /* threads may have started or ended since the poll before */
 };
 
 /* A zeroed one with the evidence and the CPUs is ready. */
@@ -49,6 +50,7 @@ struct polls {
 	LIST(struct polled_thread *) threads; /* those with a history */
 	LIST(struct interval) intervals;
 	double crew; /* how many threads are runnable while they come and go */
+	struct vigil longest_rest;
 	bool was_idle;
 	int64_t catch_up_ns; /* not yet booked */
 };

@@ -5,6 +5,10 @@
 
 #define NOT_YET (-1)
 
+/* What bringing a CPU out of idle usually takes, and can take. A crowded run never pays it. */
+#define USUAL_WAKE_NS (20 * MICROSECOND)
+#define SLOW_WAKE_NS (60 * MICROSECOND)
+
 struct entry {
 	int64_t key;
 	struct strand *strand;
@@ -88,6 +92,12 @@ static struct step *obstacle_to(const struct player *player, const struct step *
 	return NULL;
 }
 
+/* The scheduler keeps a thread with little to do on its waker's CPU, which is already awake. */
+static int64_t wake_latency_ns(const struct player *player, const struct step *step)
+{
+	return player->stage.strict ? SLOW_WAKE_NS : least(USUAL_WAKE_NS, step->work_ns / 16);
+}
+
 static int64_t start_of(const struct player *player, const struct step *step)
 {
 	const struct step *cause = step_at(player->script, cause_of(player, step));
@@ -101,7 +111,7 @@ static int64_t start_of(const struct player *player, const struct step *step)
 		start_ns = greatest(start_ns,
 				    step->strand->ready_ns + step->slept_ns + step->latency_ns);
 	if (start_ns > step->strand->ready_ns && player->working.count < (size_t)player->stage.cpus)
-		start_ns += player->stage.wake_latency_ns;
+		start_ns += wake_latency_ns(player, step);
 	return start_ns;
 }
 
@@ -158,11 +168,20 @@ static void end_step(struct player *player, struct strand *strand)
 		approach_step(player, strand);
 }
 
+/* A real scheduler may not even things out: three threads on two CPUs can each go as if four. */
+static int64_t sharers_of_cpus(const struct player *player)
+{
+	const int64_t cpus = player->stage.cpus;
+	int64_t sharers = greatest((int64_t)player->working.count, cpus);
+
+	return player->stage.strict && sharers % cpus ? sharers + 1 : sharers;
+}
+
 /* Moves on to the next end of a step or of a sleep, and handles it. */
 static void advance(struct player *player)
 {
 	const int64_t cpus = player->stage.cpus;
-	int64_t sharers = greatest((int64_t)player->working.count, cpus);
+	int64_t sharers = sharers_of_cpus(player);
 	int64_t wake_ns = player->sleeping.count ? player->sleeping.items[0].key : INT64_MAX;
 	int64_t needed_ns =
 		player->working.count ? player->working.items[0].key - player->service_ns : 0;

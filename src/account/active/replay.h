@@ -5,9 +5,8 @@
 
 struct stage {
 	int cpus;
-	bool is_last_act;	 /* which ends with the command's process, whoever else goes on */
-	bool strict;		 /* keeps every dependency that there is any sign of */
-	int64_t wake_latency_ns; /* of a CPU that has to be brought out of idle */
+	bool is_last_act; /* which ends with the command's process, whoever else goes on */
+	bool strict;	  /* keeps every dependency that there is any sign of */
 };
 
 /* How long the act takes. */

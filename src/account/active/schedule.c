@@ -23,6 +23,8 @@ struct follower {
 	struct task *creator;
 	struct task *last_exited; /* of its children */
 	int64_t woken_ns;
+	int64_t vacant_ns;  /* the demand's, when it went to sleep */
+	int64_t share_ns;   /* likewise */
 	int32_t cpu;	    /* on which the demand counts it */
 	int64_t counted_ns; /* its work up to here is in the script */
 };
@@ -100,6 +102,26 @@ static struct task *guess_waker(const struct schedule *schedule, const struct ta
 	return ago_ns < (leaver->state == TASK_DEAD ? EXIT_WAIT_NS : RECENT_NS) ? leaver : NULL;
 }
 
+/* With nobody on a CPU, it was a timer, or else the time of the wake-up is a little out. */
+static struct task *guess_waking(const struct schedule *schedule, const struct task *woken,
+				 int64_t time_ns, struct waking *waking)
+{
+	struct task *waker = guess_waker(schedule, woken, time_ns);
+	struct task *leaver = schedule->last_to_leave;
+
+	waking->is_lone = !waker;
+	waking->was_disturbed =
+		schedule->demand.shortfall.share_ns - follower_of(woken)->share_ns > REAL_WORK_NS;
+	if (time_ns > woken->since_ns)
+		waking->chance_of_lone =
+			ratio(schedule->demand.vacant_ns - follower_of(woken)->vacant_ns,
+			      time_ns - woken->since_ns);
+	if (!waker && schedule->demand.queued && leaver && leaver->state != TASK_DEAD &&
+	    leaver->since_ns > woken->since_ns)
+		return leaver;
+	return waker;
+}
+
 static void note_wake(struct schedule *schedule, struct task *task, struct task *waker,
 		      int64_t time_ns)
 {
@@ -107,7 +129,7 @@ static void note_wake(struct schedule *schedule, struct task *task, struct task 
 	bool idle = !schedule->demand.running && !schedule->demand.queued;
 
 	if (schedule->waker_is_guessed && !waker)
-		waker = guess_waker(schedule, task, time_ns);
+		waker = guess_waking(schedule, task, time_ns, &waking);
 	if (waker && waker->state == TASK_DEAD) {
 		waking.latency_ns = least(time_ns - waker->since_ns, EXIT_WORK_NS);
 		schedule->disturbance.unmeasured_sleep_ns +=
@@ -140,6 +162,8 @@ static void enter_state(struct schedule *schedule, struct task *task, int64_t ti
 		if (follower->creator)
 			follower_of(follower->creator)->last_exited = task;
 	} else if (is_blocked(task->state)) {
+		follower->vacant_ns = schedule->demand.vacant_ns;
+		follower->share_ns = schedule->demand.shortfall.share_ns;
 		script_sleep(&schedule->script, &follower->strand, time_ns);
 		vigilance_sleep(&follower->vigilance, schedule->evidence, time_ns);
 	}

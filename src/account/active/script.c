@@ -211,8 +211,13 @@ void script_wake(struct script *script, struct strand *strand, struct waking wak
 	step->slept_ns = time_ns - greatest(strand->asleep_ns, script->start_ns);
 
 	strand->wakes++;
-	strand->guessed_wakes += waking.cue == CUE_GUESS;
-	strand->lone_wakes += waking.cue == CUE_GUESS && !waker;
+	if (waking.cue == CUE_GUESS) {
+		strand->guessed_wakes++;
+		strand->lone_wakes += waking.is_lone;
+		strand->disturbed_sleeps += waking.was_disturbed;
+		strand->round_sleeps += waking.was_disturbed && is_round_sleep(step->slept_ns);
+		strand->chance_lone_wakes += waking.chance_of_lone;
+	}
 	if (waking.from_sibling)
 		adaptive_note_sibling_wake(script, step, waker);
 	strand->asleep_ns = 0;

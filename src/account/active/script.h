@@ -50,10 +50,13 @@ struct strand {
 	bool is_commands; /* in the command's own process, whose exit ends the run */
 
 	/* Its habits, over the whole run. */
-	int64_t hands_over; /* times that it slept right after waking another thread */
-	int64_t carries_on; /* times that it did not */
-	int64_t lone_wakes; /* of the guessed ones, those with no other thread about */
+	int64_t hands_over;	  /* times that it slept right after waking another thread */
+	int64_t carries_on;	  /* times that it did not */
+	int64_t lone_wakes;	  /* of the guessed ones, those with no other thread about */
+	double chance_lone_wakes; /* how many there would be if they came at random */
 	int64_t guessed_wakes;
+	int64_t disturbed_sleeps; /* that those ended, and in which other threads were held up */
+	int64_t round_sleeps;	  /* those whose length was round even so */
 	int64_t wakes;
 	int64_t lock_waits; /* those that ended what looked like a wait for a lock */
 	bool has_woken_a_sibling;
@@ -107,8 +110,11 @@ struct script {
 /* How a thread came to be woken. */
 struct waking {
 	enum cue cue;
-	struct strand *waker; /* NULL for a timer */
-	bool from_sibling;    /* a thread of the same process, runnable throughout the sleep */
+	struct strand *waker;  /* NULL for a timer */
+	bool is_lone;	       /* no other thread was on a CPU */
+	double chance_of_lone; /* the part of the sleep in which that was so */
+	bool was_disturbed;    /* other threads were held up during the sleep */
+	bool from_sibling;     /* a thread of the same process, runnable throughout the sleep */
 	int64_t latency_ns;
 };
 
