@@ -27,7 +27,7 @@ endif()
 foreach(target walltally walltally_static)
   target_include_directories(${target} INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
-  target_link_libraries(${target} PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS} m)
+  target_link_libraries(${target} PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
 
 # It is preloaded into programs that have no sanitizer's runtime, so it is built without one.

@@ -58,7 +58,7 @@ def compile_host(output, source, *flags, compiler="cc"):
     path = shutil.which(compiler) or pytest.skip(f"{compiler} is not installed")
     language = "c++" if "++" in compiler else "c"
     run(path, "-I", ROOT / "include", "-o", output, "-x", language, SOURCES / source, "-x", "none",
-        *flags, "-pthread", "-ldl", "-lm")
+        *flags, "-pthread", "-ldl")
     return output
 
 

@@ -49,7 +49,6 @@ def test_every_global_in_the_archive_has_the_prefix():
 
 
 @unsanitized
-@pytest.mark.xfail(reason="stats/tail.c calls llround(), from libm")
 @pytest.mark.parametrize("library", [SHARED, COUNTER], ids=["library", "counter"])
 def test_only_libc_is_needed(library):
     needed = re.findall(r"NEEDED.*\[(\w+)", run("readelf", "--dynamic", library).stdout)
