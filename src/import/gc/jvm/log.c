@@ -228,7 +228,7 @@ static enum reading read_other(struct jvm *jvm, const struct jvm_line *line)
 		jvm_reach(jvm, line);
 		jvm->in_heap_summary = true;
 		jvm->run->exit_bytes = UNKNOWN;
-	} else if (jvm->in_heap_summary) {
+	} else if (jvm->run && jvm->in_heap_summary) {
 		read_heap_summary(jvm, message);
 	} else if (line->topic == TOPIC_UNTAGGED) {
 		return LINE_FOREIGN;
