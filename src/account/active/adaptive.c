@@ -72,18 +72,27 @@ bool is_round_sleep(int64_t slept_ns)
 
 /* Timers fire while the other threads are off their CPUs as often as chance has it; threads don't.
  */
+static bool is_often_lone(const struct strand *strand, bool strict)
+{
+	double lone = (double)strand->lone_wakes;
+
+	return lone > (strict ? 0.25 : 0.45) * strand->chance_lone_wakes &&
+	       lone > (strict ? 0.05 : 0.08) * (double)strand->guessed_wakes;
+}
+
 bool step_is_timed(const struct step *step, bool strict)
 {
 	const struct strand *strand = step->strand;
-	double lone = (double)strand->lone_wakes;
+	bool is_too_early_to_tell = strand->chance_lone_wakes < 3;
 
 	if (step->cue != CUE_GUESS)
 		return step->cue == CUE_TIMER;
-	if ((strand->round_sleeps && 2 * strand->round_sleeps >= strand->disturbed_sleeps) ||
-	    (strict && strand->guessed_wakes < 4))
+	if (strict && strand->guessed_wakes < 4)
 		return true;
-	return lone > (strict ? 0.25 : 0.45) * strand->chance_lone_wakes &&
-	       lone > (strict ? 0.05 : 0.08) * (double)strand->guessed_wakes;
+	if (is_too_early_to_tell && strand->round_sleeps &&
+	    2 * strand->round_sleeps >= strand->disturbed_sleeps)
+		return true;
+	return is_often_lone(strand, strict);
 }
 
 /* Adds a timed sleep, and says whether the chain can go on after the work that follows it. */

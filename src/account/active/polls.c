@@ -329,9 +329,10 @@ void polls_see(struct polls *polls, struct polled_thread *thread, struct thread_
 		begin_history(polls, thread, poll);
 	history = thread->history;
 	unbooked_ns = record->time_ns - thread->start_ns - poll.cpu_ns - poll.queued_ns;
-	/* Runnable at both polls, and never on a CPU between them: it cannot have slept. */
+	/* Runnable at both polls with no new turn between them: only a halt is likely to be sleep.
+	 */
 	if (poll.runnable && history->was_runnable && poll.turns == history->turns &&
-	    poll.cpu_ns == thread->cpu_ns)
+	    !halted_between(&polls->evidence->halts, thread->seen_ns, record->time_ns))
 		unbooked_ns = least(unbooked_ns, history->unbooked_ns[slot(now - 1)]);
 	history->unbooked_ns[slot(now)] = unbooked_ns;
 	history->cpu_ns[slot(now)] = poll.cpu_ns;

@@ -55,8 +55,12 @@ static struct strand *pop(heap *entries)
 	return top;
 }
 
-static bool hands_over(const struct player *player, const struct strand *strand)
+static bool hands_over(const struct player *player, const struct step *step)
 {
+	const struct strand *strand = step->strand;
+
+	if (step->woke == NO_STEP || step_is_timed(step_at(player->script, step->woke), false))
+		return false;
 	return strand->hands_over * (player->stage.strict ? 5 : 1) >= strand->carries_on;
 }
 
@@ -83,7 +87,7 @@ static struct step *obstacle_to(const struct player *player, const struct step *
 		cause_of(player, step),
 		step->gate,
 		player->stage.strict ? step->strict_gate : NO_STEP,
-		hands_over(player, step->strand) ? step->handed_to : NO_STEP,
+		hands_over(player, step) ? step->handed_to : NO_STEP,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(needs); i++)

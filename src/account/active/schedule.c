@@ -110,8 +110,8 @@ static struct task *guess_waking(const struct schedule *schedule, const struct t
 	struct task *leaver = schedule->last_to_leave;
 
 	waking->is_lone = !waker;
-	waking->was_disturbed =
-		schedule->demand.shortfall.share_ns - follower_of(woken)->share_ns > REAL_WORK_NS;
+	waking->was_disturbed = schedule->demand.shortfall.share_ns - follower_of(woken)->share_ns >
+				REAL_WORK_NS + (time_ns - woken->since_ns) / 10;
 	if (time_ns > woken->since_ns)
 		waking->chance_of_lone =
 			ratio(schedule->demand.vacant_ns - follower_of(woken)->vacant_ns,

@@ -37,7 +37,7 @@ static struct step *append(struct script *script, int32_t *first, int32_t *last)
 	struct step *step = LIST_ADD(&script->steps);
 
 	step->next = step->cause = step->gate = step->strict_gate = NO_STEP;
-	step->handed_to = step->milestone = NO_STEP;
+	step->handed_to = step->woke = step->milestone = NO_STEP;
 	step->fair_work_ns = step->lock_wait_ns = UNKNOWN;
 	if (*last == NO_STEP)
 		*first = index;
@@ -157,7 +157,10 @@ static void note_milestone(const struct script *script, struct step *step)
 void script_resume(struct script *script, struct strand *strand)
 {
 	if (strand->displaced_ns && script->rest.time_ns > strand->displaced_ns) {
-		begin_step(script, strand)->handed_to = script->rest.step;
+		struct step *step = begin_step(script, strand);
+
+		step->handed_to = script->rest.step;
+		step->woke = strand->woken_step;
 		strand->since_wake_ns = UNKNOWN;
 	}
 	strand->displaced_ns = 0;

@@ -27,6 +27,7 @@ struct step {
 	int32_t gate;	     /* must have ended too */
 	int32_t strict_gate; /* the same, in a strict replay */
 	int32_t handed_to;   /* must have ended too, if the thread hands over after a wake-up */
+	int32_t woke;	     /* the step that that wake-up began */
 	int32_t milestone;   /* another thread's work that ended during the sleep */
 	bool wakes_another;
 	bool exits;
