@@ -201,20 +201,20 @@ static bool take_clock(struct line *text, struct clocks *clocks)
 	return true;
 }
 
+/* One time in nanoseconds is an uptime if the coarser uptime agrees; the second of two always is.
+ */
 static struct stamp best_of(const struct clocks *clocks)
 {
-	struct stamp stamp = { clocks->uptime_ns, clocks->unix_ns, true };
 	int64_t nanos = clocks->nanos_count ? clocks->nanos[clocks->nanos_count - 1] : UNKNOWN;
 	int64_t apart_ns = nanos - clocks->uptime_ns;
+	bool agrees = nanos != UNKNOWN && clocks->uptime_ns != UNKNOWN &&
+		      apart_ns > -2 * MILLISECOND && apart_ns < 2 * MILLISECOND;
 
-	if (clocks->nanos_count == 2)
-		stamp.time_ns = nanos;
-	else if (clocks->uptime_ns == UNKNOWN)
-		return (struct stamp){ nanos == UNKNOWN ? clocks->unix_ns : nanos, clocks->unix_ns,
-				       false };
-	else if (nanos != UNKNOWN && apart_ns > -2 * MILLISECOND && apart_ns < 2 * MILLISECOND)
-		stamp.time_ns = nanos;
-	return stamp;
+	if (clocks->nanos_count == 2 || agrees)
+		return (struct stamp){ nanos, clocks->unix_ns, true };
+	if (clocks->uptime_ns != UNKNOWN)
+		return (struct stamp){ clocks->uptime_ns, clocks->unix_ns, true };
+	return (struct stamp){ nanos == UNKNOWN ? clocks->unix_ns : nanos, clocks->unix_ns, false };
 }
 
 struct stamp jvm_line_stamp(const struct jvm_line *line)
