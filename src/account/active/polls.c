@@ -1,7 +1,8 @@
 /* Works out from each thread's counters when it was runnable, and sums that by interval. */
 #include "account/active/polls.h"
 
-#include "account/active/intervals.h"
+#include "account/active/history.h"
+#include "account/active/leads.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -19,39 +20,17 @@ enum {
 	MOST_INTERVALS = 1 << 16
 };
 
-struct thread_history {
-	int64_t first_poll;
-	int64_t last_poll;
-	/*
-	 * At each recent poll. Time that is neither on a CPU nor a finished wait is sleep, or a
-	 * wait or a turn that is not yet booked: so sleep by then is the least of this, then and
-	 * later.
-	 */
-	int64_t unbooked_ns[POLLS_HELD];
-	int64_t cpu_ns[POLLS_HELD];
-	int64_t turns;
-	bool was_runnable;
-	int64_t settled_cpu_ns;
-	int64_t stirred_ns;  /* the end of the last interval in which it ran, other than for a halt
-			      */
-	int64_t lead_ns;     /* over the mean of the threads that have been runnable beside it */
-	int64_t runnable_ns; /* in the interval being settled */
-	int64_t ran_ns;
-};
-
 /* One interval, as it is being summed over threads. */
 struct tally {
 	struct interval interval;
 	int64_t start_ns;
-
-	int64_t glancing_ns; /* runnable time of threads that never do much: they add no parallelism
-			      */
-	int64_t longest_ns;  /* that any one thread was runnable */
-	int64_t paced_ns;    /* the workers' time less their waits */
-	struct vigil rest;   /* the longest sleep that ended in it */
-	int workers;	     /* those that did real work */
-	int sleepers;	     /* those of them that also slept */
-	int64_t stirred_ns;  /* the latest of the runners', before this interval */
+	int64_t glancing_ns;	     /* runnable time that adds no parallelism */
+	int64_t longest_ns;	     /* that any one thread was runnable */
+	int64_t paced_ns;	     /* the workers' time less their waits */
+	struct vigil rest;	     /* the longest sleep that ended in it */
+	int workers;		     /* those that did real work */
+	int sleepers;		     /* those of them that also slept */
+	int64_t stirred_ns;	     /* the latest of the runners', before this interval */
 	int64_t departed_stirred_ns; /* the latest of those that have gone, or 0 */
 };
 
@@ -69,7 +48,29 @@ static int64_t blocked_by(const struct thread_history *history, int64_t poll)
 	return blocked_ns;
 }
 
-static void tally_thread(const struct polls *polls, struct tally *tally,
+static void count_worker(struct tally *tally, const struct thread_history *history, int64_t poll,
+			 int64_t blocked_ns)
+{
+	/* At either end of what was seen of it, a thread looks asleep when it was not there. */
+	bool is_established = poll > history->first_poll && poll < history->last_poll;
+
+	tally->workers++;
+	tally->sleepers += is_established && blocked_ns > NOISE_NS;
+	tally->paced_ns += history->ran_ns + blocked_ns;
+}
+
+static void note_stirring(const struct polls *polls, struct tally *tally,
+			  struct thread_history *history)
+{
+	if (tally->start_ns - history->stirred_ns > tally->rest.until_ns - tally->rest.since_ns)
+		tally->rest = (struct vigil){ history->stirred_ns, tally->start_ns };
+	tally->stirred_ns = greatest(tally->stirred_ns, history->stirred_ns);
+	if (history->ran_ns >= REAL_WORK_NS ||
+	    !near_a_halt(&polls->evidence->halts, tally->interval.end_ns))
+		history->stirred_ns = tally->interval.end_ns;
+}
+
+static void count_thread(const struct polls *polls, struct tally *tally,
 			 struct polled_thread *thread, int64_t poll)
 {
 	struct thread_history *history = thread->history;
@@ -94,16 +95,9 @@ static void tally_thread(const struct polls *polls, struct tally *tally,
 	else
 		tally->interval.runnable_ns += runnable_ns;
 	tally->longest_ns = greatest(tally->longest_ns, runnable_ns);
-	if (tally->start_ns - history->stirred_ns > tally->rest.until_ns - tally->rest.since_ns)
-		tally->rest = (struct vigil){ history->stirred_ns, tally->start_ns };
-	tally->workers += cpu_ns >= REAL_WORK_NS;
-	tally->sleepers += cpu_ns >= REAL_WORK_NS && blocked_ns > NOISE_NS &&
-			   poll > history->first_poll && poll < history->last_poll;
-	tally->paced_ns += cpu_ns >= REAL_WORK_NS ? cpu_ns + blocked_ns : 0;
-
-	tally->stirred_ns = greatest(tally->stirred_ns, history->stirred_ns);
-	if (cpu_ns >= REAL_WORK_NS || !near_a_halt(&polls->evidence->halts, tally->interval.end_ns))
-		history->stirred_ns = tally->interval.end_ns;
+	if (cpu_ns >= REAL_WORK_NS)
+		count_worker(tally, history, poll, blocked_ns);
+	note_stirring(polls, tally, history);
 }
 
 /* Threads that started or ended are not in the counters: the polls' own counts stand in. */
@@ -130,60 +124,6 @@ static void allow_for_churn(struct polls *polls, struct tally *tally, int64_t po
 		greatest(sampled_ns - interval->runnable_ns - tally->glancing_ns, 0) + NOISE_NS;
 	interval->runnable_ns += interval->unseen_ns;
 	interval->churned_ns = awake_ns;
-}
-
-/* Runnable throughout the interval. */
-static bool is_steady(const struct tally *tally, const struct thread_history *history, int64_t poll)
-{
-	return history->last_poll > poll &&
-	       10 * history->runnable_ns > 9 * (tally->interval.end_ns - tally->start_ns);
-}
-
-/*
- * Sharing follows the mean progress of the runnable threads. When one that was ahead stops, the
- * others' work up to its mark costs no time, and when one that was behind stops, theirs is owed.
- */
-static void follow_leads(struct polls *polls, const struct tally *tally, int64_t poll)
-{
-	int64_t departed_ns = 0;
-	int64_t steady_cpu_ns = 0;
-	int64_t steady = 0;
-
-	LIST_EACH(thread, &polls->threads) {
-		struct thread_history *history = (*thread)->history;
-
-		if (is_steady(tally, history, poll)) {
-			steady++;
-			steady_cpu_ns += history->ran_ns;
-		} else {
-			departed_ns += history->lead_ns;
-			history->lead_ns = 0;
-		}
-	}
-	if (steady == 0)
-		return;
-	LIST_EACH(thread, &polls->threads) {
-		struct thread_history *history = (*thread)->history;
-
-		if (is_steady(tally, history, poll))
-			history->lead_ns +=
-				history->ran_ns + (departed_ns - steady_cpu_ns) / steady;
-	}
-	if (steady < polls->cpus)
-		polls->catch_up_ns -= departed_ns / steady;
-}
-
-/* Only as the others do work on: threads that shared one queue all stop together. */
-static void book_catch_up(struct polls *polls, struct interval *interval)
-{
-	int64_t spare_ns = polls->cpus * interval->busy_ns - interval->runnable_ns;
-	int64_t most_ns = scale(interval->cpu_ns, clamp(spare_ns, 0, interval->busy_ns),
-				2 * greatest(interval->runnable_ns, 1));
-
-	interval->catch_up_ns = clamp(polls->catch_up_ns, -most_ns, most_ns);
-	polls->catch_up_ns -= interval->catch_up_ns;
-	if (interval->busy_ns == 0)
-		polls->catch_up_ns = 0;
 }
 
 /* Threads are taken to have been runnable in turn, except around a halt, which holds them all. */
@@ -267,18 +207,18 @@ static void settle_interval(struct polls *polls)
 			continue;
 		}
 		if (thread->history->first_poll <= poll)
-			tally_thread(polls, &tally, thread, poll);
+			count_thread(polls, &tally, thread, poll);
 		polls->threads.items[kept++] = thread;
 	}
 	polls->threads.count = kept;
-	follow_leads(polls, &tally, poll);
+	leads_follow(polls, poll, record->time_ns - tally.start_ns);
 	if (record->churned)
 		allow_for_churn(polls, &tally, poll);
 	tally.interval.busy_ns = busy_time(polls, &tally);
 	tally.interval.runnable_ns = greatest(tally.interval.runnable_ns, tally.interval.busy_ns);
 
 	note_relay(&tally, record);
-	book_catch_up(polls, &tally.interval);
+	leads_book(polls, &tally.interval);
 	note_rest(polls, &tally, record->churned);
 	watch_for_vigil(polls, &tally, record->churned);
 	if (polls->intervals.count == MOST_INTERVALS)
