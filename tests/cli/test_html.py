@@ -43,6 +43,7 @@ KINDS = {
     "latency": (["latency", "samples"], {"Latency"}),
     "gc": (["gc", FIXTURES / "gc" / "g1-workers.log"], {"Garbage collection", "Phases"}),
     "trace": (["trace", "trace"], {"Timeline", "Processes", "Trace"}),
+    "doctor": (["doctor"], {"Doctor"}),
     "library": (["report", "library.json"], {"Phases", "Locks"}),
 }
 
@@ -114,6 +115,16 @@ def test_the_timeline_zooms_about_the_pointer_and_is_dragged(tab):
     for kind, x in [("mousePressed", middle), ("mouseMoved", left), ("mouseReleased", left)]:
         tab.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", buttons=1)
     assert tab.text("#period") == "25.0 ms to 75.0 ms"
+
+
+def test_two_fingers_zoom_the_timeline(tab):
+    tab.show("report", saved_run(time=None))
+    box, = tab.boxes("canvas")
+    left, y = box["left"] + 190, box["top"] + 40
+    for kind, places in [("touchStart", [0, 99]), ("touchMove", [0, 399]), ("touchEnd", [])]:
+        tab.call("Input.dispatchTouchEvent", type=kind, touchPoints=[
+            {"id": finger, "x": left + x, "y": y} for finger, x in enumerate(places)])
+    assert tab.text("#period") == "0 to 25.0 ms"
 
 
 def test_the_timeline_is_filtered_and_says_what_it_has_lost(tab):

@@ -6,6 +6,7 @@ const SHOWN_MEMBERS = [
   "processes", "phases", "gc", "latency", "suite", "trace", "procedure", "benchmarks",
   "comparisons", "contrast",
 ];
+const TRACE_SETTINGS = ["path", "sort", "top", "from_ns", "to_ns"];
 
 /** @type {(report: TallyReport) => [string, Content][]} */
 function sectionsOf(report) {
@@ -19,7 +20,7 @@ function sectionsOf(report) {
     ["Garbage collection", gcSection(report)],
     ["Phases", phaseTree(report.phases)],
     ["Latency", latencySection(report.latency, report.suite)],
-    ["Trace", report.trace && recordView(report.trace, ["path", "sort", "top", "from_ns", "to_ns"])],
+    ["Trace", report.trace && recordView(report.trace, TRACE_SETTINGS)],
     ...nestedViews(report, SHOWN_MEMBERS),
   ];
 }

@@ -15,11 +15,12 @@ function verdictOf(comparison) {
 
 /** @param {Comparison} comparison */
 function intervalInWords({ ratio, ratio_low: low, ratio_high: high }) {
+  if (!isKnown(low) && !isKnown(high)) return `${showChange(ratio)} (no interval)`;
   return `${showChange(ratio)} (${showChange(low)} to ${showChange(high)})`;
 }
 
 /**
- * An end that is unknown runs off the chart.
+ * If one end is unknown, it runs off the chart.
  * @type {(comparison: Comparison, x: Scale, box: Box) => Content}
  */
 function intervalMark(comparison, x, { left, right, top }) {
@@ -28,7 +29,7 @@ function intervalMark(comparison, x, { left, right, top }) {
   const to = isKnown(comparison.ratio_high) ? x.place(comparison.ratio_high - 1) : right;
 
   return isKnown(comparison.ratio) && [
-    shape("rect", {
+    [comparison.ratio_low, comparison.ratio_high].some(isKnown) && shape("rect", {
       class: "interval", x: from, y: top + 44, width: Math.max(to - from, 1), height: 8, rx: 4,
       fill, opacity: 0.55,
     }),

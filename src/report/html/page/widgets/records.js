@@ -1,6 +1,6 @@
 // Shows any record from its description alone: a member's key gives its label and its unit.
 
-const KEYS_OF_SHARES = ["throughput", "minimum"];
+const KEYS_OF_SHARES = /^throughput$|^minimum$|_share$|_spread$/;
 const KEYS_SHOWN_AS_IS = ["pid", "tid", "id", "number", "seed", "percentile"];
 
 /** @param {string} key */
@@ -13,7 +13,7 @@ function labelOf(key) {
 function showerFor(key) {
   if (key.endsWith("_ns")) return showDuration;
   if (/(^|_)bytes(_|$)/.test(key)) return showBytes;
-  if (KEYS_OF_SHARES.includes(key)) return showPercent;
+  if (KEYS_OF_SHARES.test(key)) return showPercent;
   return KEYS_SHOWN_AS_IS.includes(key) ? showAsIs : showNumber;
 }
 

@@ -2,6 +2,7 @@
 
 const ROWS_A_PAGE = 100;
 const DEEPEST_INDENT = 12;
+const LONGEST_UNWRAPPED = 40;
 
 /**
  * Unknown figures go last in either direction.
@@ -131,10 +132,9 @@ class SortableTable {
   line(row, depth, position) {
     return element("tr", {}, this.columns.map((column, index) => {
       const cell = column.cell(row);
-      const isWords = !column.numeric && typeof cell === "string";
+      const isLong = typeof cell === "string" && cell.length > LONGEST_UNWRAPPED;
 
-      return element("td",
-        isWords ? { class: "words", title: cell } : { class: column.numeric ? "numeric" : "" },
+      return element("td", { class: column.numeric ? "numeric" : isLong ? "long" : "" },
         index === 0 && this.twist(row, depth, position), cell === "n/a" ? aside(cell) : cell);
     }));
   }
