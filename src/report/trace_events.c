@@ -131,7 +131,7 @@ static void add_lane(struct writer *writer, const struct activity_lane *lane)
 	int64_t time_ns = lane->start_ns;
 	struct activity_stretch stretch;
 
-	if (number == UNKNOWN || time_ns < 0)
+	if ((uint64_t)number >= writer->places.count || time_ns < 0)
 		return;
 	for (size_t at = 0; tally_activity_read(lane, &at, &stretch);) {
 		add_stretch(writer, writer->places.items[number], time_ns, &stretch);
