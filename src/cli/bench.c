@@ -5,6 +5,7 @@
 #include "model/advice.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,6 +93,19 @@ static int refuse_hooks(void)
 	return STATUS_USAGE;
 }
 
+/* The collector "none" is chosen for its low cost, so it listens to the program only on request. */
+static int choose_probes(struct bench_settings *settings, struct error *error)
+{
+	const char *metric = settings->gate.metric;
+	bool wanted = settings->executor.expects_gc || settings->probes.malloc ||
+		      (metric && strchr(metric, ':')) || scoring_is_wanted(&settings->scoring) ||
+		      !isnan(settings->scoring.percentile);
+
+	if (settings->executor.meter.collector == COLLECTOR_NONE && !wanted)
+		return 0;
+	return probes_choose(&settings->probes, &settings->executor.meter, error);
+}
+
 static int prepare(struct bench *bench)
 {
 	struct bench_settings *settings = bench->settings;
@@ -102,8 +116,7 @@ static int prepare(struct bench *bench)
 	if (bench_settle(settings, &error) != 0 ||
 	    plan_make(&settings->request, &bench->report, &bench->plan, &error) != 0)
 		return complain_of_usage("bench", "%s", error.message);
-	if (bench_check_outputs(settings, &error) != 0 ||
-	    probes_choose(&settings->probes, &settings->executor.meter, &error) != 0)
+	if (bench_check_outputs(settings, &error) != 0 || choose_probes(settings, &error) != 0)
 		return complain(STATUS_FAILURE, "%s", error.message);
 	bench->schedule = bench_schedule(settings);
 	bench->schedule.criteria.comparisons = bench->plan.comparisons;

@@ -47,3 +47,9 @@ def test_a_phase_that_one_run_lacks_never_passes():
                        f"test $HYPERFINE_ITERATION = 0 && exit; {command}", status=4)
     assert report["benchmarks"][1]["named_metrics"][0]["values_ns"][0] is None
     assert "metric_missing" in warning_codes(report)
+
+
+def test_without_a_collector_marks_are_read_on_request():
+    arguments = ["bench", "-r1", "--collector=none"]
+    assert report_of(*arguments, "--metric=latency:get", serving(2))["latency"][0]["count"] == 20
+    walltally(*arguments, 'test -z "$WALLTALLY_MARKS"')
