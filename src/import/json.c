@@ -1,18 +1,21 @@
 /* Parses JSON with Jansson, and fills a value from it by walking its type. */
 #include "import/json.h"
 
-#include "base/buffer.h"
-#include "os/file.h"
+#include "import/json_text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <jansson.h>
 #include <string.h>
 #include <unistd.h>
 
+enum {
+	LONGEST_CHARACTER = 4 /* in UTF-8 */
+};
+
 struct reader {
 	struct arena *arena;
 	struct buffer place; /* such as ".processes[3].name" */
-	int depth;
 	const char *complaint;
 };
 
@@ -29,38 +32,68 @@ static const char *const complaints[] = {
 
 static bool read_value(struct reader *reader, json_t *json, const struct type *type, void *value);
 
-int json_document_parse(const char *name, const char *bytes, size_t length,
-			struct json_document *document, struct error *error)
+/* A cut inside a word or a character shows as a bad token, a few bytes before the end. */
+static bool is_cut(const struct json_text *text, const json_error_t *fault)
 {
-	static const char byte_order_mark[3] = { '\xef', '\xbb', '\xbf' };
-	size_t skipped = length >= 3 && memcmp(bytes, byte_order_mark, 3) == 0 ? 3 : 0;
+	return json_error_code(fault) == json_error_premature_end_of_input ||
+	       (text->depth > 0 &&
+		(size_t)fault->position + LONGEST_CHARACTER > text->bytes.length);
+}
+
+static int parse_text(const struct json_text *text, struct json_document *document,
+		      struct error *error)
+{
+	const char *bytes = tally_buffer_text(&text->bytes);
+	const char *name = document->name;
 	json_error_t fault;
 
-	if (length == skipped)
+	if (!bytes[strspn(bytes, " \t\r\n")])
 		return FAIL(error, -EINVAL, "%s is empty", name);
-	document->name = name;
-	document->root = json_loadb(bytes + skipped, length - skipped, 0, &fault);
+	document->root = json_loadb(bytes, text->bytes.length, JSON_REJECT_DUPLICATES, &fault);
 	if (document->root)
 		return 0;
-	if (json_error_code(&fault) == json_error_premature_end_of_input)
+	if (is_cut(text, &fault))
 		return FAIL(error, -EINVAL, "%s is cut short: the JSON stops at line %d", name,
 			    fault.line);
 	return FAIL(error, -EINVAL, "%s is not JSON: line %d: %s", name, fault.line, fault.text);
 }
 
+static int parse_and_close(struct source *source, struct json_document *document,
+			   struct error *error)
+{
+	struct json_text text = { 0 };
+	int result = json_text_read(&text, source, error);
+
+	*document = (struct json_document){ .name = source->name };
+	if (!result)
+		result = parse_text(&text, document, error);
+	tally_buffer_release(&text.bytes);
+	source_close(source);
+	return result;
+}
+
+int json_document_parse(const char *name, const char *bytes, size_t length,
+			struct json_document *document, struct error *error)
+{
+	struct source source;
+
+	source_open_memory(&source, name, bytes, length);
+	return parse_and_close(&source, document, error);
+}
+
 int json_document_open(const char *path, struct json_document *document, struct error *error)
 {
 	bool standard = strcmp(path, "-") == 0;
-	const char *name = standard ? "standard input" : path;
-	struct buffer text = { 0 };
-	int result =
-		standard ? tally_descriptor_read(STDIN_FILENO, name, JSON_MOST_BYTES, &text, error)
-			 : tally_file_read(path, JSON_MOST_BYTES, &text, error);
+	int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+	struct source source;
+	int result;
 
-	if (!result)
-		result = json_document_parse(name, tally_buffer_text(&text), text.length, document,
-					     error);
-	tally_buffer_release(&text);
+	if (descriptor < 0)
+		return FAIL_ERRNO(error, "cannot open %s", path);
+	source_open_descriptor(&source, standard ? "standard input" : path, descriptor);
+	result = parse_and_close(&source, document, error);
+	if (!standard)
+		close(descriptor);
 	return result;
 }
 
@@ -155,21 +188,11 @@ static bool read_known(struct reader *reader, json_t *json, const struct type *t
 
 static bool read_value(struct reader *reader, json_t *json, const struct type *type, void *value)
 {
-	bool was_read;
-
-	if (json_is_null(json))
+	if (json_is_null(json) || read_known(reader, json, type, value))
 		return true;
-	if (reader->depth == JSON_MOST_DEPTH) {
-		tally_buffer_truncate(&reader->place, 40);
-		reader->complaint = "and so on is nested beyond the limit of 512 levels";
-		return false;
-	}
-	reader->depth++;
-	was_read = read_known(reader, json, type, value);
-	reader->depth--;
-	if (!was_read && !reader->complaint)
+	if (!reader->complaint)
 		reader->complaint = complaints[type->kind];
-	return was_read;
+	return false;
 }
 
 int json_document_read(const struct json_document *document, const struct type *type, void *value,

@@ -4,18 +4,16 @@
 #include "base/error.h"
 #include "model/type.h"
 
-enum {
-	JSON_MOST_BYTES = 1 << 30,
-	JSON_MOST_DEPTH = 512,
-};
-
 /* A parsed document. */
 struct json_document {
 	struct json_t *root;
 	const char *name; /* for messages */
 };
 
-/* Parses a file, or standard input for "-". Close the document if this succeeds. */
+/*
+ * Parses a file, or standard input for "-", which may be gzipped. json_text.h has the limits.
+ * Close the document if this succeeds.
+ */
 int json_document_open(const char *path, struct json_document *document, struct error *error);
 int json_document_parse(const char *name, const char *bytes, size_t length,
 			struct json_document *document, struct error *error);

@@ -7,19 +7,21 @@
 static int check_format(const struct json_document *document, struct error *error)
 {
 	json_int_t format = json_integer_value(json_object_get(document->root, "format"));
+	bool has_kind = json_is_string(json_object_get(document->root, "kind"));
 
-	if (format > REPORT_FORMAT)
+	if (has_kind && format > REPORT_FORMAT)
 		return FAIL(error, -EPROTO,
 			    "%s is in format %lld, but this walltally reads up to format %d: "
 			    "use a newer release",
 			    document->name, format, REPORT_FORMAT);
-	if (format >= 1 && json_is_string(json_object_get(document->root, "kind")))
+	if (has_kind && format >= 1)
 		return 0;
 	if (json_document_has(document, "results"))
 		return FAIL(error, -EINVAL,
 			    "%s looks like hyperfine's JSON, which only compare and merge read",
 			    document->name);
-	return FAIL(error, -EINVAL, "%s is not a walltally report: it lacks \"format\" or \"kind\"",
+	return FAIL(error, -EINVAL,
+		    "%s is not a walltally report, which has a \"format\" number and a \"kind\"",
 		    document->name);
 }
 
