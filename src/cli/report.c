@@ -1,17 +1,23 @@
 /* walltally report: shows a saved report again. */
-#include "cli/output.h"
+#include "cli/exports.h"
 #include "import/saved_report.h"
 
 #include <unistd.h>
 
-static const struct output defaults = { .stream = STDOUT_FILENO };
+struct settings {
+	struct output output;
+	struct exports exports;
+};
+
+static const struct settings defaults = { .output.stream = STDOUT_FILENO };
 
 static const struct option_group groups[] = {
-	{ "What to show", output_tree_options, 0 },
-	{ NULL, output_explain_options, 0 },
-	{ "Where to write it", output_text_options, 0 },
-	{ NULL, output_file_options, 0 },
-	{ NULL, output_timeline_options, 0 },
+	{ "What to show", output_tree_options, offsetof(struct settings, output) },
+	{ NULL, output_explain_options, offsetof(struct settings, output) },
+	{ "Where to write it", output_text_options, offsetof(struct settings, output) },
+	{ NULL, output_file_options, offsetof(struct settings, output) },
+	{ NULL, output_timeline_options, offsetof(struct settings, output) },
+	{ NULL, export_options, offsetof(struct settings, exports) },
 	{ 0 },
 };
 
@@ -22,20 +28,23 @@ static const struct example examples[] = {
 	{ 0 },
 };
 
-static int show_report(void *settings, const word_list *operands)
+static int show_report(void *given, const word_list *operands)
 {
-	const struct output *output = settings;
+	struct settings *settings = given;
+	int status = STATUS_SUCCESS;
 	struct report report;
 	struct error error;
-	int result;
 
 	if (operands->count != 1)
 		return complain_of_usage("report", "give one report to show");
-	result = saved_report_open(operands->items[0], &report, &error);
-	if (!result)
-		result = output_deliver(output, &report, &error);
+	if (exports_check(&settings->exports, &settings->output, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
+	if (saved_report_open(operands->items[0], &report, &error))
+		status = complain(STATUS_FAILURE, "%s", error.message);
+	else if (!exports_deliver_all(&settings->exports, &settings->output, &report))
+		status = STATUS_FAILURE;
 	tally_report_release(&report);
-	return result ? complain(STATUS_FAILURE, "%s", error.message) : STATUS_SUCCESS;
+	return status;
 }
 
 const struct verb report_verb = {
@@ -44,7 +53,7 @@ const struct verb report_verb = {
 	.summary = "Show a saved report again",
 	.description =
 		"Prints a report that any verb saved with --json, or that the library wrote. "
-		"The file - is standard input.",
+		"The file may be gzipped, and - is standard input.",
 	.groups = groups,
 	.examples = examples,
 	.defaults = &defaults,
