@@ -22,7 +22,8 @@ struct run_settings {
 	struct output output;
 };
 
-static const struct run_settings defaults = { .output.stream = STDERR_FILENO };
+static const struct run_settings defaults = { .meter.runs_once = true,
+					      .output.stream = STDERR_FILENO };
 
 static const struct option options[] = {
 	{ .name = "collector",

@@ -2,6 +2,7 @@
 #include "collect/family.h"
 
 #include "base/map.h"
+#include "collect/helper.h"
 
 #include <signal.h>
 #include <sys/wait.h>
@@ -36,7 +37,7 @@ static bool is_excluded(const struct family *family, const struct relative *proc
 		if (stranger->pid == process->pid &&
 		    stranger->stat.birth_ticks == process->stat.birth_ticks)
 			return true;
-	return process->stat.parent == getpid() && !process->stat.exit_signal; /* a helper */
+	return process->stat.parent == getpid() && process->stat.exit_signal == HELPER_EXIT_SIGNAL;
 }
 
 /* Each parent is taken out of the map as it is used, so even a torn listing cannot loop. */

@@ -1,7 +1,6 @@
 /* Forks a helper, and ends it. */
 #include "collect/helper.h"
 
-#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -16,8 +15,6 @@ static void stand_apart(const char *name)
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	prctl(PR_SET_NAME, name);
-	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-		close(stream);
 }
 
 void helper_start(struct helper *helper, const char *name, helper_job *job, const void *context)
@@ -28,7 +25,7 @@ void helper_start(struct helper *helper, const char *name, helper_job *job, cons
 	*helper = (struct helper){ 0 };
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
 		return;
-	pid = syscall(SYS_clone, 0, 0, 0, 0, 0);
+	pid = syscall(SYS_clone, HELPER_EXIT_SIGNAL, 0, 0, 0, 0);
 	if (pid == 0) {
 		close(ends[0]);
 		stand_apart(name);

@@ -1,10 +1,13 @@
 /*
- * A small process that does one job for us, over a socket. It has no exit signal, so waiting for
- * "any child" overlooks it, and that also tells it from the command's processes in /proc.
+ * A small process that does one job for us, over a socket. Its exit signal is not SIGCHLD, so
+ * waiting for "any child" overlooks it, and that also tells it from the command's processes.
  */
 #pragma once
 
+#include <signal.h>
 #include <sys/types.h>
+
+#define HELPER_EXIT_SIGNAL SIGURG /* which is ignored by default */
 
 struct helper {
 	pid_t pid; /* 0 if it could not be started */

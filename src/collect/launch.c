@@ -53,6 +53,7 @@ static void take_signals(struct launcher *launcher)
 
 	sigemptyset(&launcher->awaited);
 	sigaddset(&launcher->awaited, SIGCHLD);
+	sigaddset(&launcher->awaited, HELPER_EXIT_SIGNAL);
 	for (size_t i = 0; i < COUNT_OF(passed_on); i++) {
 		struct sigaction action;
 
@@ -102,6 +103,7 @@ static void restore(const struct launcher *launcher)
 
 void launcher_close(struct launcher *launcher)
 {
+	spawner_dismiss(&launcher->spawner);
 	/* What is still pending was meant for a command that has gone. */
 	while (sigtimedwait(&launcher->awaited, NULL, &(struct timespec){ 0 }) > 0)
 		continue;
@@ -126,36 +128,47 @@ _Noreturn static void give_up(const struct launcher *launcher, const char *actio
 	_exit(status);
 }
 
-_Noreturn static void become(const struct launcher *launcher, const struct command *command,
-			     const char **environment)
+_Noreturn static void become(const void *context, const struct order *order)
 {
-	if (!redirect(command->streams))
+	const struct launcher *launcher = context;
+
+	if (!redirect(order->streams))
 		give_up(launcher, "redirect the streams of", STATUS_CANNOT_PREPARE);
 	if (launcher->pins && sched_setaffinity(0, sizeof(launcher->cpus), &launcher->cpus) != 0)
 		give_up(launcher, "set the CPUs of", STATUS_CANNOT_PREPARE);
 	if (!user_assume(&launcher->user))
 		give_up(launcher, "change the user of", STATUS_CANNOT_PREPARE);
 	restore(launcher);
-	execvpe(command->arguments[0], (char *const *)command->arguments,
-		(char *const *)environment);
+	execvpe(order->arguments[0], (char *const *)order->arguments,
+		(char *const *)order->environment);
 	give_up(launcher, "run", errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_EXECUTE);
 }
 
-pid_t launcher_start(struct launcher *launcher, const struct command *command,
-		     struct environment *environment, struct error *error)
+void launcher_expect_many(struct launcher *launcher)
 {
-	long pid;
+	launcher->spawner = (struct spawner){ .become = become, .context = launcher };
+	spawner_start(&launcher->spawner);
+}
+
+int launcher_start(struct launcher *launcher, const struct command *command,
+		   struct environment *environment, struct birth *birth, struct error *error)
+{
+	struct order order = { .arguments = command->arguments };
 
 	*launcher->failure = (struct launch_failure){ 0 };
 	*LIST_ADD(&environment->entries) = NULL;
+	order.environment = environment->entries.items;
+	memcpy(order.streams, command->streams, sizeof(order.streams));
+	if (spawner_spawn(&launcher->spawner, &order, birth))
+		return 0;
 	/*
 	 * A fork rather than a vfork, or the command's peak memory would start at ours. It is a raw
 	 * one because libc's takes locks and copies pages for a child that will go on using libc.
 	 */
-	pid = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
-	if (pid == 0)
-		become(launcher, command, environment->entries.items);
-	return pid > 0 ? (pid_t)pid : FAIL_ERRNO(error, "cannot start %s", command->arguments[0]);
+	birth->pid = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+	if (birth->pid == 0)
+		become(launcher, &order);
+	return birth->pid > 0 ? 0 : FAIL_ERRNO(error, "cannot start %s", order.arguments[0]);
 }
 
 int launcher_check(const struct launcher *launcher, const struct command *command,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collect/meter.h"
+#include "collect/spawner.h"
 #include "collect/user.h"
 
 #include <sched.h>
@@ -12,6 +13,7 @@ struct launcher {
 	struct user user;
 	cpu_set_t cpus; /* that commands may use */
 	bool pins;
+	struct spawner spawner;
 	sigset_t awaited; /* blocked in this process, for sigtimedwait() */
 
 	/* What we changed for ourselves, and change back for a command. */
@@ -28,9 +30,12 @@ int launcher_open(struct launcher *launcher, const struct meter_settings *settin
 		  struct error *error);
 void launcher_close(struct launcher *launcher);
 
-/* Returns the child's pid, or -errno. */
-pid_t launcher_start(struct launcher *launcher, const struct command *command,
-		     struct environment *environment, struct error *error);
+/* Makes many starts quicker. Call it with one thread, once all that commands inherit is set up. */
+void launcher_expect_many(struct launcher *launcher);
+
+/* The birth comes with the present time, which is put later if the start had to wait. */
+int launcher_start(struct launcher *launcher, const struct command *command,
+		   struct environment *environment, struct birth *birth, struct error *error);
 
 /* Once the child has exited: 0, or why it never became the command. */
 int launcher_check(const struct launcher *launcher, const struct command *command,

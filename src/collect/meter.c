@@ -47,7 +47,7 @@ struct run {
 	int64_t slept_before_ns;
 };
 
-static int open_collector(struct meter *meter, struct error *error)
+static int open_collector(struct meter *meter, bool runs_once, struct error *error)
 {
 	const char *wanted = collector_names[meter->collector];
 	int result =
@@ -56,6 +56,8 @@ static int open_collector(struct meter *meter, struct error *error)
 	if (result)
 		return FAIL(error, result, "the collector '%s' is not available: %s", wanted,
 			    error->message);
+	if (!runs_once)
+		launcher_expect_many(&meter->launcher);
 	if (meter->source)
 		result = watcher_start(&meter->watcher, meter->source, &meter->station, error);
 	meter->watching = meter->source && !result;
@@ -78,7 +80,7 @@ int meter_open(const struct meter_settings *settings, struct meter **opened, str
 		meter->schedstat = pulse_open();
 		station_open(&meter->station, &meter->launcher.cpus);
 		machine_describe(&meter->station, &meter->arena, &meter->machine);
-		result = open_collector(meter, error);
+		result = open_collector(meter, settings->runs_once, error);
 	}
 	if (result)
 		meter_close(meter);
@@ -161,7 +163,8 @@ static int start(struct run *run, struct error *error)
 {
 	struct meter *meter = run->meter;
 	struct evidence *evidence = &run->evidence;
-	pid_t pid;
+	struct birth birth = { 0 };
+	int result;
 
 	if (run->observed) {
 		run->first_reading = station_read(&meter->station);
@@ -170,18 +173,19 @@ static int start(struct run *run, struct error *error)
 	sigpending(&run->waiter.early);
 	run->slept_before_ns = system_sleep_ns();
 	run->waiter.pulse = pulse_take(meter->schedstat);
-	evidence->start_ns = run->waiter.pulse.time_ns;
-	evidence->timeline.start_ns = evidence->start_ns;
-	pid = launcher_start(&meter->launcher, run->command, &run->environment, error);
-	run->subject.pid = pid;
-	run->waiter.pid = pid;
+	birth.time_ns = run->waiter.pulse.time_ns;
+	result = launcher_start(&meter->launcher, run->command, &run->environment, &birth, error);
+	evidence->start_ns = evidence->timeline.start_ns = birth.time_ns;
+	run->waiter.pulse.time_ns = birth.time_ns;
+	run->subject.pid = run->waiter.pid = birth.pid;
+	run->subject.spawner = meter->launcher.spawner.helper.pid;
 	if (run->command->timeout_ns)
 		run->waiter.deadline_ns = add_known(evidence->start_ns, run->command->timeout_ns);
-	if (run->observed && pid > 0)
+	if (run->observed && !result)
 		watcher_begin(&meter->watcher, &run->subject);
 	if (run->observed)
 		pthread_mutex_unlock(&meter->watcher.lock);
-	return pid > 0 ? 0 : pid;
+	return result;
 }
 
 static void add_up(struct run *run)

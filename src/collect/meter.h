@@ -17,6 +17,7 @@ extern const char *const collector_names[];
 
 struct meter_settings {
 	enum collector collector;
+	bool runs_once;			   /* so nothing is set up to make further runs quicker */
 	const char *cpus;		   /* pins the commands to a list such as "0,2-3" */
 	const char *user;		   /* runs them as this user */
 	const struct probe *const *probes; /* ending in NULL; or NULL */

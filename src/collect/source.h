@@ -12,6 +12,7 @@
 /* One run, as its collector sees it. */
 struct subject {
 	pid_t pid;
+	pid_t spawner; /* which is recorded along with what it starts; or 0 */
 	const struct family *family;
 	struct evidence *evidence;
 	struct report *report;

@@ -26,26 +26,24 @@ static int reap(struct waiter *waiter, pid_t pid)
 	struct rusage usage;
 	int status = 0;
 
-	if (wait4(pid, &status, 0, &usage) == pid && counts)
+	if (wait4(pid, &status, __WALL, &usage) == pid && counts)
 		totals_add_reaped(&waiter->totals, &usage);
 	return status;
 }
 
-/* A child that has exited and is not yet reaped, or 0. */
-static pid_t next_exited(void)
+/* One of those children that has exited and is not yet reaped, or 0. */
+static pid_t next_exited(idtype_t kind, pid_t pid, int flags)
 {
 	siginfo_t exited = { 0 };
 
-	return waitid(P_ALL, 0, &exited, WEXITED | WNOHANG | WNOWAIT) == 0 ? exited.si_pid : 0;
+	waitid(kind, (id_t)pid, &exited, WEXITED | WNOHANG | WNOWAIT | flags);
+	return exited.si_pid;
 }
 
-/* Returns whether the command is among those that have exited. */
-static bool reap_orphans(struct waiter *waiter, pid_t command)
+static void reap_orphans(struct waiter *waiter, pid_t command)
 {
-	for (pid_t pid; (pid = next_exited()) != 0; reap(waiter, pid))
-		if (pid == command)
-			return true;
-	return false;
+	for (pid_t pid; (pid = next_exited(P_ALL, 0, 0)) != 0 && pid != command;)
+		reap(waiter, pid);
 }
 
 /* The terminal and kill(-group) reach the command by themselves, while it is in our group. */
@@ -116,9 +114,11 @@ void waiter_wait(struct waiter *waiter)
 			enforce_deadline(waiter);
 		signal_number = await_signal(waiter, waiter->deadline_ns);
 		after = pulse_take(waiter->schedstat);
-		if (signal_number != 0 && signal_number != SIGCHLD)
+		if (signal_number == SIGCHLD)
+			reap_orphans(waiter, waiter->pid);
+		else if (signal_number != 0 && signal_number != HELPER_EXIT_SIGNAL)
 			pass_on(waiter, signal_number);
-	} while (!reap_orphans(waiter, waiter->pid));
+	} while (!next_exited(P_PID, waiter->pid, __WALL));
 	waiter->end_ns = exit_time_ns(waiter, before, after);
 }
 

@@ -18,7 +18,7 @@ struct task_stat {
 	char state; /* R, S, D, T, t, Z, ... */
 	bool exiting;
 	pid_t parent;
-	int exit_signal; /* that its parent gets; 0 for none, as for a thread */
+	int exit_signal; /* that its parent gets */
 	int64_t user_ticks;
 	int64_t system_ticks;
 	int64_t reaped_user_ticks; /* of the children that it has waited for */

@@ -189,7 +189,7 @@ def test_a_debugger_works_inside(live):
 
 @pytest.fixture(scope="module")
 def leaky(open_folder):
-    source = "#include <stdlib.h>\nint main(void) { for (int i = 9; i--;) if (!malloc(7)) abort(); }"
+    source = "#include <stdlib.h>\nint main() { for (int i = 9; i--;) if (!malloc(7)) abort(); }"
     path = open_folder / "leaky"
     if subprocess.run([tool("gcc"), "-fsanitize=address", "-xc", "-", "-o", path], input=source,
                       text=True).returncode:
@@ -198,7 +198,7 @@ def leaky(open_folder):
 
 
 def test_a_sanitizer_works_inside(live, leaky):
-    """The leak check traces its own threads, and ASan refuses to start after a preloaded library."""
+    """The leak check traces its own threads, and ASan will not start after a preload."""
     options = {"env": {"ASAN_OPTIONS": "symbolize=0:exitcode=42"}}
     if b"detected memory leaks" not in live.spawn(leaky, **options).wait(status=None).stderr:
         pytest.skip("LeakSanitizer does not work here")

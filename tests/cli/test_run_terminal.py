@@ -66,7 +66,8 @@ def test_control_c_ends_the_command_and_gives_a_report(live):
 
 
 def test_control_z_and_fg(live):
-    job = shlex.join([*live.words(), "sh", "-c", 'echo "<"$$">"; read word; echo got-$word; exit 5'])
+    script = 'echo "<"$$">"; read word; echo got-$word; exit 5'
+    job = shlex.join([*live.words(), "sh", "-c", script])
     with Terminal(live, tool("bash"), "--norc", "--noediting", "-i") as terminal:
         terminal.type("stty -echo; echo ready-$((1 + 1))\n")
         terminal.read_to(b"ready-2")

@@ -130,7 +130,8 @@ static void take_switch_out(struct decoder *decoder, const struct record *record
 static void admit_if_unforeseen(struct decoder *decoder, const struct record *record)
 {
 	struct sighting birth = sighting_of(record, EVENT_FORK, record->stamp.tid);
-	bool inherited = !decoder->whole_machine && record->stamp.pid != getpid();
+	bool inherited = !decoder->whole_machine && record->stamp.pid != getpid() &&
+			 record->stamp.pid != decoder->spawner;
 
 	if (record->stamp.tid <= 0 || member_of(decoder, record->stamp.tid) ||
 	    !(inherited || member_of(decoder, record->stamp.pid)))

@@ -30,6 +30,7 @@ struct decoder {
 	/* The run in progress. */
 	struct wakes *wakes; /* NULL between runs */
 	int32_t command;
+	int32_t spawner;
 	struct map members;
 	struct map households;	  /* by pid */
 	int64_t latest_ns;	  /* of a sighting */

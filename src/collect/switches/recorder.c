@@ -69,6 +69,7 @@ static void begin(struct source *source, const struct subject *subject)
 	schedule_init(&recorder->schedule, subject->evidence, recorder->cpus);
 	recorder->schedule.activity = subject->lists_processes ? &recorder->activity : NULL;
 	poller_begin(&recorder->poller, subject, recorder->cpus);
+	recorder->decoder.spawner = subject->spawner;
 	decoder_begin(&recorder->decoder, subject->pid, &recorder->wakes);
 }
 
