@@ -120,17 +120,10 @@ static int resolve(const char *path, struct target *target)
 	return faccessat(AT_FDCWD, target->path, W_OK, AT_EACCESS) == 0 ? 0 : -errno;
 }
 
-/* Returns the descriptor of a new file beside the target, or -errno. */
-static int create_beside(const struct target *target, char name[static PATH_MAX])
+static bool name_beside(const struct target *target, char name[static PATH_MAX])
 {
-	int length = snprintf(name, PATH_MAX, "%.*s.walltally-%d-%" PRId64,
-			      (int)target->folder_length, target->path, getpid(), monotonic_ns());
-	int descriptor;
-
-	if (length >= PATH_MAX)
-		return -ENAMETOOLONG;
-	descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-	return descriptor < 0 ? -errno : descriptor;
+	return snprintf(name, PATH_MAX, "%.*s.walltally-%d-%" PRId64, (int)target->folder_length,
+			target->path, getpid(), monotonic_ns()) < PATH_MAX;
 }
 
 static int write_and_close(int descriptor, const char *bytes, size_t length)
@@ -154,18 +147,51 @@ static bool copy_ownership(int descriptor, const struct stat *status)
 	       fchown(descriptor, status->st_uid, status->st_gid) == 0;
 }
 
+/*
+ * The file gets its name only when it is whole, so not even SIGKILL leaves part of one. False if
+ * that failed, as it does on some file systems and without /proc.
+ */
+static bool create_whole(const struct target *target, const char *name, const char *bytes,
+			 size_t length)
+{
+	char path[PATH_MAX + 1];
+	int descriptor;
+	bool linked;
+
+	snprintf(path, sizeof(path), "%.*s.", (int)target->folder_length, target->path);
+	descriptor = open(path, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+	if (descriptor < 0)
+		return false;
+	if (target->exists)
+		copy_ownership(descriptor, &target->status);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", descriptor);
+	linked = tally_descriptor_write(descriptor, bytes, length) == 0 &&
+		 linkat(AT_FDCWD, path, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+	return close(descriptor) == 0 && linked;
+}
+
+static int create_named(const struct target *target, const char *name, const char *bytes,
+			size_t length)
+{
+	int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+	if (descriptor < 0)
+		return -errno;
+	if (target->exists)
+		copy_ownership(descriptor, &target->status);
+	return write_and_close(descriptor, bytes, length);
+}
+
 /* Writes a file beside the target, then renames it or, for a trial, removes it. */
 static int write_beside(const struct target *target, const char *bytes, size_t length, bool keep)
 {
 	char name[PATH_MAX];
-	int descriptor = create_beside(target, name);
-	int result;
+	int result = 0;
 
-	if (descriptor < 0)
-		return descriptor;
-	if (target->exists)
-		copy_ownership(descriptor, &target->status);
-	result = write_and_close(descriptor, bytes, length);
+	if (!name_beside(target, name))
+		return -ENAMETOOLONG;
+	if (!create_whole(target, name, bytes, length))
+		result = create_named(target, name, bytes, length);
 	if (!result && keep && rename(name, target->path) != 0)
 		result = -errno;
 	if (result || !keep)
