@@ -15,8 +15,8 @@
 #define IN_FLIGHT_NS (100 * MICROSECOND)
 
 /* What recording adds to each switch, as benchmarks/cost measures it. */
-#define EVENTS_SWITCH_NS 1400
-#define KERNEL_SWITCH_NS 1400
+#define EVENTS_SWITCH_NS 1500
+#define KERNEL_SWITCH_NS 1500
 
 enum {
 	COUNTS_A_BEAT = 16,
