@@ -146,6 +146,17 @@ def test_a_proc_that_is_not_ours(live, flags, script):
         assert [each["name"] for each in run.report["processes"]] == ["sh", "spin", "spin"]
 
 
+@ways("basic-confined")
+@pytest.mark.parametrize("counters", ["", "0 0 0"])
+def test_a_kernel_that_counts_no_waits(live, counters):
+    fake = live.folder / "schedstat"
+    fake.write_text(counters)
+    pretend = isolated("--mount", script=f"mount --bind {fake} /proc/$$/schedstat")
+    assert live.run("true", around=pretend).time["active_ns"] is None
+    refused = live.start("true", options=["--collector", "basic"], around=pretend).wait(125)
+    assert b"CONFIG_SCHED_INFO" in refused.stderr
+
+
 @ways("events-root")
 def test_a_shifted_clock(live):
     run = live.spawn("walltally", "run", "--json", "report.json", "spin", "30",

@@ -1,0 +1,145 @@
+/* The decoder, on made-up records of the whole machine. */
+#include "support/unit.h"
+
+#include "collect/switches/decoder.h"
+
+enum {
+	US = 10,
+	COMMAND = 11,
+	CHILD = 12,
+	STRANGER = 99,
+};
+
+static struct decoder decoder;
+static struct wakes wakes;
+static int64_t now_ns;
+static bool still_there;
+static bool heard_of_stranger;
+
+static void receive(__attribute__((unused)) void *context, const struct sighting *sighting)
+{
+	heard_of_stranger |= sighting->event.tid == STRANGER || sighting->event.actor == STRANGER;
+}
+
+static bool lingers(__attribute__((unused)) void *context,
+		    __attribute__((unused)) struct departure thread)
+{
+	return still_there;
+}
+
+static void feed(struct perf_event_header header, int32_t current, const int32_t body[static 4])
+{
+	decoder_take(&decoder, &(struct record){ .header = &header,
+						 .body = body,
+						 .body_size = 4 * sizeof(*body),
+						 .stamp = { current, current, ++now_ns } });
+}
+
+static void feed_task(uint32_t type, int32_t current, int32_t tid)
+{
+	feed((struct perf_event_header){ .type = type }, current,
+	     (const int32_t[]){ tid, current, tid, current });
+}
+
+static void feed_switch(int32_t tid, uint16_t how)
+{
+	feed((struct perf_event_header){ .type = PERF_RECORD_SWITCH_CPU_WIDE, .misc = how }, tid,
+	     (const int32_t[4]){ 0 });
+}
+
+static void take_cpu(int32_t tid)
+{
+	feed_switch(tid, 0);
+}
+
+static void leave_cpu(int32_t tid)
+{
+	feed_switch(tid, PERF_RECORD_MISC_SWITCH_OUT);
+}
+
+static bool is_member(int32_t tid)
+{
+	return tally_map_get(&decoder.members, tid) != NULL;
+}
+
+static void start_command(void)
+{
+	decoder = (struct decoder){ .whole_machine = true, .lingers = lingers };
+	wakes = (struct wakes){ .receive = receive };
+	still_there = heard_of_stranger = false;
+	decoder_begin(&decoder, COMMAND, &wakes);
+	feed_task(PERF_RECORD_FORK, US, COMMAND);
+	take_cpu(COMMAND);
+}
+
+static void finish(void)
+{
+	wakes_flush(&wakes);
+	assert_false(heard_of_stranger);
+	decoder_end(&decoder);
+	wakes_release(&wakes);
+}
+
+TEST(only_descendants_are_followed)
+{
+	start_command();
+	feed_task(PERF_RECORD_FORK, COMMAND, CHILD);
+	leave_cpu(COMMAND);
+	take_cpu(STRANGER);
+	assert_true(is_member(CHILD) && !decoder_sees_running(&decoder));
+	feed_task(PERF_RECORD_FORK, STRANGER, CHILD); /* its exit was lost, and its id reused */
+	assert_false(is_member(CHILD));
+	finish();
+}
+
+TEST(the_command_ends_at_its_last_switch)
+{
+	start_command();
+	feed_task(PERF_RECORD_EXIT, COMMAND, COMMAND);
+	feed_switch(COMMAND, PERF_RECORD_MISC_SWITCH_OUT | PERF_RECORD_MISC_SWITCH_OUT_PREEMPT);
+	assert_int_equal(decoder.command_ended_ns, 0);
+	take_cpu(COMMAND);
+	leave_cpu(COMMAND);
+	assert_int_equal(decoder.command_ended_ns, now_ns);
+	finish();
+}
+
+TEST(a_sleep_during_an_exit_is_not_the_end)
+{
+	for (int noticed = 0; noticed <= 1; noticed++) {
+		start_command();
+		feed_task(PERF_RECORD_EXIT, COMMAND, COMMAND);
+		still_there = noticed;
+		leave_cpu(COMMAND);
+		assert_int_equal(is_member(COMMAND), noticed);
+		still_there = false;
+		take_cpu(COMMAND);
+		leave_cpu(COMMAND);
+		assert_int_equal(decoder.command_ended_ns, now_ns);
+		finish();
+	}
+}
+
+TEST(a_setuid_exec_is_no_exit)
+{
+	start_command();
+	feed_task(PERF_RECORD_EXIT, COMMAND, COMMAND);
+	feed((struct perf_event_header){ .type = PERF_RECORD_COMM,
+					 .misc = PERF_RECORD_MISC_COMM_EXEC },
+	     COMMAND, (const int32_t[4]){ COMMAND, COMMAND });
+	leave_cpu(COMMAND);
+	assert_true(is_member(COMMAND));
+	finish();
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(only_descendants_are_followed),
+		cmocka_unit_test(the_command_ends_at_its_last_switch),
+		cmocka_unit_test(a_sleep_during_an_exit_is_not_the_end),
+		cmocka_unit_test(a_setuid_exec_is_no_exit),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
