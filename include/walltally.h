@@ -51,10 +51,10 @@ enum {
 	TALLY_SNAPSHOTS = 1 << 11 /**< WALLTALLY_SNAPSHOTS; off. Every phase is a measured one. */
 };
 
-/** What tally_time() leaves out. */
+/** What tally_time() leaves out. No two sets share a bit, so a flag of the wrong set is misuse. */
 enum {
-	TALLY_WITHOUT_GC = 1 << 0,	  /**< stop-the-world pauses */
-	TALLY_WITHOUT_SUSPENSION = 1 << 1 /**< all that the active clock leaves out */
+	TALLY_WITHOUT_GC = 1 << 16,	   /**< stop-the-world pauses */
+	TALLY_WITHOUT_SUSPENSION = 1 << 17 /**< all that the active clock leaves out */
 };
 
 enum tally_form {
@@ -182,7 +182,7 @@ TALLY_API int tally_on_resume(void (*callback)(int64_t gap_ns, void *context), v
 /**
  * Calls @p block and returns its wall time, less the TALLY_WITHOUT_ flags in @p without. What both
  * flags cover is taken off once. TALLY_WITHOUT_SUSPENSION starts the helper thread.
- * @return -1 if what was to be left out is unknown; the block runs all the same.
+ * @return -1 if what was to be left out is unknown, or after misuse; the block runs all the same.
  */
 TALLY_API int64_t tally_time(void (*block)(void *context), void *context, unsigned without);
 

@@ -72,6 +72,10 @@ def test_misuse_is_counted_and_reported(tmp_path):
     assert counts(report)["once"] == counts(report)["x" * 111] == 1
 
 
+def test_a_flag_of_the_wrong_set_is_misuse():
+    scenario("flags_of_the_wrong_set")
+
+
 def test_names_are_copied_and_made_harmless(tmp_path):
     report = report_of(tmp_path, "strange_names")
     assert counts(report) == {'freed \033[2J\\xff"': 1}

@@ -43,3 +43,15 @@ SCENARIO(strange_names)
 	tally_end(tally_begin(phase));
 	tally_write(TALLY_TEXT, STDOUT_FILENO);
 }
+
+static void do_nothing(__attribute__((unused)) void *context)
+{
+}
+
+SCENARIO(flags_of_the_wrong_set)
+{
+	CHECK(tally_time(do_nothing, NULL, TALLY_GC) == -1);
+	tally_declare(TALLY_WITHOUT_GC);
+	tally_enable(TALLY_GC);
+	CHECK(tally_misuses() == 3);
+}
