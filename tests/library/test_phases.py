@@ -2,7 +2,7 @@
 import re
 
 import pytest
-from hosts import MS, counts, phases, report_of
+from hosts import MS, counts, phases, report_of, scenario
 
 
 def test_a_name_is_a_phase_of_its_own_in_each_parent(tmp_path):
@@ -87,3 +87,12 @@ def test_the_switch_counts_as_a_span_begins(tmp_path):
     report = report_of(tmp_path, "switched")
     assert counts(report) == {"begun on": 1}
     assert report["latency"][0]["count"] == 0
+
+
+def test_a_wide_summary_is_folded_and_keeps_every_column():
+    text = scenario("long_phase_names", WALLTALLY_OUTPUT="-", WALLTALLY_LOCKS=1).stderr
+    lines = text.splitlines()[1:]
+    assert max(map(len, lines)) <= 80
+    tables = [table.splitlines() for table in text.split("\n\n") if table.startswith("  phase")]
+    assert [(table[0].split()[1:], len(table) - 1) for table in tables[:2]] == [
+        (["count", "total", "self", "mean"], 2), (["p50", "p99", "tail", "max"], 1)]

@@ -12,6 +12,8 @@ enum {
 	MOST_SLOTS_SHOWN = 1024, /* a saved report may claim any number */
 	CYCLE_LABEL_WIDTH = 26,
 	CYCLE_TIME_WIDTH = 7,
+	INDENT = 2,
+	GUTTER = 2,
 };
 
 enum row_kind {
@@ -261,13 +263,14 @@ static int64_t amount_in(const struct column *column, const struct row *row)
 struct layout {
 	const struct column *columns[COUNT_OF(time_columns)];
 	size_t count;
+	bool is_first;
 	char alignment[COUNT_OF(time_columns) + 2];
 };
 
 static struct layout known_columns(const struct rows *rows, const struct column *columns,
 				   size_t count)
 {
-	struct layout layout = { .alignment = "l" };
+	struct layout layout = { .is_first = columns == time_columns, .alignment = "l" };
 
 	for (size_t i = 0; i < count; i++) {
 		LIST_EACH(row, &rows->list) {
@@ -281,10 +284,23 @@ static struct layout known_columns(const struct rows *rows, const struct column 
 	return layout;
 }
 
-static bool knows_any(const struct layout *layout, const struct row *row)
+/* The first table has every row. A table of percentiles has none of a phase that ran once. */
+static bool is_shown(const struct layout *layout, const struct row *row)
 {
-	for (size_t i = 0; i < layout->count; i++)
-		if (amount_in(layout->columns[i], row) != UNKNOWN)
+	for (size_t i = 0; i < layout->count; i++) {
+		const struct column *column = layout->columns[i];
+		bool repeats_total = column->of_distribution && row->phase->count == 1;
+
+		if (layout->is_first || (amount_in(column, row) != UNKNOWN && !repeats_total))
+			return true;
+	}
+	return false;
+}
+
+static bool shows_any(const struct layout *layout, const struct rows *rows)
+{
+	LIST_EACH(row, &rows->list)
+		if (is_shown(layout, row))
 			return true;
 	return false;
 }
@@ -300,22 +316,57 @@ static void add_cells(struct table *table, const struct layout *layout, const st
 	}
 }
 
+static size_t column_width(const struct column *column, const struct rows *rows)
+{
+	size_t width = strlen(column->heading);
+
+	LIST_EACH(row, &rows->list) {
+		size_t needed = strlen(column->format(amount_in(column, row)).text);
+
+		width = needed > width ? needed : width;
+	}
+	return width;
+}
+
+static bool fits_page(const struct rows *rows, const struct column *columns, size_t count)
+{
+	struct layout layout = known_columns(rows, columns, count);
+	size_t width = strlen("phase");
+
+	LIST_EACH(row, &rows->list)
+		if (is_shown(&layout, row) && width < tally_text_width(row->label))
+			width = tally_text_width(row->label);
+	for (size_t i = 0; i < layout.count; i++)
+		width += GUTTER + column_width(layout.columns[i], rows);
+	return INDENT + width <= PAGE_WIDTH;
+}
+
 static void print_columns(struct page *page, const struct rows *rows, const struct column *columns,
 			  size_t count)
 {
 	struct layout layout = known_columns(rows, columns, count);
-	struct table table = { .alignment = layout.alignment, .indent = 2 };
+	struct table table = { .alignment = layout.alignment, .indent = INDENT };
 
-	if (!layout.count)
+	if (!shows_any(&layout, rows))
 		return;
 	tally_cell_in(&table, TONE_STRONG, "phase");
 	for (size_t i = 0; i < layout.count; i++)
 		tally_cell_in(&table, TONE_STRONG, "%s", layout.columns[i]->heading);
 	LIST_EACH(row, &rows->list)
-		if (columns == time_columns || knows_any(&layout, row))
+		if (is_shown(&layout, row))
 			add_cells(&table, &layout, row);
 	tally_print(page, "\n");
 	tally_print_table(page, &table);
+}
+
+/* As one table if that fits, and else as two, each with half of the columns. */
+static void print_folded(struct page *page, const struct rows *rows, const struct column *columns,
+			 size_t count)
+{
+	size_t first = fits_page(rows, columns, count) ? count : count / 2;
+
+	print_columns(page, rows, columns, first);
+	print_columns(page, rows, columns + first, count - first);
 }
 
 static void add_workers(struct buffer *out, const struct phase *phase)
@@ -365,10 +416,10 @@ void tally_print_phases(struct page *page, const phase_list *phases)
 	bool remarked = false;
 
 	flatten(&rows, phases, 0);
-	print_columns(page, &rows, time_columns, COUNT_OF(time_columns));
+	print_folded(page, &rows, time_columns, COUNT_OF(time_columns));
 	LIST_EACH(row, &rows.list)
 		remarked |= print_remarks(page, row, !remarked);
 	print_columns(page, &rows, clock_columns, COUNT_OF(clock_columns));
-	print_columns(page, &rows, counter_columns, COUNT_OF(counter_columns));
+	print_folded(page, &rows, counter_columns, COUNT_OF(counter_columns));
 	release_rows(page, &rows);
 }

@@ -146,3 +146,12 @@ SCENARIO(switched)
 	tally_end(begun_off);
 	CHECK(tally_misuses() == 0);
 }
+
+SCENARIO(long_phase_names)
+{
+	tally_span once = tally_begin(tally_phase_measured("Concurrent Weak References, once"));
+
+	for (int i = 0; i < 2; i++)
+		tally_end(begin("Concurrent Weak References"));
+	tally_end(once);
+}
