@@ -14,7 +14,7 @@ static const char folder_name[] = "channels";
 static int prepare(const char *folder, struct environment *environment,
 		   __attribute__((unused)) struct error *error)
 {
-	entry_create(folder, folder_name, S_IFDIR, NULL);
+	entry_create(folder, folder_name, S_IFDIR);
 	environment_put(environment, CHANNEL_VARIABLE "=%s", entry_path(folder, folder_name).text);
 	return 0;
 }

@@ -33,7 +33,7 @@ static int64_t utc_offset_ns(void)
 static int prepare(const char *folder, struct environment *environment,
 		   __attribute__((unused)) struct error *error)
 {
-	entry_create(folder, file_name, S_IFREG, NULL);
+	entry_create(folder, file_name, S_IFREG);
 	environment_put(environment, "WALLTALLY_MARKS=%s", entry_path(folder, file_name).text);
 	utc_offset_before_ns = utc_offset_ns();
 	return 0;
@@ -107,9 +107,12 @@ static bool is_plain_file(int descriptor, struct stat *status)
 
 static void harvest_marks(struct harvest *harvest)
 {
-	int descriptor = entry_open(harvest->folder, file_name);
 	struct stat status;
+	int descriptor;
 
+	if (entry_is_empty_file(harvest->folder, file_name))
+		return; /* as it is for most commands */
+	descriptor = entry_open(harvest->folder, file_name);
 	if (!is_plain_file(descriptor, &status))
 		tally_warn(harvest->report, "marks_lost",
 			   "Any marks are missing: the file in WALLTALLY_MARKS was removed, or is "
@@ -118,7 +121,7 @@ static void harvest_marks(struct harvest *harvest)
 		tally_warn(harvest->report, "marks_lost",
 			   "The marks were not read: their file of %s is mostly a hole.",
 			   tally_bytes(status.st_size).text);
-	else if (status.st_size > 0)
+	else
 		read_marks(harvest, descriptor);
 	if (descriptor >= 0)
 		close(descriptor);
