@@ -15,6 +15,9 @@ public class Phases {
         long count = 0;
         long millis = 0;
         for (var collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+            if (collector.getName().endsWith("Pauses")) {
+                continue; // ZGC and Shenandoah list the pauses inside their cycles again
+            }
             count += collector.getCollectionCount();
             millis += collector.getCollectionTime();
         }

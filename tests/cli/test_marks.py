@@ -39,9 +39,10 @@ def test_the_python_example():
         [("request", 2000)]
 
 
-def test_the_java_example():
+@pytest.mark.parametrize("collector", ["SerialGC", "ZGC"])
+def test_the_java_example(collector):
     tool("javac")
-    report = report_of("run", "--gc", "--", tool("java"), "-Xmx64m", "-XX:+UseSerialGC",
+    report = report_of("run", "--gc", "--", tool("java"), "-Xmx64m", f"-XX:+Use{collector}",
                        EXAMPLES / "Phases.java")
     churn = phases_of(report)["Churn"]
     assert churn["allocated_bytes"] == pytest.approx(200_000 * 1016, rel=0.02)
