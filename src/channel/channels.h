@@ -31,6 +31,7 @@ struct channels {
 	int64_t worker_slots;
 	int64_t cycles;
 	int64_t misuses[MISUSE_KINDS];
+	int64_t lost_children;
 	int64_t damaged;
 	int64_t foreign; /* channels of another version */
 	int64_t empty;

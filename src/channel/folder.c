@@ -1,4 +1,4 @@
-/* Creates, reads and removes the folder of a run's channels. */
+/* Reads the folder of a run's channels. */
 #include "channel/folder.h"
 
 #include "base/memory.h"
@@ -6,24 +6,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-int tally_channel_folder_create(char path[static PATH_MAX], struct error *error)
-{
-	const char *const parents[] = { "/dev/shm", getenv("TMPDIR"), "/tmp" };
-
-	for (size_t i = 0; i < COUNT_OF(parents); i++)
-		if (parents[i] && *parents[i] == '/' &&
-		    snprintf(path, PATH_MAX, "%s/walltally-XXXXXX", parents[i]) < PATH_MAX &&
-		    mkdtemp(path))
-			return 0;
-	*path = '\0';
-	return FAIL_ERRNO(error, "cannot create a folder in /dev/shm, $TMPDIR or /tmp");
-}
 
 /* A channel's file is mostly a hole: this is how much of it holds records. */
 static size_t bytes_in_use(int descriptor, off_t file_size)
@@ -90,15 +76,10 @@ static int by_name(const struct dirent **a, const struct dirent **b)
 	return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-static int open_folder(const char *path)
-{
-	return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
-}
-
 int tally_channel_folder_read(const char *path, struct channels *channels, struct error *error)
 {
 	struct dirent **entries = NULL;
-	int folder = open_folder(path);
+	int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
 	int count = folder < 0 ? -1 : scandir(path, &entries, is_visible, by_name);
 	int result = count < 0 ? FAIL_ERRNO(error, "cannot read the folder %s", path) : 0;
 
@@ -110,21 +91,4 @@ int tally_channel_folder_read(const char *path, struct channels *channels, struc
 	if (folder >= 0)
 		close(folder);
 	return result;
-}
-
-void tally_channel_folder_remove(const char *path)
-{
-	int descriptor = open_folder(path);
-	DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
-	struct dirent *entry;
-
-	if (!folder) {
-		if (descriptor >= 0)
-			close(descriptor);
-		return;
-	}
-	while ((entry = readdir(folder)))
-		unlinkat(descriptor, entry->d_name, 0);
-	closedir(folder);
-	rmdir(path);
 }

@@ -7,16 +7,8 @@
 #include "base/error.h"
 #include "channel/channels.h"
 
-#include <limits.h>
-
-/* Makes a folder that only this user can enter, in memory where that is possible. */
-int tally_channel_folder_create(char path[static PATH_MAX], struct error *error);
-
 /*
  * Adds every channel in it, in order of starting. Other files count as damaged channels; anything
  * that is not a file, or whose name starts with a dot, is passed over.
  */
 int tally_channel_folder_read(const char *path, struct channels *channels, struct error *error);
-
-/* Removes the folder with the files in it. Processes that are still running do not notice. */
-void tally_channel_folder_remove(const char *path);

@@ -168,4 +168,5 @@ struct channel_header {
 	struct channel_thread threadless; /* shared by threads that have no record of their own */
 	struct span_sum pauses;
 	place pause_blocks[PAUSE_BLOCKS]; /* each to PAUSES_PER_BLOCK pauses */
+	uint64_t lost_children;		  /* that could not make a channel's file of their own */
 };

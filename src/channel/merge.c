@@ -334,6 +334,7 @@ static void merge_header(struct walk *walk, const struct channel_header *header)
 	add(&channels->collections.cpu_ns, PEEK(header->gc_cpu_ns));
 	for (size_t i = 0; i < MISUSE_KINDS; i++)
 		add(&channels->misuses[i], PEEK(header->misuses[i]));
+	add(&channels->lost_children, PEEK(header->lost_children));
 	read_process(walk, header, counts);
 	if (!channels->root)
 		channels->root = new_node(channels, NODE_ROOT);

@@ -187,6 +187,12 @@ static void warn_of_misuse(const struct channels *channels, struct report *repor
 			tally_warn(report, misuses[i].code, "%s (%s time%s).", misuses[i].what,
 				   tally_count(channels->misuses[i]).text,
 				   plural(channels->misuses[i]));
+	if (channels->lost_children)
+		tally_warn(report, "channel_refused",
+			   "The figures of %s forked process%s are missing from `walltally run`: "
+			   "a child that changes user must call the library first.",
+			   tally_count(channels->lost_children).text,
+			   channels->lost_children == 1 ? "" : "es");
 	LIST_EACH(node, &channels->nodes) {
 		unended = add_known(unended, (*node)->unended);
 		if ((*node)->unended)

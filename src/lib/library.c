@@ -31,6 +31,9 @@ static uintptr_t opening;
 
 static char channel_folder[PATH_MAX];
 
+/* In a forked child that has no channel yet: where it can say that it could not make one. */
+static struct region parents_region;
+
 /* As pthread_once(), except that a call from inside the step is false, and does not hang. */
 RARE static bool run_once(uintptr_t *state, void (*step)(void))
 {
@@ -48,12 +51,22 @@ RARE static bool run_once(uintptr_t *state, void (*step)(void))
 	return true;
 }
 
+static bool means_off(const char *value)
+{
+	static const char *const words[] = { "0", "off", "no", "false" };
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (strcmp(value, words[i]) == 0)
+			return true;
+	return false;
+}
+
 static void read_switch(const char *variable, unsigned flag)
 {
 	char value[8];
 
 	tally_setting(variable, value, sizeof(value));
-	if (*value && strcmp(value, "0") == 0)
+	if (means_off(value))
 		__atomic_and_fetch(&tally_library.switches, ~flag, __ATOMIC_RELAXED);
 	else if (*value)
 		__atomic_or_fetch(&tally_library.switches, flag, __ATOMIC_RELAXED);
@@ -75,6 +88,17 @@ static void note_start(void)
 	tally_library.started_system_ns = tally_system_ns();
 }
 
+static void leave_parents_channel(void)
+{
+	if (!tally_library.region.in_file) {
+		tally_region_forget(&tally_library.region);
+		return;
+	}
+	tally_region_forget(&parents_region);
+	parents_region = tally_library.region;
+	tally_library.region = (struct region){ 0 };
+}
+
 /* The child gets a channel of its own, but only if it goes on to use the library. */
 static void restart_in_child(void)
 {
@@ -83,7 +107,7 @@ static void restart_in_child(void)
 	tally_threads_forget();
 	tally_watch_forget();
 	tally_pauses_forget();
-	tally_region_forget(&tally_library.region);
+	leave_parents_channel();
 	tally_library.forks++;
 	opening = NOT_BEGUN;
 	note_start();
@@ -107,7 +131,12 @@ static void configure(void)
 
 static void open_channel(void)
 {
-	if (!tally_region_open(&tally_library.region, channel_folder))
+	bool opened = tally_region_open(&tally_library.region, channel_folder);
+
+	if (parents_region.header && !tally_library.region.in_file)
+		ADD_SHARED(parents_region.header->lost_children, 1);
+	tally_region_forget(&parents_region);
+	if (!opened)
 		return;
 	POKE(tally_library.region.header->counts, PEEK(tally_library.counts));
 	POKE(tally_library.region.header->worker_slots, PEEK(tally_library.worker_slots));
@@ -133,6 +162,9 @@ __attribute__((constructor(101))) static void start(void)
 
 	run_once(&configuring, configure);
 	find_malloc_counter();
+	if (*channel_folder)
+		tally_channel(); /* before the host can change its user or root, or enter a sandbox
+				  */
 }
 
 /* Other threads may still be recording, so the channel stays. The code may go: see dlclose(). */

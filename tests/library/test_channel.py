@@ -7,6 +7,8 @@ import signal
 import pytest
 from hosts import MS, PROGRAMS, counts, phases, read_channels, run, scenario, warnings
 
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change user")
+
 
 def test_figures_outlive_sigkill_and_processes_merge(tmp_path):
     for _ in range(2):
@@ -37,7 +39,8 @@ def test_the_list_of_pauses_is_bounded(tmp_path):
 
 
 def test_running_out_of_room_is_a_warning(tmp_path):
-    scenario("runs_out_of_room", WALLTALLY_CHANNEL=tmp_path)
+    run("sh", "-c", 'ulimit -f 2048 && exec "$0" runs_out_of_room', PROGRAMS / "scenarios",
+        WALLTALLY_CHANNEL=tmp_path)
     report, _ = read_channels(tmp_path)
     assert "library_full" in warnings(report) and counts(report)["phase 0"] == 1
 
@@ -52,6 +55,20 @@ def test_a_full_file_system_raises_no_signal(tmp_path):
     result = run("unshare", "--mount", "sh", "-ec", script, "sh", tmp_path,
                  PROGRAMS / "scenarios", PROGRAMS / "reader", WALLTALLY_CHANNEL=tmp_path)
     assert "library_full" in warnings(json.loads(result.stdout))
+
+
+@needs_root
+def test_a_process_may_change_user_before_its_first_call(tmp_path):
+    scenario("changes_user_before_the_first_call", WALLTALLY_CHANNEL=tmp_path)
+    assert counts(read_channels(tmp_path)[0]) == {"work": 1}
+
+
+@needs_root
+def test_a_child_that_is_shut_out_is_a_warning(tmp_path):
+    scenario("children_change_user", WALLTALLY_CHANNEL=tmp_path)
+    report = read_channels(tmp_path)[0]
+    assert counts(report) == {"work": 1}
+    assert "of 1 forked process are missing" in warnings(report)["channel_refused"]
 
 
 def test_a_missing_folder_does_no_harm(tmp_path):

@@ -136,3 +136,8 @@ def test_the_counter_works_in_a_program_without_the_library(tmp_path):
                WALLTALLY_CHANNEL=tmp_path).stdout == "a\nb\n"
     report, processes = read_channels(tmp_path)
     assert report["allocation"]["bytes"] > 0 and len(processes) >= 3
+
+
+@pytest.mark.parametrize("word", ["0", "off", "no", "false"])
+def test_a_word_for_off_does_not_switch_locks_on(tmp_path, word):
+    assert report_of(tmp_path, "recursion", WALLTALLY_LOCKS=word)["locks"] is None

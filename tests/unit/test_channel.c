@@ -28,14 +28,14 @@ static struct channel_node *add_node(struct region *region, place *list, enum no
 }
 
 /* One node of each kind, and two pauses that overlap. */
-static struct region sample_channel(const char *folder)
+static struct region sample_channel(void)
 {
 	struct region region = { 0 };
 	struct channel_pause *pauses;
 	struct channel_node *pause;
 	struct channel_node *work;
 
-	assert_true(tally_region_open(&region, folder));
+	assert_true(tally_region_open(&region, ""));
 	region.header->counts = COUNTS_PAUSES | COUNTS_LOCKS | COUNTS_GC | COUNTS_ALLOCATION;
 	pause = add_node(&region, &region.header->nodes, NODE_PAUSE);
 	add_node(&region, &pause->children, NODE_NET);
@@ -60,29 +60,18 @@ static void read_report(const struct region *region, size_t size, struct report 
 	tally_channels_release(&channels);
 }
 
-TEST(a_folder_is_made_read_and_removed)
+TEST(a_missing_folder_is_an_error)
 {
 	struct channels channels = { 0 };
-	struct region region;
-	char folder[PATH_MAX];
 
-	assert_int_equal(tally_channel_folder_create(folder, NULL), 0);
-	region = sample_channel(folder);
-	assert_int_equal(tally_channel_folder_read(folder, &channels, NULL), 0);
-	assert_int_equal(channels.processes.count, 1);
-	assert_int_equal(channels.processes.items[0].pauses.count, 1);
-	assert_int_equal(channels.processes.items[0].pauses.items[0].start_ns, 10);
-	assert_int_equal(channels.processes.items[0].pauses.items[0].end_ns, 40);
-	tally_channel_folder_remove(folder);
-	assert_int_equal(tally_channel_folder_read(folder, &channels, NULL), -ENOENT);
+	assert_int_equal(tally_channel_folder_read("/no/such/folder", &channels, NULL), -ENOENT);
 	tally_channels_release(&channels);
-	tally_region_forget(&region);
 }
 
 TEST(loops_and_cuts_are_damage)
 {
 	for (int fault = 0; fault <= 3; fault++) {
-		struct region region = sample_channel("");
+		struct region region = sample_channel();
 		struct channel_node *node = region_at(&region, region.header->nodes);
 		struct report report;
 
@@ -120,7 +109,7 @@ TEST(scrambled_channels_never_give_negative_figures)
 	struct random random = { 7 };
 
 	for (int round = 0; round < 500; round++) {
-		struct region region = sample_channel("");
+		struct region region = sample_channel();
 		struct buffer out = { 0 };
 		struct report report;
 
@@ -143,7 +132,7 @@ TEST(scrambled_channels_never_give_negative_figures)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_folder_is_made_read_and_removed),
+		cmocka_unit_test(a_missing_folder_is_an_error),
 		cmocka_unit_test(loops_and_cuts_are_damage),
 		cmocka_unit_test(scrambled_channels_never_give_negative_figures),
 	};

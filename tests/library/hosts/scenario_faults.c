@@ -8,7 +8,6 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -293,10 +292,8 @@ SCENARIO(killed)
 /* The file may grow to one megabyte, which is then all the room that there is. */
 SCENARIO(runs_out_of_room)
 {
-	tally_series *series;
+	tally_series *series = tally_series_named("series");
 
-	CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 1 << 20, 1 << 20 }) == 0);
-	series = tally_series_named("series");
 	for (int i = 0; i < 2000; i++) {
 		char name[16];
 
@@ -347,4 +344,31 @@ SCENARIO(warm_paths_make_no_system_call)
 			skip("seccomp is not available");
 	}
 	CHECK(status == 0);
+}
+
+static void work_as_nobody(void)
+{
+	if (setuid(65534) != 0)
+		skip("needs to change user");
+	tally_end(begin("work"));
+}
+
+SCENARIO(changes_user_before_the_first_call)
+{
+	work_as_nobody();
+}
+
+SCENARIO(children_change_user)
+{
+	for (int calls_first = 0; calls_first < 2; calls_first++) {
+		pid_t child = fork();
+
+		if (child == 0) {
+			if (calls_first)
+				tally_declare(0);
+			work_as_nobody();
+			_exit(0);
+		}
+		reap(child);
+	}
 }
