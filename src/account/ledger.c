@@ -131,8 +131,12 @@ static void set_bounds(const struct evidence *evidence, struct estimate stolen,
 	int64_t least_lost_ns = evidence->delay.low_ns + stolen.low_ns + suspended.low_ns -
 				evidence->weather.own_cpu_ns;
 	int64_t most_lost_ns = evidence->delay.high_ns + stolen.high_ns + suspended.high_ns;
+	/* Whatever else is in doubt, the work has to fit on the CPUs; crowding slows it a little.
+	 */
+	int64_t shortest_ns = evidence->cpu_ns / evidence->weather.cpus * 9 / 10;
 
-	ledger->active_low_ns = clamp(awake_ns - most_lost_ns, 0, ledger->active_ns);
+	ledger->active_low_ns =
+		least(greatest(awake_ns - most_lost_ns, shortest_ns), ledger->active_ns);
 	ledger->active_high_ns = clamp(awake_ns - least_lost_ns, ledger->active_ns, awake_ns);
 }
 

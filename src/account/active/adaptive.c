@@ -4,6 +4,8 @@
 /* Less imbalance than this can come from a single time slice. */
 #define LEAST_IMBALANCE_NS (8 * MILLISECOND)
 
+#define LONG_SLEEP_NS (20 * MILLISECOND)
+
 /* Few programs hold a lock for more work than this. */
 #define LONGEST_HOLD_NS (2 * MILLISECOND)
 
@@ -12,6 +14,7 @@ struct chain {
 	int32_t first;
 	int32_t last;
 	int64_t length;
+	int64_t wakings; /* of others: a thread that mostly does that sets their pace */
 	int64_t longest_ns;
 	int64_t slept_ns;
 	int64_t work_ns;
@@ -89,6 +92,9 @@ bool step_is_timed(const struct step *step, bool strict)
 		return step->cue == CUE_TIMER;
 	if (strict && strand->guessed_wakes < 4)
 		return true;
+	/* Taking a long wait for a timer's would carry all the delay in it over. */
+	if (!strict && step->slept_ns > LONG_SLEEP_NS && !is_round_sleep(step->slept_ns))
+		return false;
 	if (is_too_early_to_tell && strand->round_sleeps &&
 	    2 * strand->round_sleeps >= strand->disturbed_sleeps)
 		return true;
@@ -107,7 +113,8 @@ static bool extend(struct chain *chain, const struct script *script, int32_t ind
 	chain->longest_ns = greatest(chain->longest_ns, step->slept_ns);
 	chain->slept_ns += step->slept_ns;
 	chain->work_ns += step->work_ns;
-	return !step->wakes_another && !(next && next->exits) &&
+	chain->wakings += step->wakes_another;
+	return 4 * chain->wakings <= chain->length && !(next && next->exits) &&
 	       chain->work_ns < REAL_WORK_NS + chain->slept_ns / 10 &&
 	       step->work_ns < REAL_WORK_NS + step->slept_ns;
 }

@@ -75,7 +75,12 @@ void delay_conclude(const struct delay *delay, struct disturbance disturbance,
 	struct estimate taken = evidence_taken_cpu(evidence);
 	int64_t least_ns = least(delay->strictly_replayed_ns, delay->replayed_ns);
 	int64_t most_ns = greatest(delay->replayed_ns, shortfall->share_ns);
-	int64_t unseen_ns = shortfall->unseen_ns + disturbance.unmeasured_sleep_ns;
+	/* CPU time that the records missed was spent finishing exits, which the replay skipped. */
+	int64_t exiting_ns = clamp(evidence->cpu_ns - evidence->on_cpu_ns - shortfall->unseen_ns, 0,
+				   disturbance.exit_gap_ns) /
+			     evidence->weather.cpus;
+	int64_t unseen_ns = shortfall->unseen_ns + disturbance.exit_gap_ns / 2 +
+			    disturbance.unmeasured_sleep_ns / 4;
 	int64_t cold_ns =
 		least(disturbance.preemptions * REFILL_NS + disturbance.long_waits * COLD_START_NS,
 		      shortfall->certain_ns);
@@ -85,8 +90,10 @@ void delay_conclude(const struct delay *delay, struct disturbance disturbance,
 	taken.high_ns = greatest(taken.high_ns, taken.likely_ns);
 	evidence->denied_cpu_ns = shortfall->certain_ns + blamed(shortfall, taken.likely_ns);
 	evidence->delay = (struct estimate){
-		.low_ns = greatest(limited(least_ns, shortfall, taken.low_ns) - cold_ns / 2, 0),
-		.likely_ns = limited(delay->replayed_ns, shortfall, taken.likely_ns),
+		.low_ns = greatest(
+			limited(least_ns - exiting_ns, shortfall, taken.low_ns) - cold_ns / 2, 0),
+		.likely_ns = limited(greatest(delay->replayed_ns - exiting_ns, 0), shortfall,
+				     taken.likely_ns),
 		.high_ns = limited(most_ns, shortfall, taken.high_ns) + cold_ns +
 			   least(unseen_ns, taken.likely_ns),
 	};

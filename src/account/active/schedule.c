@@ -21,7 +21,8 @@ struct follower {
 	struct strand strand;
 	struct vigilance vigilance;
 	struct task *creator;
-	struct task *last_exited; /* of its children */
+	struct task *last_exited; /* of its children; it may be lingering out of sight */
+	bool is_written_off;	  /* it lingers, but has been heard to finish */
 	int64_t woken_ns;
 	int64_t vacant_ns;  /* the demand's, when it went to sleep */
 	int64_t share_ns;   /* likewise */
@@ -49,6 +50,8 @@ static void count_work(struct schedule *schedule, struct follower *follower, int
 {
 	int64_t work_ns = greatest(time_ns - follower->counted_ns, 0);
 
+	if (follower->is_written_off)
+		return;
 	script_work(&schedule->script, &follower->strand, work_ns);
 	vigilance_work(&follower->vigilance, schedule->evidence, work_ns);
 	follower->counted_ns = time_ns;
@@ -88,7 +91,8 @@ static struct task *guess_waker(const struct schedule *schedule, const struct ta
 	struct task *child = follower_of(woken)->last_exited;
 	struct task *running = NULL;
 
-	if (child && child->since_ns > greatest(woken->since_ns, time_ns - EXIT_WAIT_NS))
+	if (child && child->since_ns > woken->since_ns && !follower_of(child)->is_written_off &&
+	    (child->state == TASK_UNKNOWN || child->since_ns > time_ns - EXIT_WAIT_NS))
 		return child;
 	if (was_awaited && leaver->state == TASK_DEAD && ago_ns < EXIT_WORK_NS * 4)
 		return leaver;
@@ -97,7 +101,7 @@ static struct task *guess_waker(const struct schedule *schedule, const struct ta
 			running = *task;
 	if (running || !was_awaited)
 		return running;
-	if (leaver->state == TASK_UNKNOWN)
+	if (leaver->state == TASK_UNKNOWN && !follower_of(leaver)->is_written_off)
 		return leaver;
 	return ago_ns < (leaver->state == TASK_DEAD ? EXIT_WAIT_NS : RECENT_NS) ? leaver : NULL;
 }
@@ -110,16 +114,35 @@ static struct task *guess_waking(const struct schedule *schedule, const struct t
 	struct task *leaver = schedule->last_to_leave;
 
 	waking->is_lone = !waker;
+	waking->is_only_suspect = schedule->demand.running + schedule->demand.queued <=
+				  (waker && !is_blocked(waker->state));
 	waking->was_disturbed = schedule->demand.shortfall.share_ns - follower_of(woken)->share_ns >
 				REAL_WORK_NS + (time_ns - woken->since_ns) / 10;
 	if (time_ns > woken->since_ns)
 		waking->chance_of_lone =
 			ratio(schedule->demand.vacant_ns - follower_of(woken)->vacant_ns,
 			      time_ns - woken->since_ns);
-	if (!waker && schedule->demand.queued && leaver && leaver->state != TASK_DEAD &&
-	    leaver->since_ns > woken->since_ns)
+	if (!waker && schedule->demand.queued && leaver && !leaver->exiting &&
+	    leaver->state != TASK_DEAD && leaver->since_ns > woken->since_ns)
 		return leaver;
 	return waker;
+}
+
+static void note_exit(struct schedule *schedule, struct task *task, int64_t time_ns)
+{
+	struct follower *follower = follower_of(task);
+
+	vigilance_act(&follower->vigilance, schedule->evidence);
+	script_exit(&schedule->script, &follower->strand, time_ns);
+}
+
+/* Polling will find that it has gone only at the next beat, but its parent has heard already. */
+static void write_off(struct schedule *schedule, struct task *task, int64_t time_ns)
+{
+	count_work(schedule, follower_of(task), time_ns);
+	note_exit(schedule, task, time_ns);
+	demand_count(&schedule->demand, task->state, NOBODY, -1);
+	follower_of(task)->is_written_off = true;
 }
 
 static void note_wake(struct schedule *schedule, struct task *task, struct task *waker,
@@ -130,10 +153,12 @@ static void note_wake(struct schedule *schedule, struct task *task, struct task 
 
 	if (schedule->waker_is_guessed && !waker)
 		waker = guess_waking(schedule, task, time_ns, &waking);
-	if (waker && waker->state == TASK_DEAD) {
+	if (waker && waker->state == TASK_UNKNOWN && waker->exiting &&
+	    follower_of(waker)->creator == task) {
+		write_off(schedule, waker, time_ns);
+	} else if (waker && waker->state == TASK_DEAD) {
 		waking.latency_ns = least(time_ns - waker->since_ns, EXIT_WORK_NS);
-		schedule->disturbance.unmeasured_sleep_ns +=
-			time_ns - waker->since_ns - waking.latency_ns;
+		schedule->disturbance.exit_gap_ns += time_ns - waker->since_ns - waking.latency_ns;
 	}
 	waking.waker = as_cause(schedule, waker, time_ns);
 	waking.from_sibling = waker && waker->process == task->process &&
@@ -157,16 +182,16 @@ static void enter_state(struct schedule *schedule, struct task *task, int64_t ti
 		schedule->disturbance.preemptions++;
 		script_preempt(&follower->strand, time_ns);
 	} else if (task->state == TASK_DEAD) {
-		vigilance_act(&follower->vigilance, schedule->evidence);
-		script_exit(&schedule->script, &follower->strand, time_ns);
-		if (follower->creator)
-			follower_of(follower->creator)->last_exited = task;
+		note_exit(schedule, task, time_ns);
 	} else if (is_blocked(task->state)) {
 		follower->vacant_ns = schedule->demand.vacant_ns;
 		follower->share_ns = schedule->demand.shortfall.share_ns;
 		script_sleep(&schedule->script, &follower->strand, time_ns);
 		vigilance_sleep(&follower->vigilance, schedule->evidence, time_ns);
 	}
+	if (follower->creator &&
+	    (task->state == TASK_DEAD || (task->state == TASK_UNKNOWN && task->exiting)))
+		follower_of(follower->creator)->last_exited = task;
 	follower->cpu = task->cpu;
 	demand_count(&schedule->demand, task->state, follower->cpu, +1);
 }
@@ -179,6 +204,8 @@ static void observe(void *context, struct task *task, enum task_state old_state,
 	activity_observe(schedule->activity, &schedule->tasks, task, old_state, time_ns);
 	time_ns = greatest(time_ns, schedule->demand.now_ns);
 	schedule->script.work_ns = schedule->demand.cpu_ns;
+	if (old_state != TASK_UNBORN && follower_of(task)->is_written_off)
+		return;
 	if (old_state == TASK_UNBORN)
 		note_birth(schedule, task, cause, time_ns);
 	else if (is_working(old_state))

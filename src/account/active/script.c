@@ -93,11 +93,11 @@ static void learn_habit(struct strand *strand, bool sleeps)
 }
 
 /* Ends the waker's step here, and returns it. A waker that has just stopped needs no new one. */
-static int32_t end_step_by_waking(struct script *script, struct strand *waker)
+static int32_t end_step_by_waking(struct script *script, struct strand *waker, bool is_sure)
 {
 	int32_t ended;
 
-	open_step(script, waker)->wakes_another = true;
+	open_step(script, waker)->wakes_another |= is_sure;
 	ended = waker->last;
 	if (waker->asleep_ns)
 		return ended;
@@ -123,7 +123,7 @@ static void gate_by_pool_width(struct script *script, struct strand *creator, st
 
 void script_fork(struct script *script, struct strand *child, struct strand *creator)
 {
-	int32_t cause = creator ? end_step_by_waking(script, creator) : NO_STEP;
+	int32_t cause = creator ? end_step_by_waking(script, creator, true) : NO_STEP;
 	struct step *first = begin_step(script, child);
 
 	child->since_wake_ns = UNKNOWN;
@@ -203,7 +203,8 @@ void script_wake(struct script *script, struct strand *strand, struct waking wak
 		 int64_t time_ns)
 {
 	struct strand *waker = waking.waker;
-	int32_t cause = waker ? end_step_by_waking(script, waker) : NO_STEP;
+	bool is_sure = waking.cue == CUE_WAKE || waking.is_only_suspect;
+	int32_t cause = waker ? end_step_by_waking(script, waker, is_sure) : NO_STEP;
 	int32_t slept_after = strand->act == script->act ? strand->last : NO_STEP;
 	struct step *step = begin_step(script, strand);
 

@@ -112,6 +112,7 @@ struct script {
 struct waking {
 	enum cue cue;
 	struct strand *waker;  /* NULL for a timer */
+	bool is_only_suspect;  /* no thread but the waker was runnable */
 	bool is_lone;	       /* no other thread was on a CPU */
 	double chance_of_lone; /* the part of the sleep in which that was so */
 	bool was_disturbed;    /* other threads were held up during the sleep */
