@@ -14,6 +14,7 @@ def declared():
     for name, target in (("cli", "walltally_command"), ("lib", "tally_lib")):
         rest = re.search(rf"target_link_libraries\({target} ([^)]*)\)", text)[1]
         links[name] = set(re.findall(r"tally_(\w+)", rest))
+    links["pictures"] = {"report"}  # the part of report that the library leaves out
     return links
 
 

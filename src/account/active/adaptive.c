@@ -101,11 +101,22 @@ bool step_is_timed(const struct step *step, bool strict)
 	return is_often_lone(strand, strict);
 }
 
+static bool leads_to_exit(const struct script *script, const struct step *step)
+{
+	for (int steps = 0; step && steps < 4 && step->work_ns < REAL_WORK_NS; steps++) {
+		if (step->exits)
+			return true;
+		step = step_at(script, step->next);
+		if (step && step->cue != CUE_NONE)
+			return false;
+	}
+	return false;
+}
+
 /* Adds a timed sleep, and says whether the chain can go on after the work that follows it. */
 static bool extend(struct chain *chain, const struct script *script, int32_t index)
 {
 	const struct step *step = step_at(script, index);
-	const struct step *next = step_at(script, step->next);
 
 	if (chain->length++ == 0)
 		chain->first = index;
@@ -114,7 +125,7 @@ static bool extend(struct chain *chain, const struct script *script, int32_t ind
 	chain->slept_ns += step->slept_ns;
 	chain->work_ns += step->work_ns;
 	chain->wakings += step->wakes_another;
-	return 4 * chain->wakings <= chain->length && !(next && next->exits) &&
+	return 4 * chain->wakings <= chain->length && !leads_to_exit(script, step) &&
 	       chain->work_ns < REAL_WORK_NS + chain->slept_ns / 10 &&
 	       step->work_ns < REAL_WORK_NS + step->slept_ns;
 }
@@ -147,16 +158,6 @@ static void loosen(struct script *script, struct chain chain)
 	}
 }
 
-static bool leads_to_exit(const struct script *script, const struct step *step)
-{
-	for (int steps = 0; step && steps < 4 && step->work_ns < REAL_WORK_NS; steps++) {
-		if (step->exits)
-			return true;
-		step = step_at(script, step->next);
-	}
-	return false;
-}
-
 /* The timeouts of a wait that another thread has now cut short, or ended with the process. */
 static bool were_timeouts(const struct script *script, struct chain chain, const struct step *woken)
 {
@@ -165,6 +166,13 @@ static bool were_timeouts(const struct script *script, struct chain chain, const
 
 	return (chain.length > 1 || (chain.length == 1 && is_shutdown)) &&
 	       2 * woken->slept_ns <= 3 * chain.longest_ns;
+}
+
+/* The last of many sleeps saw other work end, or was cut short. */
+static bool was_polling(struct chain chain, const struct step *last)
+{
+	return chain.length >= 3 &&
+	       (last->milestone != NO_STEP || 4 * last->slept_ns < chain.slept_ns / chain.length);
 }
 
 static void mark_strand(struct script *script, const struct strand *strand)
@@ -176,9 +184,10 @@ static void mark_strand(struct script *script, const struct strand *strand)
 		const struct step *step = step_at(script, index);
 		bool timed = step_is_timed(step, false);
 
-		if (timed && extend(&chain, script, index))
+		if (timed ? extend(&chain, script, index)
+			  : step->cue == CUE_NONE && step->work_ns < REAL_WORK_NS && !step->exits)
 			continue;
-		if (timed ? chain.length >= 3 && step->milestone != NO_STEP
+		if (timed ? was_polling(chain, step)
 			  : step->cue != CUE_NONE && were_timeouts(script, chain, step))
 			loosen(script, chain);
 		chain = (struct chain){ 0 };
