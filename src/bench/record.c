@@ -9,8 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 static struct sample sample_of(const struct report *run, bool failed)
 {
@@ -157,36 +155,10 @@ static void record_conditions(struct report *report, const struct report *run)
 				   "In at least one run: %s", warning->message);
 }
 
-/*
- * A forked child starts with our memory, so runs that pile up would raise the peak of every later
- * command. No command is started once the report's arena has been released for other uses.
- */
-static void hide_from_children(void *block, size_t size)
-{
-	uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
-	uintptr_t first = ((uintptr_t)block + page - 1) / page * page;
-	uintptr_t end = ((uintptr_t)block + size) / page * page;
-
-	if (first < end)
-		madvise((void *)first, end - first, MADV_DONTFORK);
-}
-
-static struct sample *add_sample(const struct recorder *recorder)
-{
-	struct benchmark *benchmark = recorder->benchmark;
-	bool grows = benchmark->runs.count == benchmark->runs.capacity;
-	struct sample *sample = LIST_ADD_IN(&recorder->report->arena, &benchmark->runs);
-
-	if (grows)
-		hide_from_children(benchmark->runs.items,
-				   benchmark->runs.capacity * sizeof(*sample));
-	return sample;
-}
-
 void recorder_add(struct recorder *recorder, const struct report *run,
 		  const struct shell_cost *shell, bool failed)
 {
-	struct sample *sample = add_sample(recorder);
+	struct sample *sample = LIST_ADD_IN(&recorder->report->arena, &recorder->benchmark->runs);
 
 	*sample = sample_of(run, failed);
 	shell_cost_subtract(shell, sample);
