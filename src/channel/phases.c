@@ -1,11 +1,14 @@
 /* Turns the merged tree into a report's phases. */
 #include "channel/merged.h"
 
+#include "base/buffer.h"
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/text.h"
 
 #include <stdlib.h>
+
+#define WHOLLY_MEASURED 0.99 /* spans and snapshots are timed by different clocks */
 
 struct builder {
 	const struct channels *channels;
@@ -130,19 +133,40 @@ static void set_measures(struct phase *phase, const int64_t *sums)
 	phase->lock_held_ns = sums[MEASURE_LOCK_HELD];
 }
 
+/* Snapshots lie outside their spans, so they fall short only if some spans had none. */
+static bool is_partly_measured(const struct merged_node *node)
+{
+	int64_t measured_ns = node->measures[MEASURE_WALL];
+
+	return measured_ns != UNKNOWN && ratio(measured_ns, node->total_ns) < WHOLLY_MEASURED;
+}
+
+static void set_note(struct builder *builder, struct phase *phase, const struct merged_node *node)
+{
+	int64_t unfinished = add_known(node->open, node->unended);
+	struct buffer note = { 0 };
+
+	if (unfinished)
+		tally_buffer_printf(&note, "leaves out %s span%s that had not ended",
+				    tally_count(unfinished).text, plural(unfinished));
+	if (is_partly_measured(node))
+		tally_buffer_printf(&note, "%sactive, cpu and counters cover only %s of it",
+				    note.length ? "; " : "",
+				    tally_duration(node->measures[MEASURE_WALL]).text);
+	if (note.length)
+		phase->note = checked(builder,
+				      tally_arena_copy(builder->arena, tally_buffer_text(&note)));
+	builder->failed |= note.failed;
+	tally_buffer_release(&note);
+}
+
 static void set_run_figures(struct builder *builder, struct phase *phase,
 			    const struct merged_node *node)
 {
-	int64_t unfinished = add_known(node->open, node->unended);
-
 	phase->self_ns = node->self_ns;
 	phase->distribution = distribution_of(builder, node);
 	set_measures(phase, node->measures);
-	if (unfinished)
-		phase->note = checked(
-			builder, tally_arena_printf(
-					 builder->arena, "leaves out %s span%s that had not ended",
-					 tally_count(unfinished).text, plural(unfinished)));
+	set_note(builder, phase, node);
 }
 
 static void add_phases(struct builder *builder, phase_list *phases,

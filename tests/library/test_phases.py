@@ -96,3 +96,9 @@ def test_a_wide_summary_is_folded_and_keeps_every_column():
     tables = [table.splitlines() for table in text.split("\n\n") if table.startswith("  phase")]
     assert [(table[0].split()[1:], len(table) - 1) for table in tables[:2]] == [
         (["count", "total", "self", "mean"], 2), (["p50", "p99", "tail", "max"], 1)]
+
+
+def test_a_phase_says_if_only_some_spans_were_measured(tmp_path):
+    found = phases(report_of(tmp_path, "measured_from_the_second_span"))
+    assert found["late"]["note"].startswith("active, cpu and counters cover only")
+    assert found["always"].get("note") is None

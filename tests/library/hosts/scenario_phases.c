@@ -155,3 +155,13 @@ SCENARIO(long_phase_names)
 		tally_end(begin("Concurrent Weak References"));
 	tally_end(once);
 }
+
+SCENARIO(measured_from_the_second_span)
+{
+	tally_span span = begin("late");
+
+	nap(50 * MS);
+	tally_end(span);
+	tally_end(tally_begin(tally_phase_measured("late")));
+	tally_end(tally_begin(tally_phase_measured("always")));
+}
