@@ -142,11 +142,32 @@ def test_faults_name_their_line(text, message):
     ("id,latency\n1,5\n2,\n", "empty_cells"),
     ("0.1ns\n5ns\n", "below_resolution"),
     ("1,5\n7,25\n", "decimal_comma_assumed"),
+    ("4 200\n8 170\n", "thousands_assumed"),
     ("latency\nabout 12\n5\n", "title_assumed"),
     ("what,latency\na,5\ntotal,90\n", "total_row"),
 ])
 def test_assumptions_are_stated(text, code):
     assert code in warning_codes(report_of("latency", "-", input=text))
+
+
+@pytest.mark.parametrize("footer", [
+    "Average,4", "Total:,12\nMean,4", "Min,2\nMax,7\n\nAvg,4.01\nCount,3", "Sum,12\nMedian,",
+])
+def test_summary_rows_are_no_samples(footer):
+    report = report_of("latency", "-", input=f"what,ms\na,2\nmax,3\nb,7\n{footer}\n")
+    assert report["latency"][0]["total_ns"] == 12 * MS and "total_row" in warning_codes(report)
+
+
+def test_operations_named_like_summaries_are_samples():
+    assert only_series("-", input="what,ms\nsort,2\nmin,3\nmax,7\n")["count"] == 3
+
+
+@pytest.mark.parametrize("heading, column", [("", 2), ("run pause\n", "pause")])
+def test_numbered_rows_are_not_taken_for_thousands(heading, column):
+    text = heading + "1 200\n2 170.5\n3 310\n"
+    assert "'1 200' may be" in walltally("latency", "-", input=text, status=1).stderr
+    assert only_series("--column", column, "-", input=text)["max_ns"] == 310 * MS
+    assert only_series("--decimal-mark", "point", "-", input=text)["max_ns"] == 3310 * MS
 
 
 def test_a_damaged_gzip_gives_no_figures(tmp_path):

@@ -15,13 +15,14 @@ typedef LIST(struct row) row_list;
 struct layout {
 	char separator;
 	size_t column;
-	size_t width;	       /* how many cells a row may have */
-	size_t first_row;      /* the index of that row; those before it are titles and headings */
-	struct cell heading;   /* of the column, pointing into the rows; empty if it has none */
-	int64_t unit_ns;       /* that the headings name, or UNKNOWN */
-	char decimal_mark;     /* 0 until something shows it */
-	bool may_be_pairs;     /* every row is like "12,5", which two columns would be too */
-	int64_t doubtful_line; /* a title with a number in it, just above the samples; or 0 */
+	size_t width;	     /* how many cells a row may have */
+	size_t first_row;    /* the index of that row; those before it are titles and headings */
+	struct cell heading; /* of the column, pointing into the rows; empty if it has none */
+	int64_t unit_ns;     /* that the headings name, or UNKNOWN */
+	char decimal_mark;   /* 0 until something shows it */
+	bool may_be_pairs;   /* every row is like "12,5", which two columns would be too */
+	bool may_be_spaced_pairs; /* the same, for "1 250" */
+	int64_t doubtful_line;	  /* a title with a number in it, just above the samples; or 0 */
 };
 
 /*

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "import/samples/footer.h"
 #include "import/samples/layout.h"
 #include "import/samples/number.h"
 
@@ -31,7 +32,8 @@ struct reader {
 	bool unit_written; /* a sample had a unit of its own */
 	struct oddity empty;
 	struct oddity vanished; /* rounded to zero */
-	int64_t total_line;	/* of the last sample, if its row is labelled as a total; or 0 */
+	int64_t footer_line;	/* from which every row is labelled as a summary; or 0 */
+	size_t footer_sample;	/* the index of the first of those */
 	struct buffer joined;
 };
 
@@ -161,10 +163,14 @@ static inline bool read_plain(struct reader *reader, const char *at, const char 
 	return true;
 }
 
-static bool is_total_label(struct cell cell)
+static void follow_footer(struct reader *reader, const struct row *row, struct cell label)
 {
-	return cell_length(cell) >= 3 && *cell.start > '9' &&
-	       (cell_is(cell, "total") || cell_is(cell, "totals") || cell_is(cell, "sum"));
+	if (!footer_is_label(label)) {
+		reader->footer_line = 0;
+	} else if (!reader->footer_line) {
+		reader->footer_line = row->number;
+		reader->footer_sample = reader->samples->count;
+	}
 }
 
 /* Finds the sample's cell. One too many would mean that a separator has shifted the columns. */
@@ -177,7 +183,7 @@ static int find_cell(struct reader *reader, const struct row *row, struct cell *
 
 	for (; cells_next(&cursor, &cell); column++) {
 		if (column == 0)
-			reader->total_line = is_total_label(cell) ? row->number : 0;
+			follow_footer(reader, row, cell);
 		if (column == layout->column)
 			*wanted = cell;
 		if (column >= layout->width && cell_length(cell) && layout->separator != BLANKS)
@@ -207,7 +213,6 @@ static int read_row(struct reader *reader, const struct row *row)
 	if (cell_length(cell))
 		return read_cell(reader, row, cell);
 	note(&reader->empty, row->number);
-	reader->total_line = 0;
 	return 0;
 }
 
@@ -256,22 +261,21 @@ static int read_rest(struct reader *reader)
 	return result;
 }
 
-/* A spreadsheet's last row may be its total, which would make the whole tail. */
-static void drop_total(struct reader *reader, struct report *report)
+/* A spreadsheet may end with its total, which would make the whole tail. */
+static void drop_footer(struct reader *reader, struct report *report)
 {
 	sample_list *samples = reader->samples;
-	int64_t last_ns = samples->items[samples->count - 1];
-	int64_t others_ns = 0;
-	bool is_sum;
+	size_t first = reader->first_sample;
+	bool sums_up = footer_sums_up(samples->items + first, reader->footer_sample - first,
+				      samples->count - first);
 
-	for (size_t i = reader->first_sample; i + 1 < samples->count; i++)
-		others_ns = add_known(others_ns, samples->items[i]);
-	is_sum = others_ns && greatest(last_ns - others_ns, others_ns - last_ns) <= others_ns / 100;
-	samples->count -= is_sum;
-	tally_warn(report, "total_row", "%s: line %" PRId64 " is labelled as a total, %s.",
-		   reader->lines->source.name, reader->total_line,
-		   is_sum ? "and was left out"
-			  : "but is not the sum of the others, so it was kept");
+	if (sums_up)
+		samples->count = reader->footer_sample;
+	tally_warn(report, "total_row",
+		   "%s: the rows from line %" PRId64 " on are labelled as a summary, %s.",
+		   reader->lines->source.name, reader->footer_line,
+		   sums_up ? "and were left out"
+			   : "but none is the sum or the mean of the others, so they were kept");
 }
 
 static void warn_of_assumptions(const struct reader *reader, struct report *report)
@@ -289,6 +293,11 @@ static void warn_of_assumptions(const struct reader *reader, struct report *repo
 			report, "unit_overridden",
 			"%s: the heading says %s, but the numbers were read as %s, as --unit asks.",
 			name, tally_unit_name(named_ns), tally_unit_name(reader->unit_ns));
+	if (reader->layout.may_be_spaced_pairs)
+		tally_warn(report, "thousands_assumed",
+			   "%s: its spaces were read as marks between thousands. If they separate "
+			   "two columns, give --column.",
+			   name);
 	if (reader->layout.may_be_pairs && !reader->unit_written)
 		tally_warn(report, "decimal_comma_assumed",
 			   "%s: its commas were read as decimal marks. If they separate two "
@@ -352,8 +361,8 @@ int samples_read(struct lines *lines, const struct sample_format *format, sample
 	tally_buffer_release(&reader.joined);
 	if (result)
 		return FAIL(error, result, "%s: %s", lines->source.name, error->message);
-	if (reader.total_line)
-		drop_total(&reader, report);
+	if (reader.footer_line && reader.footer_sample < samples->count)
+		drop_footer(&reader, report);
 	warn_of_assumptions(&reader, report);
 	warn_of_oddities(&reader, report);
 	return 0;

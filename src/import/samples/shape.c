@@ -199,7 +199,7 @@ static size_t first_data_row(const row_list *rows, char separator, const char *n
 }
 
 /* How many headings stand above a row. With a space after its comma, a line may be a title. */
-static size_t cells_above(const row_list *rows, size_t index)
+static size_t cells_above(const row_list *rows, size_t index, char separator)
 {
 	while (index-- > 0) {
 		const struct row *row = &rows->items[index];
@@ -208,12 +208,12 @@ static size_t cells_above(const row_list *rows, size_t index)
 			continue;
 		if (memmem(row->text.start, line_length(row->text), ", ", 2))
 			return 0;
-		return census_of(row, ',').cells;
+		return census_of(row, separator).cells;
 	}
 	return 0;
 }
 
-/* Whether the digits before each comma count the rows: "1,20", "2,17", "3,31". */
+/* Whether the digits that start each row count the rows: "1,20", "2,17", "3,31". */
 static bool counts_rows(const row_list *rows, size_t first)
 {
 	int64_t previous = UNKNOWN;
@@ -236,7 +236,7 @@ static int settle_commas(const row_list *rows, const char *column, struct layout
 			 struct error *error)
 {
 	size_t first = first_data_row(rows, ONE_CELL, NULL);
-	size_t headings = cells_above(rows, first);
+	size_t headings = cells_above(rows, first, ',');
 
 	if (first == rows->count || support_for(rows, ONE_CELL) < support_for(rows, ','))
 		return 0;
@@ -252,6 +252,29 @@ static int settle_commas(const row_list *rows, const char *column, struct layout
 	return FAIL(error, -EINVAL,
 		    "line %" PRId64 ": '%.*s' may be one number with a decimal comma, or two "
 		    "columns: give --decimal-mark comma, or --column 2",
+		    rows->items[first].number, EXCERPT(rows->items[first].text));
+}
+
+/* The same for rows such as "1 250", if no row is plainly one number. */
+static int settle_spaces(const row_list *rows, const char *column, struct layout *layout,
+			 struct error *error)
+{
+	size_t first = first_data_row(rows, ONE_CELL, NULL);
+
+	if (first == rows->count || layout->decimal_mark || cells_above(rows, first, BLANKS) == 1)
+		return 0;
+	for (size_t i = first; i < rows->count; i++)
+		if (row_has_content(&rows->items[i]) &&
+		    census_of(&rows->items[i], BLANKS).numbers < 2)
+			return 0;
+	if (column)
+		layout->separator = BLANKS;
+	layout->may_be_spaced_pairs = !column;
+	if (column || !counts_rows(rows, first))
+		return 0;
+	return FAIL(error, -EINVAL,
+		    "line %" PRId64 ": '%.*s' may be one number with a space between its "
+		    "thousands, or two columns: give --decimal-mark point or comma, or --column 2",
 		    rows->items[first].number, EXCERPT(rows->items[first].text));
 }
 
@@ -276,6 +299,8 @@ int shape_detect(const row_list *rows, const char *column, struct layout *layout
 	layout->separator = likeliest_separator(rows);
 	if (layout->separator == ',' || (layout->separator == ONE_CELL && support_for(rows, ',')))
 		result = settle_commas(rows, column, layout, error);
+	if (!result && layout->separator == ONE_CELL)
+		result = settle_spaces(rows, column, layout, error);
 	if (result)
 		return result;
 	layout->first_row = first_data_row(rows, layout->separator, name);
