@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/exports.h"
 #include "cli/gate.h"
+#include "cli/inputs.h"
 #include "cli/scoring.h"
 #include "import/hyperfine.h"
 #include "report/text/benchmarks.h"
@@ -66,15 +67,19 @@ static int compare(struct settings *settings, struct saved *old, struct saved *n
 	return (int)gate_status(&settings->gate, report);
 }
 
-static int run_compare(void *settings, const word_list *operands)
+static int run_compare(void *options, const word_list *operands)
 {
+	struct settings *settings = options;
 	struct saved old = { 0 };
 	struct saved new = { 0 };
 	struct report report;
+	struct error error;
 	int status;
 
 	if (operands->count != 2)
 		return complain_of_usage("compare", "give two reports: the old one, then the new");
+	if (inputs_protect(operands, &settings->output, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
 	old.path = operands->items[0];
 	new.path = operands->items[1];
 	tally_report_init(&report, "compare");

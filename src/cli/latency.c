@@ -2,6 +2,7 @@
 #include "report/text/latency.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/scoring.h"
 #include "import/samples/series.h"
@@ -92,6 +93,7 @@ static int analyse(struct settings *settings, const word_list *paths, struct rep
 	int status = STATUS_SUCCESS;
 
 	if (output_check(&settings->output, &error) ||
+	    inputs_protect(paths, &settings->output, &error) ||
 	    series_read_files(paths->items, paths->count, &settings->format, choice, report,
 			      &error))
 		return complain(STATUS_FAILURE, "%s", error.message);

@@ -4,6 +4,7 @@
 #include "bench/saved/conclusion.h"
 #include "cli/exports.h"
 #include "cli/gate.h"
+#include "cli/inputs.h"
 #include "cli/scoring.h"
 #include "import/hyperfine.h"
 #include "model/advice.h"
@@ -121,10 +122,13 @@ static int run_merge(void *options, const word_list *operands)
 	struct settings *settings = options;
 	struct saved *parts;
 	struct report report;
+	struct error error;
 	int status;
 
 	if (!operands->count)
 		return complain_of_usage("merge", "give the reports to join");
+	if (inputs_protect(operands, &settings->output, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
 	parts = tally_allocate(operands->count, sizeof(*parts));
 	for (size_t i = 0; i < operands->count; i++)
 		parts[i].path = operands->items[i];

@@ -1,6 +1,7 @@
 /* walltally trace: each process's time, from a kernel trace. */
 #include "report/text/trace.h"
 #include "base/format.h"
+#include "cli/inputs.h"
 #include "cli/trace_options.h"
 #include "cli/trace_progress.h"
 #include "import/trace/file.h"
@@ -132,8 +133,9 @@ static int report_on(const struct trace_settings *settings, const struct selecti
 	return STATUS_SUCCESS;
 }
 
-static int run_trace(void *settings, const word_list *operands)
+static int run_trace(void *options, const word_list *operands)
 {
+	struct trace_settings *settings = options;
 	struct selection selection = { 0 };
 	struct report report;
 	struct error error;
@@ -142,6 +144,8 @@ static int run_trace(void *settings, const word_list *operands)
 	if (operands->count != 1)
 		return complain_of_usage(
 			"trace", "give one trace: a folder, a file, or - for standard input");
+	if (inputs_protect(operands, &settings->output, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
 	tally_report_init(&report, "trace");
 	if (trace_settings_check(settings, &report.arena, &selection, &error) != 0)
 		status = complain_of_usage("trace", "%s", error.message);

@@ -28,6 +28,18 @@ def test_histograms_merge_exactly_in_any_grouping():
     assert without_rounds(report_of("merge", "two.json", parts[0])) == without_rounds(report)
 
 
+def test_a_report_given_twice_is_pointed_out():
+    part = latency("a.json", [1, 2, 3])
+    assert "report_repeated" in warning_codes(report_of("merge", part, part))
+
+
+@pytest.mark.parametrize("command", ["merge", "compare a.json", "latency", "trace"])
+def test_no_input_is_overwritten(command):
+    saved = Path(latency("a.json", [1, 2, 3])).read_text()
+    result = walltally(*command.split(), "a.json", "--json", "./a.json", status=1)
+    assert "./a.json is an input" in result.stderr and Path("a.json").read_text() == saved
+
+
 def test_a_damaged_histogram_is_refused():
     report = json.loads(Path(latency("a.json", [1, 2, 3])).read_text())
     report["latency"][0]["histogram"]["counts"][0] = 5

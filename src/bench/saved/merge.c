@@ -178,6 +178,18 @@ static void begin(struct report *report, const struct report *first)
 	tally_value_copy(&report->arena, &tally_counters_type, &report->counters, &first->counters);
 }
 
+/* Its runs then count twice, and make any interval narrower than it should be. */
+static void warn_if_repeated(const struct merger *merger, const struct saved *part)
+{
+	for (const struct saved *earlier = merger->parts; earlier < part; earlier++) {
+		if (!same_name(earlier->path, part->path))
+			continue;
+		tally_warn(merger->report, "report_repeated",
+			   "%s is given again, and counts again.", part->path);
+		return;
+	}
+}
+
 static int join_part(struct merger *merger, const struct saved *part, struct error *error)
 {
 	const struct report *from = &part->report;
@@ -193,6 +205,7 @@ static int join_part(struct merger *merger, const struct saved *part, struct err
 		begin(report, from);
 	else
 		join_counters(&report->counters, &from->counters);
+	warn_if_repeated(merger, part);
 	join_origin(report, from);
 	join_runs(merger, part);
 	pool_phases(&report->arena, &report->phases, &from->phases);
