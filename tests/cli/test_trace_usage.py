@@ -42,7 +42,7 @@ def test_calls_and_latency_follow_the_selection():
     report = build().report("--name", "ld")
     assert [call["name"] for call in report["trace"]["syscalls"]] == ["write"]
     assert (report["latency"][0]["count"], report["latency"][0]["tail_mean_ns"]) == (1, 5 * US)
-    assert report["processes"][0]["parent"] is None
+    assert report["processes"][0]["parent"] == build().report()["processes"][0]["id"]
     assert build().report("--name", "*")["latency"] == build().report()["latency"]
 
 

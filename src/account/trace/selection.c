@@ -72,19 +72,13 @@ static void drop_marked_threads(struct process *process)
 void select_processes(const struct playback *playback, const struct selection *selection,
 		      process_list *processes)
 {
-	struct map dropped = { 0 }; /* by the address of the id, which a child's `parent` shares */
 	size_t kept = 0;
 
 	mark_threads(playback, selection, processes);
 	LIST_EACH(process, processes) {
 		drop_marked_threads(process);
-		if (tally_map_get(&dropped, (intptr_t)process->parent))
-			process->parent = NULL;
 		if (process->threads.count)
 			processes->items[kept++] = *process;
-		else
-			tally_map_put(&dropped, (intptr_t)process->id, process);
 	}
 	processes->count = kept;
-	tally_map_release(&dropped);
 }
