@@ -154,6 +154,16 @@ def test_lost_events_become_unknown_time(note, count):
     assert microseconds(report["trace"]["cpus"][0], "busy", "unknown") == [40, 60]
 
 
+def test_a_wait_through_lost_events_is_unknown_wherever_it_ends():
+    trace = Text().switch(0, 0, 0, "R", 7).switch(0, 1, 0, "R", 6).switch(5, 1, 6, "S", 0)
+    trace.switch(10, 0, 7, "R", 8).switch(20, 0, 8, "S", 9).line("CPU:0 [LOST 5 EVENTS]")
+    trace.switch(50, 0, 9, "S", 0).wake(60, 1, 8).switch(70, 1, 0, "R", 8)
+    report = check_books(trace.switch(80, 1, 8, "S", 7).tick(100).report())
+    assert microseconds(thread_of(report, 7), "cpu", "queued", "unknown") == [30, 10, 60]
+    assert microseconds(thread_of(report, 8), "queued", "blocked", "unknown") == [10, 20, 50]
+    assert microseconds(thread_of(report, 6), "blocked", "unknown") == [95, 0]
+
+
 def test_an_overwritten_buffer_has_no_known_start():
     trace = Text().line("# entries-in-buffer/entries-written: 3/50   #P:2").switch(0, 0, 0, "R", 7)
     report = trace.line("##### CPU 1 buffer started ####").switch(40, 1, 8, "S", 0).report()

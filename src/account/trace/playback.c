@@ -258,8 +258,10 @@ void playback_add_gap(struct playback *playback, int32_t cpu_number)
 {
 	struct cpu *cpu = cpu_numbered(playback, cpu_number);
 
-	if (cpu)
-		lose_cpu(playback, cpu, cpu->last_ns);
+	if (!cpu || cpu->gap_to_ns == INT64_MAX)
+		return;
+	lose_cpu(playback, cpu, cpu->last_ns);
+	lose_waiters(playback, cpu, cpu->last_ns);
 }
 
 void playback_close(struct playback *playback)

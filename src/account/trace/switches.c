@@ -21,6 +21,17 @@ void lose_cpu(struct playback *playback, struct cpu *cpu, int64_t time_ns)
 	cpu->gap_to_ns = INT64_MAX;
 }
 
+void lose_waiters(struct playback *playback, const struct cpu *cpu, int64_t time_ns)
+{
+	LIST_EACH(each, &playback->tasks.all) {
+		const struct task *task = *each;
+
+		if (task->cpu == cpu->number && task->state != TASK_DEAD &&
+		    task->state != TASK_UNKNOWN)
+			send(playback, EVENT_LOST, task->tid, NOBODY, time_ns);
+	}
+}
+
 /* The time before a CPU's first switch is the leaver's, unless that was known to be elsewhere. */
 static void credit_first_slice(struct playback *playback, struct cpu *cpu, const struct event *out)
 {
