@@ -86,6 +86,15 @@ def test_without_system_calls_the_mode_is_unknown():
     assert (modes["user"]["self_ns"], modes["unknown"]["self_ns"]) == (None, 9 * US)
 
 
+def test_an_exec_from_a_thread_stays_in_its_call_under_the_new_id():
+    trace = Text().switch(0, 0, 0, "R", 8).event(10, 0, "sys_enter_execve", "")
+    trace.event(20, 0, "sched_process_exec", "filename=/bin/true pid=7 old_pid=8")
+    report = check_books(trace.event(35, 0, "sys_exit_execve", "0x0").tick(50).report())
+    (call,) = report["trace"]["syscalls"]
+    assert (call["count"], microseconds(call, "self", "elapsed")) == (1, [25, 25])
+    assert report["trace"]["anomalies"]["unmatched_exits"] == 0
+
+
 def test_a_child_starts_inside_its_parents_call():
     trace = Text().switch(0, 0, 0, "R", 7).event(1, 0, "sys_enter_clone", "").fork(2, 0, 8)
     report = trace.switch(3, 0, 7, "R", 8).event(7, 0, "sys_exit_clone", "0").tick(9).report()

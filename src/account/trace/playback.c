@@ -139,12 +139,12 @@ static void learn_pid(struct playback *playback, const struct cpu *cpu, struct r
 }
 
 /* A child starts inside its forker's system call, and leaves that with no entry of its own. */
-static void inherit_syscall(const struct playback *playback, const struct cpu *cpu,
+static void inherit_syscall(const struct playback *playback, const struct mode_stack *stack,
 			    struct thread_life *child)
 {
-	struct frame frame = cpu->stack->frames[0];
+	struct frame frame = stack->frames[0];
 
-	if (!cpu->stack->depth || frame.mode != MODE_SYSCALL)
+	if (!stack->depth || frame.mode != MODE_SYSCALL)
 		return;
 	frame.entry_ns = tasks_clip(&playback->tasks, playback->last_ns);
 	modes_enter(&child->stack, &child->book, frame, false);
@@ -167,8 +167,21 @@ static struct task *fork_task(struct playback *playback, struct cpu *cpu, struct
 	tasks_handle(&playback->tasks, event);
 	child = tasks_find(&playback->tasks, event->tid);
 	if (child)
-		inherit_syscall(playback, cpu, life_of(child));
+		inherit_syscall(playback, cpu->stack, life_of(child));
 	return child;
+}
+
+/* A thread that takes its leader's id goes on as a new task, still inside the call. */
+static void exec_task(struct playback *playback, const struct cpu *cpu, const struct event *event)
+{
+	const struct task *caller = tasks_on_cpu(&playback->tasks, cpu->number);
+	const struct mode_stack stack = *cpu->stack;
+	const struct task *heir;
+
+	tasks_handle(&playback->tasks, event);
+	heir = tasks_on_cpu(&playback->tasks, cpu->number);
+	if (heir && heir != caller)
+		inherit_syscall(playback, &stack, life_of(heir));
 }
 
 static void pass_on(struct playback *playback, const struct event *event)
@@ -227,6 +240,8 @@ static void handle(struct playback *playback, struct cpu *cpu, struct record *re
 		learn_pid(playback, cpu, record);
 	if (record->kind == RECORD_SWITCH)
 		switch_tasks(playback, cpu, record);
+	else if (record->kind == RECORD_EVENT && record->event.kind == EVENT_EXEC)
+		exec_task(playback, cpu, &record->event);
 	else if (record->kind == RECORD_EVENT)
 		pass_on(playback, &record->event);
 	else if (record->kind == RECORD_FORK)
