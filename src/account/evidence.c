@@ -73,7 +73,7 @@ int64_t halted_between(const halt_list *halts, int64_t from_ns, int64_t to_ns)
 
 bool near_a_halt(const halt_list *halts, int64_t time_ns)
 {
-	const int64_t margin_ns = 10 * MILLISECOND;
+	const int64_t margin_ns = 25 * MILLISECOND;
 
 	return halted_between(halts, time_ns - margin_ns, time_ns + margin_ns) > 0;
 }

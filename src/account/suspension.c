@@ -40,26 +40,26 @@ int64_t suspension_usual_sleep_ns(const struct evidence *evidence)
 	return sleeps >= HABIT ? longest_ns : UNKNOWN;
 }
 
-static bool worked_between(const struct evidence *evidence, int64_t from_ns, int64_t to_ns)
-{
-	int64_t blur_ns = timeline_slice_ns(&evidence->timeline);
-
-	return timeline_between(&evidence->timeline, from_ns - blur_ns, to_ns + blur_ns).busy_ns >=
-	       REAL_WORK_NS;
-}
-
 static bool worked_before(const struct evidence *evidence, const struct halt *halt)
 {
-	return worked_between(evidence, halt->start_ns - MILLISECOND,
-			      halt->start_ns + halt->start_doubt_ns);
+	int64_t blur_ns = timeline_slice_ns(&evidence->timeline);
+	struct accrual before =
+		timeline_between(&evidence->timeline, halt->start_ns - MILLISECOND - blur_ns,
+				 halt->start_ns + halt->start_doubt_ns + blur_ns);
+
+	return before.busy_ns >= REAL_WORK_NS;
 }
 
 static bool went_on_after(const struct evidence *evidence, const struct halt *halt)
 {
 	int64_t soon_ns = halt->end_ns + RESUMPTION_NS;
+	struct accrual soon =
+		timeline_between(&evidence->timeline, halt->end_ns - halt->end_doubt_ns,
+				 soon_ns + timeline_slice_ns(&evidence->timeline));
 
-	return evidence->end_ns <= soon_ns ||
-	       worked_between(evidence, halt->end_ns - halt->end_doubt_ns, soon_ns);
+	/* A sleeper that is only continuing may wait for a CPU too, but not for that long. */
+	return evidence->end_ns <= soon_ns || soon.cpu_ns >= REAL_WORK_NS ||
+	       soon.busy_ns >= RESUMPTION_NS;
 }
 
 static bool outlasted_by_a_sleep(const struct evidence *evidence, const struct halt *halt)

@@ -175,6 +175,21 @@ TEST(a_halt_does_not_delay_a_sleep_that_outlasts_it)
 	}
 }
 
+TEST(a_sleeper_that_waits_for_a_cpu_after_a_halt_is_still_a_sleeper)
+{
+	for (uint64_t seed = 0; seed < 30; seed++) {
+		struct ledger time = ledger_of(
+			sleep_only,
+			(struct conditions){ .observer = observers[seed % COUNT_OF(observers)],
+					     .foreign_percent = 60,
+					     .halt_at = 5 * MS,
+					     .halt_length = 500 * MS,
+					     .seed = seed });
+
+		assert_between(truth_of(sleep_only), time.active_low_ns, time.active_high_ns);
+	}
+}
+
 TEST(the_bounds_span_a_halt_in_which_a_sleep_ended)
 {
 	for (size_t i = 0; i < COUNT_OF(observers); i++) {
@@ -286,6 +301,7 @@ int main(void)
 		cmocka_unit_test(a_quiet_run_loses_nothing),
 		cmocka_unit_test(a_halt_delays_work_in_full),
 		cmocka_unit_test(a_halt_does_not_delay_a_sleep_that_outlasts_it),
+		cmocka_unit_test(a_sleeper_that_waits_for_a_cpu_after_a_halt_is_still_a_sleeper),
 		cmocka_unit_test(the_bounds_span_a_halt_in_which_a_sleep_ended),
 		cmocka_unit_test(a_run_of_many_acts_is_as_accurate),
 		cmocka_unit_test(the_books_balance_and_ignore_the_date),

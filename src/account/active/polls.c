@@ -175,9 +175,9 @@ static void halve(struct polls *polls)
 	}
 }
 
-static void watch_for_vigil(struct polls *polls, const struct tally *tally, bool churned)
+static void watch_for_vigil(struct polls *polls, const struct tally *tally, bool some_ended)
 {
-	bool acted = churned || tally->interval.cpu_ns >= REAL_WORK_NS;
+	bool acted = some_ended || tally->interval.cpu_ns >= REAL_WORK_NS;
 	/* A thread that woke only to exit was the sleeper, whoever it woke in turn. */
 	int64_t since_ns =
 		tally->departed_stirred_ns ? tally->departed_stirred_ns : tally->stirred_ns;
@@ -220,7 +220,7 @@ static void settle_interval(struct polls *polls)
 	note_relay(&tally, record);
 	leads_book(polls, &tally.interval);
 	note_rest(polls, &tally, record->churned);
-	watch_for_vigil(polls, &tally, record->churned);
+	watch_for_vigil(polls, &tally, record->churned || polls->settled == polls->count);
 	if (polls->intervals.count == MOST_INTERVALS)
 		halve(polls);
 	*LIST_ADD(&polls->intervals) = tally.interval;

@@ -272,11 +272,29 @@ void schedule_receive(void *context, const struct sighting *sighting)
 		end_act(schedule, false);
 }
 
+/* The command has exited, even if the news of some of its threads came too late to count. */
+static void end_the_command(struct schedule *schedule)
+{
+	LIST_EACH(each, &schedule->tasks.all) {
+		const struct task *task = *each;
+		const struct event death = { .time_ns = schedule->demand.now_ns,
+					     .kind = EVENT_SWITCH_OUT,
+					     .cpu = task->state == TASK_RUNNING ? task->cpu
+										: NOBODY,
+					     .tid = task->tid,
+					     .leaving = LEAVING_DEAD };
+
+		if (task->process == schedule->command && task->state != TASK_DEAD)
+			tasks_handle(&schedule->tasks, &death);
+	}
+}
+
 void schedule_finish(struct schedule *schedule)
 {
 	struct evidence *evidence = schedule->evidence;
 
 	demand_advance(&schedule->demand, evidence->end_ns);
+	end_the_command(schedule);
 	end_act(schedule, true);
 	tasks_close(&schedule->tasks, evidence->end_ns);
 	evidence->on_cpu_ns = timeline_between(&evidence->timeline, INT64_MIN, INT64_MAX).cpu_ns;
