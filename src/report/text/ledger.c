@@ -100,12 +100,14 @@ static void print_cpu(struct page *page, const struct ledger *time)
 
 static void print_resources(struct page *page, const struct resources *used)
 {
-	tally_print_wrapped(
-		page, 2, "  peak memory %s; %s faults; %s switches; I/O %s in, %s out",
-		tally_bytes(used->peak_memory_bytes).text,
-		tally_count(add_known(used->minor_faults, used->major_faults)).text,
-		tally_count(add_known(used->voluntary_switches, used->involuntary_switches)).text,
-		tally_bytes(used->read_bytes).text, tally_bytes(used->written_bytes).text);
+	int64_t faults = add_known(used->minor_faults, used->major_faults);
+	int64_t switches = add_known(used->voluntary_switches, used->involuntary_switches);
+
+	tally_print(page, "  peak memory %s; %s faults; %s switches\n",
+		    tally_bytes(used->peak_memory_bytes).text, tally_count(faults).text,
+		    tally_count(switches).text);
+	tally_print(page, "  I/O %s in, %s out\n", tally_bytes(used->read_bytes).text,
+		    tally_bytes(used->written_bytes).text);
 }
 
 void tally_print_ledger(struct page *page, const struct report *report)
