@@ -34,6 +34,4 @@ foreach(module IN LISTS modules)
     "WALLTALLY_BUILD=${PROJECT_BINARY_DIR};WALLTALLY_SANITIZE=${WALLTALLY_SANITIZE};PYTHONDONTWRITEBYTECODE=1")
 endforeach()
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/library/CMakeLists.txt")
-  add_subdirectory(library)
-endif()
+add_subdirectory(library)

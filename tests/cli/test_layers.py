@@ -1,8 +1,10 @@
 """Each folder under src includes only the layers that src/CMakeLists.txt lets it link."""
 import re
+import subprocess
+from collections import Counter
 
 import pytest
-from harness import ROOT
+from harness import BUILD, ROOT, tool
 
 SOURCE = ROOT / "src"
 
@@ -28,3 +30,13 @@ def test_includes_go_one_way(layer):
     for path in (SOURCE / layer).rglob("*.[ch]"):
         included = set(re.findall(r'#include "(\w+)/', path.read_text()))
         assert included <= allowed, path
+
+
+def test_no_global_is_defined_twice():
+    """The linker would take the first from among the archives, and say nothing."""
+    archives = sorted((BUILD / "src").glob("libtally_*.a"))
+    listing = subprocess.run([tool("nm"), "--extern-only", "--defined-only", *archives],
+                             capture_output=True, text=True, check=True).stdout
+    names = Counter(re.findall(r"^\w+ [TDBR] ([a-z]\w+)$", listing, re.MULTILINE))
+    assert "tally_report_init" in names
+    assert [name for name, count in names.items() if count > 1] == []
