@@ -3,6 +3,7 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <stddef.h>
 #include <sys/socket.h>
 
 enum {
