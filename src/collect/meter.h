@@ -41,7 +41,7 @@ struct meter;
  * Until the meter is closed, SIGINT, SIGQUIT, SIGTERM and SIGHUP do not end this process: they
  * reach the command, and meter_interruption() tells of them. Start no other child meanwhile.
  */
-int meter_open(const struct meter_settings *settings, struct meter **meter, struct error *error);
+int meter_open(const struct meter_settings *settings, struct meter **opened, struct error *error);
 void meter_close(struct meter *meter);
 
 /*

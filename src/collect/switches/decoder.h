@@ -45,7 +45,7 @@ void decoder_begin(struct decoder *decoder, int32_t command, struct wakes *wakes
 void decoder_end(struct decoder *decoder);
 
 /* For rings_drain(). */
-void decoder_take(void *decoder, const struct record *record);
+void decoder_take(void *context, const struct record *record);
 
 /* A thread that lingered has gone. */
 void decoder_bury(struct decoder *decoder, int32_t tid, int64_t time_ns);

@@ -14,9 +14,8 @@
 /* A record can reach its ring this long after it was stamped, behind another CPU's later ones. */
 #define IN_FLIGHT_NS (100 * MICROSECOND)
 
-/* What recording adds to each switch, as benchmarks/cost measures it. */
-#define EVENTS_SWITCH_NS 1500
-#define KERNEL_SWITCH_NS 1500
+/* What recording adds to each switch. benchmarks/cost finds it the same for both collectors. */
+#define SWITCH_COST_NS 1500
 
 enum {
 	COUNTS_A_BEAT = 16,
@@ -227,9 +226,7 @@ static void finish(struct source *source)
 		evidence_forget_threads(evidence);
 		poller_finish(&recorder->poller);
 	}
-	subject->report->time->observer_ns =
-		recorder->schedule.switches *
-		(recorder->decoder.whole_machine ? KERNEL_SWITCH_NS : EVENTS_SWITCH_NS);
+	subject->report->time->observer_ns = recorder->schedule.switches * SWITCH_COST_NS;
 	warn(recorder, subject->report);
 	if (subject->lists_processes)
 		list_processes(recorder, subject->report);
