@@ -12,6 +12,7 @@
 #define FIRST_BEAT_NS (5 * MILLISECOND)
 #define SHORTEST_PERIOD_NS (10 * MILLISECOND)
 #define LEISURELY_PERIOD_NS (20 * MILLISECOND)
+#define ADVANCE_NS MILLISECOND /* of CPU time, for the first beats */
 
 enum {
 	BEATS_A_RUN = 200,  /* more would add no accuracy worth having */
@@ -76,8 +77,13 @@ static int64_t next_beat_ns(struct watcher *watcher, struct pulse pulse)
 
 	watcher->spent_ns += cost_ns;
 	watcher->cost_ns += (cost_ns - watcher->cost_ns) / 4;
-	if (watcher->source->polls)
+	if (watcher->source->polls) {
+		/* The smoothed cost lags behind a rise, so what was overspent is made up too. */
+		int64_t paid_ns = start_ns + PERIODS_A_COST * (watcher->spent_ns - ADVANCE_NS);
+
 		period_ns = greatest(period_ns, PERIODS_A_COST * watcher->cost_ns);
+		period_ns = greatest(period_ns, paid_ns - pulse.time_ns);
+	}
 	return greatest(pulse.time_ns + period_ns, monotonic_ns());
 }
 
