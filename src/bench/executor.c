@@ -12,9 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A silent failure that took longer is not run again to see its standard output. */
-static const int64_t longest_repeat_ns = 5 * SECOND;
-
 static int check_input(const char *path, struct error *error)
 {
 	struct stat status;
@@ -172,32 +169,16 @@ bool executor_counts_as_failure(const struct executor *executor, const struct ou
 	       !executor->settings->tolerance.statuses[(uint8_t)outcome->exit_status];
 }
 
-/*
- * Programs work differently when their output is /dev/null, so a timed run cannot keep it. A
- * command that needs no hook around it can be run once more, since it was to be repeated anyway.
- */
-static bool is_worth_repeating(const struct job *job, const struct report *run)
+/* Programs work differently when their output is /dev/null, so a timed run cannot keep it. */
+static void find_last_output(struct executor *executor, const struct job *job)
 {
-	return job->destination == OUTPUT_NULL && !job->prepare.arguments &&
-	       !job->conclude.arguments && !run->outcome->timed_out &&
-	       run->time->wall_ns < longest_repeat_ns;
-}
-
-static void find_last_output(struct executor *executor, const struct job *job,
-			     struct command command, const struct report *run)
-{
-	struct report again;
-
 	quote(executor, executor->messages, "Its last output:");
 	if (job->destination == OUTPUT_PIPE)
 		quote(executor, executor->discarded, "Its last output:");
-	if (executor->last_output.length || !is_worth_repeating(job, run))
-		return;
-	command.timeout_ns = 2 * longest_repeat_ns;
-	tally_report_init(&again, "run");
-	if (run_with_input(executor, command, &again, NULL) == 0 && again.outcome->exit_status != 0)
-		quote(executor, executor->messages, "Its last output, when it was run again:");
-	tally_report_release(&again);
+	if (job->destination == OUTPUT_NULL && job->benchmark && !executor->last_output.length)
+		tally_buffer_add(&executor->last_output,
+				 "It wrote nothing to standard error. To see the end of its "
+				 "standard output,\nadd --output=pipe.\n");
 }
 
 int executor_measure(struct executor *executor, const struct job *job, const char *iteration,
@@ -220,7 +201,7 @@ int executor_measure(struct executor *executor, const struct job *job, const cha
 	if (!executor_counts_as_failure(executor, run->outcome) ||
 	    executor->settings->tolerance.any_failure)
 		return 0;
-	find_last_output(executor, job, command, run);
+	find_last_output(executor, job);
 	return FAIL(error, -ECHILD, "'%s' %s in run %s; -i goes on regardless", job->command.text,
 		    ending_of(run->outcome).text, iteration);
 }

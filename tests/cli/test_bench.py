@@ -136,12 +136,17 @@ def test_a_quoted_operator_is_an_argument():
 
 
 @pytest.mark.parametrize("arguments", [
-    ["seq 100000 >&2; exit 7"], ["seq 100000; exit 7"], ["--output=pipe", "seq 100000; exit 7"],
+    ["seq 100000 >&2; exit 7"], ["--output=pipe", "seq 100000; exit 7"],
     ["-p", "seq 100000; exit 7", "true"],
 ])
 def test_the_last_output_of_a_failure_is_shown(arguments):
     message = walltally("bench", *arguments, status=1).stderr
     assert "status 7" in message and "| 99999\n" in message and len(message) < 1000
+
+
+def test_a_silent_failure_is_not_run_again():
+    message = walltally("bench", note("ran") + "; exit 7", status=1).stderr
+    assert take_log() == ["ran"] and "--output=pipe" in message
 
 
 def test_a_failure_runs_the_hooks_that_are_owed_and_keeps_old_files(tmp_path):
