@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "cli/inputs.h"
 #include "report/text/benchmarks.h"
 #include "report/text/latency.h"
 
@@ -64,6 +65,22 @@ static int check_among(const char *const *paths, size_t index, struct error *err
 	return output_check_path(paths[index], error);
 }
 
+static int protect_inputs(const struct bench_settings *settings, struct error *error)
+{
+	const char *paths[] = { settings->executor.input_path, settings->scoring.score_path };
+	const word_list inputs = { .items = paths, .count = COUNT_OF(paths) };
+	const word_list data = { .items = paths, .count = 1 }; /* a score file may be renewed */
+
+	LIST_EACH(where, &settings->request.outputs)
+		if (strchr(*where, '/') && inputs_protect_from(&inputs, where, 1, error))
+			return -EINVAL;
+	if (inputs_protect(&inputs, &settings->output, error) ||
+	    inputs_protect_from(&inputs, settings->export_paths, HYPERFINE_FORMATS, error) ||
+	    inputs_protect_from(&inputs, settings->exports.paths, EXPORT_FORMS, error))
+		return -EINVAL;
+	return inputs_protect_from(&data, &settings->scoring.write_path, 1, error);
+}
+
 int bench_check_outputs(struct bench_settings *settings, struct error *error)
 {
 	const char *paths[3 + HYPERFINE_FORMATS + EXPORT_FORMS] = { settings->output.json_path,
@@ -81,7 +98,7 @@ int bench_check_outputs(struct bench_settings *settings, struct error *error)
 		if (is_standard_output(paths[i]))
 			settings->output.stream = STDERR_FILENO;
 	}
-	return result;
+	return result ? result : protect_inputs(settings, error);
 }
 
 static int write_export(const struct bench_settings *settings, const struct report *report,

@@ -78,7 +78,8 @@ static int run_compare(void *options, const word_list *operands)
 
 	if (operands->count != 2)
 		return complain_of_usage("compare", "give two reports: the old one, then the new");
-	if (inputs_protect(operands, &settings->output, &error))
+	if (inputs_protect(operands, &settings->output, &error) ||
+	    inputs_protect_from(operands, settings->exports.paths, EXPORT_FORMS, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	old.path = operands->items[0];
 	new.path = operands->items[1];

@@ -25,16 +25,22 @@ static bool is_an_input(const word_list *inputs, const char *path)
 	return false;
 }
 
-int inputs_protect(const word_list *inputs, const struct output *output, struct error *error)
+int inputs_protect_from(const word_list *inputs, const char *const *paths, size_t count,
+			struct error *error)
 {
-	const char *const paths[] = { output->json_path, output->html_path,
-				      output->trace_events_path, output->text_path };
-
-	for (size_t i = 0; i < COUNT_OF(paths); i++)
+	for (size_t i = 0; i < count; i++)
 		if (is_an_input(inputs, paths[i]))
 			return FAIL(error, -EINVAL,
 				    "%s is an input, and would be overwritten: give the output "
 				    "another name",
 				    paths[i]);
 	return 0;
+}
+
+int inputs_protect(const word_list *inputs, const struct output *output, struct error *error)
+{
+	const char *const paths[] = { output->json_path, output->html_path,
+				      output->trace_events_path, output->text_path };
+
+	return inputs_protect_from(inputs, paths, COUNT_OF(paths), error);
 }

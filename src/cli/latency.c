@@ -89,11 +89,14 @@ static double percentile_of(const void *scoring, const char *name)
 static int analyse(struct settings *settings, const word_list *paths, struct report *report)
 {
 	const struct tail_choice choice = { percentile_of, &settings->scoring };
+	const word_list score_file = { .items = &settings->scoring.score_path, .count = 1 };
 	struct error error;
 	int status = STATUS_SUCCESS;
 
 	if (output_check(&settings->output, &error) ||
 	    inputs_protect(paths, &settings->output, &error) ||
+	    inputs_protect(&score_file, &settings->output, &error) ||
+	    inputs_protect_from(paths, &settings->scoring.write_path, 1, &error) ||
 	    series_read_files(paths->items, paths->count, &settings->format, choice, report,
 			      &error))
 		return complain(STATUS_FAILURE, "%s", error.message);

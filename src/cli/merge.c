@@ -117,6 +117,18 @@ static int merge(struct settings *settings, struct saved *parts, size_t count,
 										  : STATUS_FAILURE;
 }
 
+static bool would_lose_input(struct settings *settings, const word_list *reports,
+			     struct error *error)
+{
+	const word_list score_file = { .items = &settings->scoring.score_path, .count = 1 };
+
+	return inputs_protect(reports, &settings->output, error) ||
+	       inputs_protect_from(reports, settings->exports.paths, EXPORT_FORMS, error) ||
+	       inputs_protect_from(reports, &settings->scoring.write_path, 1, error) ||
+	       inputs_protect(&score_file, &settings->output, error) ||
+	       inputs_protect_from(&score_file, settings->exports.paths, EXPORT_FORMS, error);
+}
+
 static int run_merge(void *options, const word_list *operands)
 {
 	struct settings *settings = options;
@@ -127,7 +139,7 @@ static int run_merge(void *options, const word_list *operands)
 
 	if (!operands->count)
 		return complain_of_usage("merge", "give the reports to join");
-	if (inputs_protect(operands, &settings->output, &error))
+	if (would_lose_input(settings, operands, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	parts = tally_allocate(operands->count, sizeof(*parts));
 	for (size_t i = 0; i < operands->count; i++)

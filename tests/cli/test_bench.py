@@ -149,6 +149,22 @@ def test_a_silent_failure_is_not_run_again():
     assert take_log() == ["ran"] and "--output=pipe" in message
 
 
+@pytest.mark.parametrize("option", ["--output", "--export-csv", "--json"])
+def test_the_input_is_not_overwritten(tmp_path, option):
+    (tmp_path / "data").write_text("kept")
+    result = walltally("bench", "-Nr1", "--input=data", option, "./data", "cat", status=1)
+    assert "is an input" in result.stderr and (tmp_path / "data").read_text() == "kept"
+
+
+def test_a_score_file_can_be_renewed_but_not_overwritten_by_a_report(tmp_path):
+    (tmp_path / "scores").write_text("true 1ms 99\n")
+    for command in ["bench -Nr1 true", "latency -", "merge absent.json"]:
+        result = walltally(*command.split(), "--score-file=scores", "--json=scores", status=1)
+        assert "scores is an input" in result.stderr
+    bench("-Nr1", "--score-file=scores", "--write-score-file=scores", "true")
+    assert "true 1ms" not in (tmp_path / "scores").read_text()
+
+
 def test_a_failure_runs_the_hooks_that_are_owed_and_keeps_old_files(tmp_path):
     for name in "ab":
         (tmp_path / name).write_text("old")

@@ -263,3 +263,8 @@ def test_rounds_score_100_against_their_own_score_file(tmp_path):
 def test_one_file_cannot_be_two_rounds():
     save("a.txt", [1])
     assert "same round" in walltally("latency", "a.txt", "./a.txt", status=1).stderr
+
+
+def test_a_score_file_does_not_overwrite_the_samples(tmp_path):
+    result = walltally("latency", save("a.txt", [1, 2]), "--write-score-file=./a.txt", status=1)
+    assert "is an input" in result.stderr and (tmp_path / "a.txt").read_text() == "1\n2\n"

@@ -40,6 +40,14 @@ def test_no_input_is_overwritten(command):
     assert "./a.json is an input" in result.stderr and Path("a.json").read_text() == saved
 
 
+@pytest.mark.parametrize("command", [
+    "merge --export-summary", "merge --write-score-file", "compare a.json --export-bencher"])
+def test_no_export_overwrites_an_input(command):
+    saved = Path(latency("a.json", [1, 2, 3])).read_text()
+    result = walltally(*command.split(), "./a.json", "a.json", status=1)
+    assert "./a.json is an input" in result.stderr and Path("a.json").read_text() == saved
+
+
 def test_a_damaged_histogram_is_refused():
     report = json.loads(Path(latency("a.json", [1, 2, 3])).read_text())
     report["latency"][0]["histogram"]["counts"][0] = 5
