@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct bench {
@@ -106,6 +107,17 @@ static int choose_probes(struct bench_settings *settings, struct error *error)
 	return probes_choose(&settings->probes, &settings->executor.meter, error);
 }
 
+static void warn_of_piped_input(struct report *report, const char *path)
+{
+	struct stat status;
+
+	if (path && stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+		tally_warn(report, "input_is_pipe",
+			   "The input %s is a pipe, so what one run has read is gone for the next. "
+			   "Save it in a file.",
+			   path);
+}
+
 static int prepare(struct bench *bench)
 {
 	struct bench_settings *settings = bench->settings;
@@ -124,6 +136,7 @@ static int prepare(struct bench *bench)
 	bench->bar.wanted = wants_bar(bench);
 	bench->bar.may_end_early = bench->schedule.criteria.method == METHOD_SEQUENTIAL;
 	describe_procedure(bench);
+	warn_of_piped_input(&bench->report, settings->executor.input_path);
 	return scoring_prepare(&settings->scoring, "bench", UNKNOWN);
 }
 
@@ -142,6 +155,10 @@ static int score(struct bench *bench, struct error *error)
 		return 0;
 	suite_add_commands(report, report->benchmarks.procedure->metric,
 			   bench->schedule.percentiles);
+	if (!report->latencies.latency.count)
+		tally_warn(report, "nothing_to_score",
+			   "There is nothing to score: that takes times, from a command that did "
+			   "not fail.");
 	result = scoring_finish(scoring, report, error);
 	if (report->latencies.suite)
 		tally_diagnose_latencies(report);

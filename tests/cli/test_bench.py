@@ -165,6 +165,15 @@ def test_a_score_file_can_be_renewed_but_not_overwritten_by_a_report(tmp_path):
     assert "true 1ms" not in (tmp_path / "scores").read_text()
 
 
+def test_an_input_that_only_one_run_can_read_is_pointed_out():
+    assert "input_is_pipe" in warning_codes(bench("-Nr2", "--input=/dev/stdin", "cat", input="a"))
+
+
+def test_a_score_that_cannot_be_given_is_pointed_out():
+    report = bench(*BY_MEMORY, "-r1", "--score-against=1ms", "true")
+    assert "nothing_to_score" in warning_codes(report)
+
+
 def test_a_failure_runs_the_hooks_that_are_owed_and_keeps_old_files(tmp_path):
     for name in "ab":
         (tmp_path / name).write_text("old")
