@@ -9,6 +9,7 @@
 enum {
 	MOST_WARNINGS = 3, /* of each kind; the other series are counted */
 	LONG_TAIL = 3,	   /* times the median */
+	FEWEST_SAMPLES_FOR_A_SHAPE = 10,
 };
 
 /* A score is made of the rounds' own tails, so there the smallest round is what counts. */
@@ -100,6 +101,12 @@ static void diagnose_tail(struct report *report, const struct latency_series *se
 
 	if (report->latencies.latency.count > 1)
 		tally_diagnose(report, "The worst tail is that of '%s'.", or_unknown(series->name));
+	if (samples->count < FEWEST_SAMPLES_FOR_A_SHAPE) {
+		tally_diagnose(report,
+			       "With only %s sample%s, a tail cannot be told from the rest.",
+			       tally_count(samples->count).text, plural(samples->count));
+		return;
+	}
 	if (isnan(stretch)) {
 		tally_diagnose(report, "The median is zero: the clock may be too coarse.");
 		return;

@@ -268,3 +268,8 @@ def test_one_file_cannot_be_two_rounds():
 def test_a_score_file_does_not_overwrite_the_samples(tmp_path):
     result = walltally("latency", save("a.txt", [1, 2]), "--write-score-file=./a.txt", status=1)
     assert "is an input" in result.stderr and (tmp_path / "a.txt").read_text() == "1\n2\n"
+
+
+def test_one_sample_earns_no_advice_on_its_tail():
+    diagnosis = report_of("latency", save("a.txt", [5]))["diagnosis"]
+    assert diagnosis == "With only 1 sample, a tail cannot be told from the rest."
