@@ -2,6 +2,7 @@
 #include "report/text/gc.h"
 #include "base/format.h"
 #include "base/parse.h"
+#include "cli/inputs.h"
 #include "cli/output.h"
 #include "import/gc/diagnosis.h"
 #include "import/gc/files.h"
@@ -143,6 +144,8 @@ static int read_logs(void *opaque, const word_list *operands)
 		return complain_of_usage("gc", "give a log to read, or - for standard input");
 	if (!tally_percentile_is_valid(settings->percentile))
 		return complain_of_usage("gc", "--percentile must be below 100");
+	if (inputs_protect(operands, &settings->output, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
 	tally_report_init(&report, "gc");
 	result = output_check(&settings->output, &error);
 	if (!result)

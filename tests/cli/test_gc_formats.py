@@ -162,6 +162,15 @@ def test_shenandoahs_table(reword):
     assert report["gc"]["pauses"]["total_ns"] == 584000
 
 
+def test_a_row_without_a_parent_does_not_get_one_from_the_table_before():
+    rows = ["All times are wall-clock times", "Concurrent Marking   900 us",
+            "All times are wall-clock times", "  Finish Mark   360 us",
+            "Pause Degenerated GC (N)   500 us"]
+    report = read("[gc] GC(0) Pause Degenerated GC (Mark) 0.500ms\n" +
+                  "".join(f"[gc,stats] {row}\n" for row in rows))
+    assert not phase(report, "Concurrent Marking").get("children")
+
+
 def test_shenandoahs_footer_counts_only_without_the_cycles_tables():
     pause = "[gc] GC(0) Pause Init Mark 0.020ms\n"
     footer = "[gc,stats] Pause Init Mark (N) = 0.00 s (a = 30 us) (n = 4) (lvls, us = 1, 2)\n"
@@ -218,6 +227,14 @@ def test_a_cut_trace_gives_its_finished_pauses():
 def test_nodes_crash_report_is_not_counted_again():
     text = (LOGS / "node.log").read_text()
     assert read(text + "\n<--- Last few GCs --->\n\n" + text)["gc"]["pauses"]["count"] == 9
+
+
+@pytest.mark.parametrize("prefix, remnant", [("app-1  | ", ""), ("", "mu = 0.1) task;\n")])
+def test_nodes_crash_report_with_a_prefix_or_a_cut_line_and_then_a_restart(prefix, remnant):
+    text = (LOGS / "node.log").read_text()
+    crash = f"\n<--- Last few GCs --->\n\n{remnant}{text}\nFATAL ERROR: Reached heap limit\n"
+    gc = read("".join(prefix + line for line in (text + crash + text).splitlines(True)))["gc"]
+    assert (gc["pauses"]["count"], gc["run_count"]) == (18, 2)
 
 
 def test_go_has_two_pauses_a_cycle():

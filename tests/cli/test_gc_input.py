@@ -231,3 +231,10 @@ def test_zgcs_cycles_alone_give_the_heap_and_unknown_pauses(read):
     report = read("[0.1s][info][gc] GC(0) Garbage Collection (Warmup) 84M(66%)->20M(15%)\n")
     assert report["gc"]["pauses"]["count"] is None and "-Xlog:gc*" in report["diagnosis"]
     assert report["gc"]["heap"]["allocation_incomplete"]
+
+
+def test_a_log_is_not_written_over(tmp_path):
+    log = tmp_path / "gc.log"
+    log.write_text(G1)
+    walltally("gc", "--json", log, log, status=1)
+    assert log.read_text() == G1

@@ -158,7 +158,7 @@ static void add_to_timeline(struct gc_recorder *recorder, const struct gc_single
 		merge_point(last, &point);
 		return;
 	}
-	if (recorder->gc->timeline.count == MOST_POINTS)
+	if (last && recorder->gc->timeline.count == MOST_POINTS)
 		halve_timeline(recorder);
 	*LIST_ADD_IN(&recorder->report->arena, &recorder->gc->timeline) = point;
 }

@@ -203,6 +203,9 @@ static bool read_table_row(struct jvm *jvm, const struct jvm_line *line)
 				  ? jvm->is_concurrent || jvm->tables.has_rows
 				  : find(line->decorators, "gc,stats") != NULL;
 
+	/* A new table's first rows may lack a parent, and must not get one from the last table. */
+	if (may_be_one && begins(line->message, "All times are wall-clock"))
+		jvm->tables.outline.depth = 0;
 	if (!may_be_one || !find(line->message, " us"))
 		return false;
 	need_run(jvm);

@@ -245,6 +245,16 @@ static bool read_collection(struct v8 *v8, struct gc_recorder *recorder,
 	return true;
 }
 
+/* Its first line may be cut, and its blank ones may have a prefix: only a heading ends it. */
+static void follow_crash_report(struct v8 *v8, struct line line)
+{
+	if (v8->in_crash_report)
+		v8->in_crash_report =
+			!find(line, "<--- JS stacktrace") && !find(line, "FATAL ERROR");
+	else
+		v8->in_crash_report = v8->isolates.use_count && find(line, "<--- Last few GCs");
+}
+
 static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
 {
 	static const char *const details[] = { "Memory pool", "Memory reducer", "[", NULL };
@@ -253,11 +263,9 @@ static enum reading read_line(void *state, struct gc_recorder *recorder, struct 
 	struct opening opening;
 
 	if (!take_opening(&text, &opening)) {
-		if (!is_empty(line))
-			v8->in_crash_report =
-				v8->isolates.use_count && find(line, "<--- Last few GCs");
+		follow_crash_report(v8, line);
 		return find(line, "(average mu = ") || find(line, "promotion_ratio")
-			       ? LINE_NOT_UNDERSTOOD
+			       ? understood_if(v8->in_crash_report)
 			       : LINE_FOREIGN;
 	}
 	return understood_if(v8->in_crash_report || begins_with_any(text, details) ||
