@@ -243,6 +243,17 @@ def test_go_has_two_pauses_a_cycle():
     assert (gc["concurrent_ns"], gc["pacing_ns"]) == (4080000, 1423000)
 
 
+@pytest.mark.parametrize("start, blamed", [("0.010", True), ("60.000", False)])
+def test_a_little_pacing_is_not_blamed(start, blamed):
+    report = read(f"gc 1 @{start}s 4%: 0.01+3+0.03 ms clock, 0.03+2/1/1+0.07 ms cpu, 3->4->2 MB\n")
+    assert ("not keeping up" in json.dumps(report)) == blamed
+
+
+def test_a_full_collection_for_metadata_is_not_blamed_on_the_heap():
+    report = json.dumps(read("[1.0s] GC(0) Pause Full (Metadata GC Threshold) 9M->5M(64M) 9.0ms\n"))
+    assert "MetaspaceSize" in report and "heap runs out" not in report
+
+
 def test_boehm_has_no_clock_so_throughput_is_unknown():
     gc = fixture("boehm.log")["gc"]
     assert (gc["pauses"]["count"], gc["throughput"]) == (3, None)

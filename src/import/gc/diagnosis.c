@@ -14,6 +14,8 @@
 /* Waking workers takes tens of microseconds, so a shorter phase than this cannot gain by them. */
 #define BRIEF_PHASE_NS (200 * MICROSECOND)
 #define NOTICEABLE_SHARE 0.05
+/* A little pacing is how a healthy collector works: every Go program has some. */
+#define HEALTHY_PACING_SHARE 0.01
 
 /* A live run has its own word on what share the pauses took, and phases of its own. */
 static bool is_live(const struct report *report)
@@ -55,6 +57,9 @@ static void diagnose_remedy(struct report *report, const struct gc *gc)
 	if (is_explicit(worst->cause))
 		tally_diagnose(report, "The longest pause was asked for (%s): remove that request.",
 			       worst->cause);
+	else if (worst->cause && tally_starts_with(worst->cause, "Metadata GC"))
+		tally_diagnose(report, "The longest pause came when the space for classes ran out, "
+				       "and not the heap: raise -XX:MetaspaceSize.");
 	else if (strstr(kind, "Full") || strstr(kind, "Degenerated"))
 		tally_diagnose(report,
 			       "The longest pause was a %s collection, which comes when the heap "
@@ -66,17 +71,19 @@ static void diagnose_remedy(struct report *report, const struct gc *gc)
 
 static void diagnose_waits(struct report *report, const struct gc *gc)
 {
+	int64_t pacing_ns =
+		ratio(gc->pacing_ns, gc->span_ns) < HEALTHY_PACING_SHARE ? 0 : gc->pacing_ns;
 	int64_t stalls_ns = 0;
 
 	LIST_EACH(stall, &gc->stalls)
 		stalls_ns = add_known(stalls_ns, stall->distribution.total_ns);
-	if (greatest(stalls_ns, gc->pacing_ns) <= known_or_zero(gc->pauses.total_ns))
+	if (greatest(stalls_ns, pacing_ns) <= known_or_zero(gc->pauses.total_ns))
 		return;
 	tally_diagnose(report,
 		       "Threads lost more to %s (%s in all) than to pauses: the collector is not "
 		       "keeping up, so give it a larger heap or more CPUs.",
-		       stalls_ns > gc->pacing_ns ? "allocation stalls" : "pacing",
-		       tally_duration(greatest(stalls_ns, gc->pacing_ns)).text);
+		       stalls_ns > pacing_ns ? "allocation stalls" : "pacing",
+		       tally_duration(greatest(stalls_ns, pacing_ns)).text);
 }
 
 static void diagnose_safepoints(struct report *report, const struct gc *gc)
