@@ -97,6 +97,7 @@ static int measure(struct meter *meter, const struct run_settings *settings,
 	if (result)
 		return complain(status > 0 ? status : STATUS_CANNOT_MEASURE, "%s", error.message);
 	diagnose(report);
+	meter_release_signals(meter); /* a pipe may never take the report */
 	/* A failing command's own status matters more than ours. */
 	if (output_deliver(&settings->output, report, &error) != 0)
 		return complain(status ? status : STATUS_CANNOT_MEASURE, "%s", error.message);

@@ -101,12 +101,18 @@ static void restore(const struct launcher *launcher)
 	sigprocmask(SIG_SETMASK, &launcher->mask, NULL);
 }
 
-void launcher_close(struct launcher *launcher)
+void launcher_release_signals(const struct launcher *launcher)
 {
-	spawner_dismiss(&launcher->spawner);
 	/* What is still pending was meant for a command that has gone. */
 	while (sigtimedwait(&launcher->awaited, NULL, &(struct timespec){ 0 }) > 0)
 		continue;
+	sigprocmask(SIG_SETMASK, &launcher->mask, NULL);
+}
+
+void launcher_close(struct launcher *launcher)
+{
+	spawner_dismiss(&launcher->spawner);
+	launcher_release_signals(launcher);
 	restore(launcher);
 	prctl(PR_SET_CHILD_SUBREAPER, launcher->was_subreaper);
 	if (launcher->failure != MAP_FAILED)

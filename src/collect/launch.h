@@ -28,6 +28,7 @@ struct launcher {
 /* Close it whether or not this succeeds. */
 int launcher_open(struct launcher *launcher, const struct meter_settings *settings,
 		  struct error *error);
+void launcher_release_signals(const struct launcher *launcher);
 void launcher_close(struct launcher *launcher);
 
 /* Makes many starts quicker. Call it with one thread, once all that commands inherit is set up. */

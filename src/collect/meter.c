@@ -105,6 +105,11 @@ void meter_close(struct meter *meter)
 	free(meter);
 }
 
+void meter_release_signals(const struct meter *meter)
+{
+	launcher_release_signals(&meter->launcher);
+}
+
 int meter_interruption(struct meter *meter)
 {
 	sigset_t pending;

@@ -52,5 +52,8 @@ void meter_close(struct meter *meter);
 int meter_run(struct meter *meter, const struct command *command, struct report *report,
 	      struct error *error);
 
+/* After the last run: lets signals end this process again, without the wait that closing has. */
+void meter_release_signals(const struct meter *meter);
+
 /* The signal that asked us to stop, or 0. */
 int meter_interruption(struct meter *meter);

@@ -94,6 +94,16 @@ def test_being_killed_leaves_nothing_behind(live, send, number):
     assert os.listdir(live.folder) == ["report.json"] * (number == signal.SIGTERM)
 
 
+@one_way
+def test_a_report_that_nobody_reads_can_be_interrupted(live):
+    os.mkfifo(live.folder / "pipe")
+    (live.folder / "pipe").chmod(0o666)
+    run = live.start("true", options=["--json", "pipe"])
+    assert run.process.stderr.readline().startswith(b"walltally: true")
+    os.kill(run.pid, signal.SIGTERM)
+    run.wait(status=-signal.SIGTERM)
+
+
 def test_64_descriptors(live):
     script = "for i in $(seq 50); do cat <&3 & done 3<&0; echo 0; wait"
     run = live.start("sh", "-c", script, preexec_fn=limited(resource.RLIMIT_NOFILE, 64))
