@@ -12,5 +12,5 @@ int main(int count, char **arguments)
 	if (mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
 		 -1, 0) == MAP_FAILED)
 		return 1;
-	return count > 2 ? execvp(arguments[2], arguments + 2) : 0;
+	_exit(count > 2 ? execvp(arguments[2], arguments + 2) : 0);
 }

@@ -26,11 +26,11 @@ int main(int count, char **arguments)
 
 	if (count > 1) {
 		work_until(strtol(arguments[1], NULL, 10));
-		return 0;
+		_exit(0); /* in a sanitized build, exit() starts a process to look for leaks */
 	}
 	work_until(20);
 	dprintf(STDOUT_FILENO, "%d\n", getpid());
 	while (poll(&input, 1, 0) <= 0)
 		work_until(cpu_ms() + 1);
-	return 0;
+	_exit(0);
 }
