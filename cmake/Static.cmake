@@ -6,7 +6,7 @@ endif()
 find_library(JANSSON_ARCHIVE libjansson.a REQUIRED)
 find_library(ZLIB_ARCHIVE libz.a REQUIRED)
 set(pkgcfg_lib_JANSSON_jansson "${JANSSON_ARCHIVE}")
-set(ZLIB_LIBRARY "${ZLIB_ARCHIVE}")
+set(ZLIB_LIBRARY_RELEASE "${ZLIB_ARCHIVE}")
 
 # glibc looks up users through shared modules, so src/collect/user_files.c stands in for it.
 function(walltally_link_statically target)
