@@ -28,22 +28,27 @@ static struct estimate stolen_cpu(const struct evidence *evidence)
 		weather->cpus * (evidence->end_ns - evidence->start_ns) - weather->idle_ns;
 	int64_t ours_ns = least(evidence->cpu_ns, in_use_ns);
 	int64_t proven_ns = greatest(weather->stolen_ns - weather->tick_ns, 0);
-	struct estimate stolen = { .high_ns = weather->stolen_ns };
+	struct estimate stolen = { 0 };
 
 	if (weather->stolen_ns == UNKNOWN)
 		return (struct estimate){ 0 };
 	if (ours_ns > 0)
 		stolen.likely_ns =
 			scale(proven_ns, ours_ns, greatest(in_use_ns - proven_ns, ours_ns));
-	stolen.high_ns = least(stolen.high_ns, proven_ns + weather->tick_ns / 2);
+
 	if (evidence->on_cpu_ns != UNKNOWN) {
 		stolen.low_ns = clamp(evidence->on_cpu_ns - evidence->cpu_ns, 0,
 				      weather->stolen_ns + weather->tick_ns);
-		stolen.high_ns = greatest(proven_ns, stolen.low_ns);
+
 		stolen.likely_ns = stolen.low_ns > weather->tick_ns
 					   ? stolen.low_ns
 					   : greatest(stolen.likely_ns, stolen.low_ns);
 	}
+	/* Steal comes in bursts on one CPU, so a coarse share of it may be out by half. */
+	stolen.high_ns = stolen.likely_ns;
+	if (stolen.likely_ns > stolen.low_ns || evidence->on_cpu_ns == UNKNOWN)
+		stolen.high_ns =
+			least(2 * stolen.likely_ns + weather->tick_ns / 2, weather->stolen_ns);
 	return stolen;
 }
 
@@ -53,7 +58,8 @@ static struct estimate stolen_delay(const struct evidence *evidence, int64_t wor
 	struct estimate stolen = stolen_cpu(evidence);
 	int64_t cpu_ns = greatest(evidence->cpu_ns + stolen.likely_ns, working_ns);
 
-	return (struct estimate){ 0, scale(stolen.likely_ns, working_ns, cpu_ns), stolen.high_ns };
+	return (struct estimate){ 0, scale(stolen.likely_ns, working_ns, cpu_ns),
+				  least(stolen.high_ns, working_ns) };
 }
 
 static void split_queueing(const struct evidence *evidence, int64_t delay_ns, struct ledger *ledger)

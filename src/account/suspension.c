@@ -4,6 +4,8 @@
  */
 #include "account/suspension.h"
 
+#include <stdlib.h>
+
 /* How soon after a halt a program that has work gets back to it. */
 #define RESUMPTION_NS (15 * MILLISECOND)
 
@@ -62,13 +64,23 @@ static bool went_on_after(const struct evidence *evidence, const struct halt *ha
 	       soon.busy_ns >= RESUMPTION_NS;
 }
 
+static int to_vigil(const void *time, const void *member)
+{
+	const struct vigil *vigil = member;
+	int64_t time_ns = *(const int64_t *)time;
+
+	return time_ns < vigil->since_ns ? -1 : time_ns >= vigil->until_ns;
+}
+
 static bool outlasted_by_a_sleep(const struct evidence *evidence, const struct halt *halt)
 {
-	LIST_EACH(vigil, &evidence->vigils)
-		if (vigil->since_ns <= halt->start_ns + halt->start_doubt_ns &&
-		    vigil->until_ns > halt->end_ns + RESUMPTION_NS)
-			return true;
-	return false;
+	int64_t after_ns = halt->end_ns + RESUMPTION_NS;
+	const struct vigil *vigil =
+		evidence->vigils.count ? bsearch(&after_ns, evidence->vigils.items,
+						 evidence->vigils.count, sizeof(*vigil), to_vigil)
+				       : NULL;
+
+	return vigil && vigil->since_ns <= halt->start_ns + halt->start_doubt_ns;
 }
 
 /* A sleep ended during the halt, and its deadline is unknown: habit is the only guide. */
@@ -113,5 +125,7 @@ struct halt_effect suspension_judge(const struct evidence *evidence, const struc
 		effect.delay = delay_of_a_worker(halt, effect.still_ns, usual_sleep_ns);
 	else
 		effect.delay = delay_of_a_sleeper(effect.still_ns, usual_sleep_ns);
+	/* In a long run the slices are wide, and smear the work on either side into the halt. */
+	effect.delay.high_ns += least(during.busy_ns, 2 * timeline_slice_ns(&evidence->timeline));
 	return effect;
 }

@@ -1,4 +1,6 @@
 /* The active clock on a made-up machine, where the same plan can be run quiet to get the truth. */
+#include "account/active/intervals.h"
+#include "account/active/polls.h"
 #include "base/random.h"
 #include "support/scheduler.h"
 #include "support/unit.h"
@@ -213,6 +215,36 @@ static void long_pingpong(struct plan *plan)
 	spawn_and_reap(plan, 2);
 }
 
+static void long_napping(struct plan *plan)
+{
+	spawn_and_reap(plan, 6);
+	for (int repeat = 0; repeat < 6 * 15000; repeat++) {
+		plan_add(plan, 1 + repeat % 6, DO_SLEEP, 2 * MS);
+		plan_add(plan, 1 + repeat % 6, DO_WORK, 1);
+	}
+}
+
+TEST(sleeps_that_are_the_work_survive_the_end_of_an_act)
+{
+	struct ledger time = ledger_of(long_napping, (struct conditions){ .foreign_percent = 40 });
+
+	assert_near(time.active_ns, truth_of(long_napping), 5);
+}
+
+TEST(polling_keeps_an_even_resolution_over_hours)
+{
+	struct evidence evidence = { 0 };
+	struct polls polls = { .evidence = &evidence, .cpus = 1 };
+	const struct interval *intervals;
+
+	for (int64_t poll = 1; poll <= 400000; poll++)
+		polls_begin(&polls, poll * 20 * MILLISECOND);
+	intervals = polls.intervals.items;
+	assert_between((int64_t)polls.intervals.count, 1 << 15, 1 << 16);
+	assert_int_equal(intervals[0].end_ns, intervals[30001].end_ns - intervals[30000].end_ns);
+	polls_release(&polls);
+}
+
 TEST(a_run_of_many_acts_is_as_accurate)
 {
 	for (size_t i = 0; i < 2; i++) {
@@ -304,6 +336,8 @@ int main(void)
 		cmocka_unit_test(a_sleeper_that_waits_for_a_cpu_after_a_halt_is_still_a_sleeper),
 		cmocka_unit_test(the_bounds_span_a_halt_in_which_a_sleep_ended),
 		cmocka_unit_test(a_run_of_many_acts_is_as_accurate),
+		cmocka_unit_test(sleeps_that_are_the_work_survive_the_end_of_an_act),
+		cmocka_unit_test(polling_keeps_an_even_resolution_over_hours),
 		cmocka_unit_test(the_books_balance_and_ignore_the_date),
 	};
 

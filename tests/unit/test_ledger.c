@@ -91,6 +91,15 @@ TEST(one_tick_of_steal_proves_nothing)
 	assert_int_equal(ledger_from(evidence).stolen_ns, 0);
 }
 
+TEST(steal_on_other_cpus_leaves_the_bounds_alone)
+{
+	struct evidence evidence = crowded_run();
+
+	evidence.weather.cpus = 128;
+	evidence.weather.stolen_ns = 12 * SECOND;
+	assert_between(ledger_from(evidence).active_low_ns, 2900 * MILLISECOND, 3 * SECOND);
+}
+
 TEST(steal_that_cannot_be_read_is_unknown)
 {
 	struct evidence evidence = crowded_run();
@@ -211,6 +220,7 @@ int main(void)
 		cmocka_unit_test(throttling_is_split_from_contention),
 		cmocka_unit_test(steal_is_where_switch_records_and_cpu_clocks_differ),
 		cmocka_unit_test(one_tick_of_steal_proves_nothing),
+		cmocka_unit_test(steal_on_other_cpus_leaves_the_bounds_alone),
 		cmocka_unit_test(steal_that_cannot_be_read_is_unknown),
 		cmocka_unit_test(system_sleep_is_in_wall_and_not_in_active),
 		cmocka_unit_test(a_halt_of_the_tool_alone_is_no_suspension),

@@ -175,7 +175,8 @@ static bool was_polling(struct chain chain, const struct step *last)
 	       (last->milestone != NO_STEP || 4 * last->slept_ns < chain.slept_ns / chain.length);
 }
 
-static void mark_strand(struct script *script, const struct strand *strand)
+/* Returns the chain that the thread is still in when the act ends. */
+static struct chain mark_strand(struct script *script, const struct strand *strand)
 {
 	struct chain chain = { 0 };
 
@@ -192,13 +193,31 @@ static void mark_strand(struct script *script, const struct strand *strand)
 			loosen(script, chain);
 		chain = (struct chain){ 0 };
 	}
-	loosen(script, chain); /* it is still at it */
+	return chain;
+}
+
+/* Sleeps that are still going on fill the time while others work, unless they are the work. */
+static void mark_strands(struct script *script)
+{
+	LIST(struct chain) unfinished = { 0 };
+	int64_t their_work_ns = 0;
+	int64_t all_work_ns = 0;
+
+	LIST_EACH(strand, &script->cast)
+		*LIST_ADD(&unfinished) = mark_strand(script, *strand);
+	LIST_EACH(chain, &unfinished)
+		their_work_ns += chain->work_ns;
+	LIST_EACH(step, &script->steps)
+		all_work_ns += step->work_ns;
+	if (2 * their_work_ns < all_work_ns)
+		LIST_EACH(chain, &unfinished)
+			loosen(script, *chain);
+	LIST_RELEASE(&unfinished);
 }
 
 void adaptive_mark_sleeps(struct script *script, const halt_list *halts)
 {
 	for (size_t i = 0; halts->count && i < script->steps.count; i++)
 		remove_halts(script, &script->steps.items[i], halts);
-	LIST_EACH(strand, &script->cast)
-		mark_strand(script, *strand);
+	mark_strands(script);
 }

@@ -39,17 +39,22 @@ void delay_add_act(struct delay *delay, struct script *script, const struct dema
 	const struct stage strict = { demand->cpus, is_last, .strict = true };
 	int64_t length_ns = demand->now_ns - script->start_ns;
 	int64_t most_ns = short_ns(&demand->shortfall) - short_ns(&delay->shortfall);
+	int64_t likely_ns = UNKNOWN;
+	int64_t strict_ns = UNKNOWN;
 	halt_list still = { 0 };
 
-	if (most_ns < length_ns / 1000) { /* too little to be worth the time */
-		delay->replayed_ns += demand->shortfall.share_ns - delay->shortfall.share_ns;
-	} else {
+	if (most_ns >= length_ns / 1000) { /* less is not worth the time */
 		length_ns -= find_still_halts(script, evidence, demand->now_ns, &still);
 		adaptive_mark_sleeps(script, &still);
-		delay->replayed_ns += clamp(length_ns - replay(script, likely), 0, most_ns);
-		delay->strictly_replayed_ns +=
-			clamp(length_ns - replay(script, strict), 0, most_ns);
+		likely_ns = replay(script, likely);
+		strict_ns = replay(script, strict);
 	}
+	if (likely_ns == UNKNOWN)
+		delay->replayed_ns += demand->shortfall.share_ns - delay->shortfall.share_ns;
+	else
+		delay->replayed_ns += clamp(length_ns - likely_ns, 0, most_ns);
+	if (strict_ns != UNKNOWN)
+		delay->strictly_replayed_ns += clamp(length_ns - strict_ns, 0, most_ns);
 	delay->shortfall = demand->shortfall;
 	LIST_RELEASE(&still);
 }

@@ -18,7 +18,7 @@ struct delay {
 /* Counts that the models' own errors grow with. */
 struct disturbance {
 	int64_t preemptions;
-	int64_t long_waits; /* after them */
+	int64_t long_waits; /* in which the program had no CPU at all */
 	int64_t unmeasured_sleep_ns;
 	int64_t exit_gap_ns; /* from where records of exits stop to where their parents wake */
 	bool lost_records;

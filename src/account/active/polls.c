@@ -175,6 +175,19 @@ static void halve(struct polls *polls)
 	}
 }
 
+/* Each kept interval spans the same number of polls, which doubles whenever room runs out. */
+static void keep(struct polls *polls, int64_t poll, const struct interval *interval)
+{
+	if (poll >> polls->halvings == MOST_INTERVALS) {
+		halve(polls);
+		polls->halvings++;
+	}
+	if ((size_t)(poll >> polls->halvings) < polls->intervals.count)
+		interval_absorb(&polls->intervals.items[polls->intervals.count - 1], interval);
+	else
+		*LIST_ADD(&polls->intervals) = *interval;
+}
+
 static void watch_for_vigil(struct polls *polls, const struct tally *tally, bool some_ended)
 {
 	bool acted = some_ended || tally->interval.cpu_ns >= REAL_WORK_NS;
@@ -221,9 +234,7 @@ static void settle_interval(struct polls *polls)
 	leads_book(polls, &tally.interval);
 	note_rest(polls, &tally, record->churned);
 	watch_for_vigil(polls, &tally, record->churned || polls->settled == polls->count);
-	if (polls->intervals.count == MOST_INTERVALS)
-		halve(polls);
-	*LIST_ADD(&polls->intervals) = tally.interval;
+	keep(polls, poll, &tally.interval);
 	polls->settled_ns = record->time_ns;
 }
 

@@ -49,7 +49,8 @@ struct polls {
 	struct poll_record recent[POLLS_HELD];
 	LIST(struct polled_thread *) threads; /* those with a history */
 	LIST(struct interval) intervals;
-	double crew; /* how many threads are runnable while they come and go */
+	int halvings; /* of that list */
+	double crew;  /* how many threads are runnable while they come and go */
 	struct vigil longest_rest;
 	bool was_idle;
 	int64_t catch_up_ns; /* not yet booked */

@@ -220,7 +220,14 @@ static void set_scene(struct player *player)
 	}
 }
 
-/* Whatever a step waits for came before it in the real run, so every step gets its turn. */
+static bool all_have_finished(const struct script *script)
+{
+	LIST_EACH(strand, &script->cast)
+		if ((*strand)->current != NO_STEP)
+			return false;
+	return true;
+}
+
 int64_t replay(struct script *script, struct stage stage)
 {
 	struct player player = { .script = script, .stage = stage };
@@ -236,5 +243,5 @@ int64_t replay(struct script *script, struct stage stage)
 	LIST_RELEASE(&player.working);
 	LIST_RELEASE(&player.sleeping);
 	LIST_RELEASE(&player.unblocked);
-	return player.end_ns;
+	return all_have_finished(script) ? player.end_ns : UNKNOWN;
 }

@@ -9,5 +9,5 @@ struct stage {
 	bool strict;	  /* keeps every dependency that there is any sign of */
 };
 
-/* How long the act takes. */
+/* How long the act takes. UNKNOWN if its guessed dependencies go round in a circle. */
 int64_t replay(struct script *script, struct stage stage);

@@ -212,7 +212,8 @@ static void observe(void *context, struct task *task, enum task_state old_state,
 		count_work(schedule, follower_of(task), time_ns);
 	else if (is_blocked(old_state) && !is_blocked(task->state))
 		note_wake(schedule, task, cause, time_ns);
-	if (old_state == TASK_PREEMPTED && time_ns - task->since_ns > LONG_WAIT_NS)
+	if (old_state == TASK_PREEMPTED && !schedule->demand.running &&
+	    time_ns - schedule->demand.off_cpu_since_ns > LONG_WAIT_NS)
 		schedule->disturbance.long_waits++;
 	if (old_state == TASK_RUNNING) {
 		schedule->last_to_leave = task;

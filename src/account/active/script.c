@@ -250,7 +250,7 @@ static void count_exit(struct script *script, struct strand *child)
 	woken = step_at(script, child->woken_step);
 	/* Unless the creator has since acted on it: that could be what let this child finish. */
 	if (said_farewell && woken && woken->strand == creator &&
-	    creator->last == child->woken_step)
+	    creator->last == child->woken_step && !creator->asleep_ns)
 		wait_for_tally(woken);
 }
 
