@@ -4,7 +4,8 @@
 #include "base/list.h"
 
 struct environment {
-	LIST(const char *) entries; /* NAME=VALUE */
+	LIST(const char *) entries;   /* NAME=VALUE */
+	const char *const *arguments; /* the command's, which a probe may add to */
 	struct arena arena;
 };
 

@@ -159,7 +159,7 @@ void launcher_expect_many(struct launcher *launcher)
 int launcher_start(struct launcher *launcher, const struct command *command,
 		   struct environment *environment, struct birth *birth, struct error *error)
 {
-	struct order order = { .arguments = command->arguments };
+	struct order order = { .arguments = environment->arguments };
 
 	*launcher->failure = (struct launch_failure){ 0 };
 	*LIST_ADD(&environment->entries) = NULL;

@@ -142,6 +142,7 @@ static int prepare_environment(struct run *run, struct error *error)
 	int result = 0;
 
 	environment_init(&run->environment);
+	run->environment.arguments = run->command->arguments;
 	user_describe(&meter->launcher.user, &run->environment);
 	for (const char *const *entry = run->command->environment; entry && *entry; entry++)
 		environment_put(&run->environment, "%s", *entry);

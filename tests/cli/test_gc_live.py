@@ -39,7 +39,7 @@ def test_jvm(run, counted_java, collector):
     report, result = run(*java, *counted_java)
     count, milliseconds, allocated = map(int, result.stdout.split())
     gc = report["gc"]
-    assert gc["lines"]["first_not_understood"] == []
+    assert gc["lines"]["first_not_understood"] == [] and result.stderr == ""
     if collector in ("Serial", "Parallel"):
         assert gc["pauses"]["count"] == count
         assert gc["pauses"]["total_ns"] >= (milliseconds - 2) * 10**6 // 2
@@ -51,10 +51,11 @@ def test_jvm(run, counted_java, collector):
     assert gc["machine"]["active_ns"] <= gc["pauses"]["total_ns"]
 
 
-def test_jvm_keeps_the_users_options_and_log(run, counted_java, tmp_path):
+@pytest.mark.parametrize("launcher", [[], ["env"]])
+def test_jvm_keeps_the_users_options_and_log(run, counted_java, tmp_path, launcher):
     folder = tmp_path / "a folder"
     folder.mkdir()
-    report, result = run(tool("java"), "-Xlog:gc:file=own.log", *counted_java,
+    report, result = run(*launcher, tool("java"), "-Xlog:gc:file=own.log", *counted_java,
                          JAVA_TOOL_OPTIONS="-XX:+UseParallelGC", TMPDIR=str(folder))
     assert report["gc"]["collector"] == "Parallel"
     assert report["gc"]["pauses"]["count"] == (tmp_path / "own.log").read_text().count("Pause")
@@ -67,6 +68,15 @@ def test_jdk_8_is_not_given_an_option_that_would_stop_it(run, tmp_path):
     _, result = run("env", JAVA_HOME=str(tmp_path))
     assert [line.split("=")[0] for line in result.stdout.splitlines() if "-Xlog" in line] == [
         "JDK_JAVA_OPTIONS"]
+
+
+def test_jdk_8_that_is_named_by_its_path_gets_no_argument(run, tmp_path):
+    for name in ("lib/rt.jar", "bin/java"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text('#!/bin/sh\necho "$@" $JAVA_TOOL_OPTIONS\n')
+    (tmp_path / "bin/java").chmod(0o755)
+    _, result = run(tmp_path / "bin/java", "-version", JAVA_TOOL_OPTIONS="")
+    assert result.stdout == "-version\n"
 
 
 def test_node(run):

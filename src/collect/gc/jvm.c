@@ -57,21 +57,45 @@ static bool may_run_jdk8(const struct environment *environment)
 	return home && is_old_home(home);
 }
 
+static void add_first_argument(struct environment *environment, const char *argument)
+{
+	const char *const *words = environment->arguments;
+	const char **longer;
+	size_t count = 0;
+
+	while (words[count])
+		count++;
+	longer = tally_arena_allocate(&environment->arena, (count + 2) * sizeof(*longer));
+	longer[0] = words[0];
+	longer[1] = argument;
+	memcpy(longer + 2, words + 1, count * sizeof(*longer));
+	environment->arguments = longer;
+}
+
 /*
- * Every JVM reads JAVA_TOOL_OPTIONS, but JDK 8 stops at -Xlog. It does not read JDK_JAVA_OPTIONS,
- * but nor do javac and the other tools of later JDKs.
+ * An argument is the only silent way, so a command that is java itself gets one. Every JVM reads
+ * JAVA_TOOL_OPTIONS, but JDK 8 stops at -Xlog. It does not read JDK_JAVA_OPTIONS, but nor do javac
+ * and the other tools of later JDKs.
  */
 static int prepare(const char *folder, struct environment *environment, struct error *error)
 {
-	const char *quote = strchr(folder, ' ') ? "'" : "";
+	const char *program = environment->arguments[0];
+	const char *slash = strrchr(program, '/');
+	bool is_java = strcmp(slash ? slash + 1 : program, "java") == 0;
+	bool may_be_old = is_java && slash ? has_old_java((struct line){ program, slash })
+					   : may_run_jdk8(environment);
+	const char *option = tally_arena_printf(
+		&environment->arena,
+		"-Xlog:" SELECTION ":file=%s/jvm-%%p.log:timenanos,tags:filecount=0", folder);
 
 	(void)error;
-	gc_add_options(environment,
-		       may_run_jdk8(environment) ? "JDK_JAVA_OPTIONS" : "JAVA_TOOL_OPTIONS",
-		       tally_arena_printf(&environment->arena,
-					  "%s-Xlog:" SELECTION
-					  ":file=%s/jvm-%%p.log:timenanos,tags:filecount=0%s",
-					  quote, folder, quote));
+	if (is_java && !may_be_old) {
+		add_first_argument(environment, option);
+		return 0;
+	}
+	if (strchr(folder, ' '))
+		option = tally_arena_printf(&environment->arena, "'%s'", option);
+	gc_add_options(environment, may_be_old ? "JDK_JAVA_OPTIONS" : "JAVA_TOOL_OPTIONS", option);
 	return 0;
 }
 
@@ -115,7 +139,9 @@ static void read_log(struct gc_trace *trace)
 const struct runtime jvm_runtime = {
 	.prefix = "jvm-",
 	.program = "java",
-	.excuse = "JDK 8 has no -Xlog, and -Xlog:disable on a command line switches it off",
+	.excuse =
+		"JDK 8 has no -Xlog, -Xlog:disable switches it off, and the JVMs that java starts "
+		"are reached only if the command is `env java ...`",
 	.prepare = prepare,
 	.read = read_log,
 };
