@@ -151,6 +151,9 @@ static void note_wake(struct schedule *schedule, struct task *task, struct task 
 	struct waking waking = { .cue = schedule->waker_is_guessed ? CUE_GUESS : CUE_WAKE };
 	bool idle = !schedule->demand.running && !schedule->demand.queued;
 
+	if (schedule->waker_is_reaped && !waker && schedule->last_to_die &&
+	    schedule->last_to_die->since_ns > task->since_ns)
+		waker = schedule->last_to_die;
 	if (schedule->waker_is_guessed && !waker)
 		waker = guess_waking(schedule, task, time_ns, &waking);
 	if (waker && waker->state == TASK_UNKNOWN && waker->exiting &&
@@ -182,6 +185,7 @@ static void enter_state(struct schedule *schedule, struct task *task, int64_t ti
 		schedule->disturbance.preemptions++;
 		script_preempt(&follower->strand, time_ns);
 	} else if (task->state == TASK_DEAD) {
+		schedule->last_to_die = task;
 		note_exit(schedule, task, time_ns);
 	} else if (is_blocked(task->state)) {
 		follower->vacant_ns = schedule->demand.vacant_ns;
@@ -268,6 +272,7 @@ void schedule_receive(void *context, const struct sighting *sighting)
 	event.time_ns = schedule->demand.now_ns;
 	event.name = *sighting->name ? sighting->name : NULL;
 	schedule->waker_is_guessed = sighting->waker_is_guessed;
+	schedule->waker_is_reaped = sighting->waker_is_reaped;
 	tasks_handle(&schedule->tasks, &event);
 	if (schedule->script.steps.count >= STEPS_AN_ACT)
 		end_act(schedule, false);

@@ -16,7 +16,9 @@ struct schedule {
 	int64_t end_ns; /* later sightings are dropped; set it as soon as it is known */
 	int64_t switches;
 	bool waker_is_guessed; /* of the sighting in hand */
+	bool waker_is_reaped;
 	struct task *last_to_leave;
+	struct task *last_to_die;
 	const struct task_process *command;
 	struct arena arena;
 };

@@ -279,6 +279,7 @@ static void take_wake(struct decoder *decoder, const struct record *record)
 	if (!(flags & WAKING_IN_HARD_INTERRUPT)) {
 		sighting.event.actor = decoder->cpus[record->cpu].tid;
 		sighting.waker_is_guessed = flags & WAKING_IN_SOFT_INTERRUPT;
+		sighting.waker_is_reaped = !sighting.waker_is_guessed && record->stamp.tid == -1;
 	}
 	send(decoder, sighting);
 }
