@@ -129,7 +129,8 @@ void shape_gather(void)
 	struct pipe_ends ends = open_pipe();
 
 	start_stage((struct pipe_ends){ NO_PIPE, ends.to }, BLOCK_BYTES, BLOCKS, 600 * MICROSECOND);
-	pass_along((struct pipe_ends){ ends.from, NO_PIPE }, BLOCK_BYTES, BLOCKS, 100 * MICROSECOND);
+	pass_along((struct pipe_ends){ ends.from, NO_PIPE }, BLOCK_BYTES, BLOCKS,
+		   100 * MICROSECOND);
 	work(120 * MILLISECOND);
 	wait_for_all();
 }

@@ -39,14 +39,10 @@ static const struct {
 	{ "pool", shape_pool },		{ "queue", shape_queue },
 	{ "pipeline", shape_pipeline }, { "naps", shape_naps },
 	{ "pairs", shape_pairs },	{ "poller", shape_poller },
-{ "hot-lock", shape_hot_lock },
-{ "fork-join", shape_fork_join },
-{ "buffer", shape_buffer },
-{ "nappers", shape_nappers },
-{ "crowd", shape_crowd },
-{ "ring", shape_ring },
-{ "gather", shape_gather },
-{ "sleeper", shape_sleeper },
+	{ "hot-lock", shape_hot_lock }, { "fork-join", shape_fork_join },
+	{ "buffer", shape_buffer },	{ "nappers", shape_nappers },
+	{ "crowd", shape_crowd },	{ "ring", shape_ring },
+	{ "gather", shape_gather },	{ "sleeper", shape_sleeper },
 };
 
 int main(int count, char **arguments)
