@@ -84,7 +84,8 @@ static int64_t next_beat_ns(struct watcher *watcher, struct pulse pulse)
 		period_ns = greatest(period_ns, PERIODS_A_COST * watcher->cost_ns);
 		period_ns = greatest(period_ns, paid_ns - pulse.time_ns);
 	}
-	return greatest(pulse.time_ns + period_ns, monotonic_ns());
+	/* Even if that is past: a halt in the middle of this beat must make the next one late. */
+	return pulse.time_ns + period_ns;
 }
 
 /* The thread slept since the last run, so this run's first pulse is made up from its last. */

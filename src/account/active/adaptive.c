@@ -61,6 +61,7 @@ void adaptive_note_sibling_wake(const struct script *script, struct step *step,
 	if (wait_ns >= LONGEST_HOLD_NS)
 		return;
 	step->lock_wait_ns = wait_ns;
+	strand->futile_wakes += strand->burst_ns < REAL_WORK_NS;
 	strand->lock_waits += strand->has_woken_a_sibling && 3 * wait_ns < strand->burst_ns;
 }
 

@@ -68,7 +68,8 @@ static bool hands_over(const struct player *player, const struct step *step)
 static bool waits_for_lock(const struct player *player, const struct step *step)
 {
 	return step->lock_wait_ns != UNKNOWN && !player->stage.strict &&
-	       2 * step->strand->lock_waits > step->strand->wakes;
+	       2 * step->strand->lock_waits > step->strand->wakes &&
+	       5 * step->strand->futile_wakes < step->strand->wakes;
 }
 
 static int32_t cause_of(const struct player *player, const struct step *step)

@@ -59,7 +59,9 @@ struct strand {
 	int64_t disturbed_sleeps; /* that those ended, and in which other threads were held up */
 	int64_t round_sleeps;	  /* those whose length was round even so */
 	int64_t wakes;
-	int64_t lock_waits; /* those that ended what looked like a wait for a lock */
+	int64_t lock_waits;   /* those that ended what looked like a wait for a lock */
+	int64_t futile_wakes; /* after which it had to wait again at once: the lock is a bottleneck
+			       */
 	bool has_woken_a_sibling;
 
 	/* Its children. */
