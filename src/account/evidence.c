@@ -71,6 +71,19 @@ int64_t halted_between(const halt_list *halts, int64_t from_ns, int64_t to_ns)
 	return halted_ns;
 }
 
+struct stretch certainly_halted(const halt_list *halts, int64_t from_ns, int64_t to_ns)
+{
+	size_t first = first_ending_after(halts, from_ns);
+	const struct halt *halt;
+
+	if (first == halts->count)
+		return (struct stretch){ to_ns, to_ns };
+	halt = &halts->items[first];
+	from_ns = clamp(halt->start_ns + halt->start_doubt_ns, from_ns, to_ns);
+	return (struct stretch){ from_ns,
+				 clamp(halt->end_ns - halt->end_doubt_ns, from_ns, to_ns) };
+}
+
 bool near_a_halt(const halt_list *halts, int64_t time_ns)
 {
 	const int64_t margin_ns = 25 * MILLISECOND;

@@ -13,6 +13,11 @@ struct estimate {
 	int64_t high_ns;
 };
 
+struct stretch {
+	int64_t from_ns;
+	int64_t to_ns;
+};
+
 enum halt_cause {
 	HALT_FROZEN,
 	HALT_STOPPED,
@@ -74,6 +79,9 @@ void evidence_add_vigil(struct evidence *evidence, struct vigil vigil);
 
 /* How much of a stretch lies in halts. */
 int64_t halted_between(const halt_list *halts, int64_t from_ns, int64_t to_ns);
+
+/* The part of a stretch that lies in its first halt beyond doubt. It may be empty. */
+struct stretch certainly_halted(const halt_list *halts, int64_t from_ns, int64_t to_ns);
 
 /* Whether a thread that stirs at this time may only be stopping for a halt, or continuing. */
 bool near_a_halt(const halt_list *halts, int64_t time_ns);

@@ -31,19 +31,19 @@ static int64_t length_of(const struct timeline *timeline, size_t index)
 	return least(timeline_slice_ns(timeline), timeline->end_ns - start_of(timeline, index));
 }
 
-static struct accrual plus(struct accrual a, struct accrual b)
+static struct accrual accrual_plus(struct accrual a, struct accrual b)
 {
 	return (struct accrual){ a.cpu_ns + b.cpu_ns, a.busy_ns + b.busy_ns,
 				 a.lost_ns + b.lost_ns };
 }
 
-static struct accrual minus(struct accrual a, struct accrual b)
+struct accrual accrual_minus(struct accrual a, struct accrual b)
 {
 	return (struct accrual){ a.cpu_ns - b.cpu_ns, a.busy_ns - b.busy_ns,
 				 a.lost_ns - b.lost_ns };
 }
 
-static struct accrual part_of(struct accrual accrual, int64_t part, int64_t whole)
+struct accrual accrual_part(struct accrual accrual, int64_t part, int64_t whole)
 {
 	return (struct accrual){ scale(accrual.cpu_ns, part, whole),
 				 scale(accrual.busy_ns, part, whole),
@@ -55,7 +55,7 @@ static void double_width(struct timeline *timeline)
 	struct accrual *slices = timeline->slices.items;
 
 	for (size_t i = 1; i < timeline->slices.count; i++)
-		slices[i / 2] = i % 2 ? plus(slices[i / 2], slices[i]) : slices[i];
+		slices[i / 2] = i % 2 ? accrual_plus(slices[i / 2], slices[i]) : slices[i];
 	timeline->slices.count = (timeline->slices.count + 1) / 2;
 	timeline->doublings++;
 }
@@ -78,12 +78,12 @@ void timeline_accrue(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
 	extend_to(timeline, to_ns);
 	for (size_t index = index_at(timeline, from_ns); from_ns < to_ns; index++) {
 		int64_t next_ns = start_of(timeline, index + 1);
-		struct accrual part =
-			next_ns >= to_ns ? accrual
-					 : part_of(accrual, next_ns - from_ns, to_ns - from_ns);
+		struct accrual part = next_ns >= to_ns ? accrual
+						       : accrual_part(accrual, next_ns - from_ns,
+								      to_ns - from_ns);
 
-		timeline->slices.items[index] = plus(timeline->slices.items[index], part);
-		accrual = minus(accrual, part);
+		timeline->slices.items[index] = accrual_plus(timeline->slices.items[index], part);
+		accrual = accrual_minus(accrual, part);
 		from_ns = next_ns;
 	}
 }
@@ -157,7 +157,7 @@ void timeline_seal(struct timeline *timeline)
 	struct accrual *slices = timeline->slices.items;
 
 	for (size_t i = 1; i < timeline->slices.count; i++)
-		slices[i] = plus(slices[i - 1], slices[i]);
+		slices[i] = accrual_plus(slices[i - 1], slices[i]);
 	timeline->sealed = true;
 }
 
@@ -170,17 +170,18 @@ static struct accrual sum_of(const struct timeline *timeline, size_t first, size
 	if (first == last)
 		return sum;
 	if (timeline->sealed)
-		return first ? minus(slices[last - 1], slices[first - 1]) : slices[last - 1];
+		return first ? accrual_minus(slices[last - 1], slices[first - 1])
+			     : slices[last - 1];
 	for (size_t i = first; i < last; i++)
-		sum = plus(sum, slices[i]);
+		sum = accrual_plus(sum, slices[i]);
 	return sum;
 }
 
 /* What accrued in one slice before an instant. */
 static struct accrual within_slice(const struct timeline *timeline, size_t index, int64_t time_ns)
 {
-	return part_of(sum_of(timeline, index, index + 1), time_ns - start_of(timeline, index),
-		       length_of(timeline, index));
+	return accrual_part(sum_of(timeline, index, index + 1), time_ns - start_of(timeline, index),
+			    length_of(timeline, index));
 }
 
 struct accrual timeline_between(const struct timeline *timeline, int64_t from_ns, int64_t to_ns)
@@ -194,8 +195,9 @@ struct accrual timeline_between(const struct timeline *timeline, int64_t from_ns
 		return (struct accrual){ 0 };
 	first = index_at(timeline, from_ns);
 	last = index_at(timeline, to_ns - 1);
-	return minus(plus(sum_of(timeline, first, last), within_slice(timeline, last, to_ns)),
-		     within_slice(timeline, first, from_ns));
+	return accrual_minus(
+		accrual_plus(sum_of(timeline, first, last), within_slice(timeline, last, to_ns)),
+		within_slice(timeline, first, from_ns));
 }
 
 int64_t timeline_active_ns(const struct timeline *timeline, int64_t from_ns, int64_t to_ns)

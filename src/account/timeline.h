@@ -13,6 +13,9 @@ struct accrual {
 	int64_t lost_ns; /* to the machine: the rest of the stretch is active */
 };
 
+struct accrual accrual_minus(struct accrual a, struct accrual b);
+struct accrual accrual_part(struct accrual accrual, int64_t part, int64_t whole);
+
 struct timeline {
 	int64_t start_ns;
 	int64_t end_ns;

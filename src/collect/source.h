@@ -24,8 +24,8 @@ struct source {
 	/* Each becomes readable when the source wants drain() before the next tick. */
 	const struct pollfd *alarms;
 	size_t alarm_count;
-	bool polls; /* so fewer ticks cost less; records cost the same however seldom they are read
-		     */
+	/* So fewer ticks cost less. Records cost the same however seldom they are read. */
+	bool polls;
 };
 
 struct source_calls {

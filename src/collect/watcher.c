@@ -12,7 +12,8 @@
 #define FIRST_BEAT_NS (5 * MILLISECOND)
 #define SHORTEST_PERIOD_NS (10 * MILLISECOND)
 #define LEISURELY_PERIOD_NS (20 * MILLISECOND)
-#define ADVANCE_NS MILLISECOND /* of CPU time, for the first beats */
+#define LONGEST_PERIOD_NS (40 * MILLISECOND)
+#define ADVANCE_NS MILLISECOND /* of CPU time, for a burst of beats */
 
 enum {
 	BEATS_A_RUN = 200,  /* more would add no accuracy worth having */
@@ -68,24 +69,26 @@ static void look_for_hold(struct watcher *watcher, bool stirred, int64_t now_ns)
 	watcher->hold.end_ns = now_ns;
 }
 
-static int64_t next_beat_ns(struct watcher *watcher, struct pulse pulse)
+/* Polling pays for its CPU time by waiting. Beats with no poll must not use up all of the wait. */
+static void charge(struct watcher *watcher, bool ticked, int64_t now_ns)
 {
-	int64_t start_ns = watcher->subject->evidence->start_ns;
-	int64_t cost_ns = pulse.cpu_ns - watcher->pulse.cpu_ns;
-	int64_t period_ns = clamp((pulse.time_ns - start_ns) / BEATS_A_RUN, SHORTEST_PERIOD_NS,
-				  LEISURELY_PERIOD_NS);
+	int64_t spent_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - watcher->cpu_before_ns;
+	int64_t price_ns = PERIODS_A_COST * (spent_ns - watcher->spent_ns);
 
-	watcher->spent_ns += cost_ns;
-	watcher->cost_ns += (cost_ns - watcher->cost_ns) / 4;
-	if (watcher->source->polls) {
-		/* The smoothed cost lags behind a rise, so what was overspent is made up too. */
-		int64_t paid_ns = start_ns + PERIODS_A_COST * (watcher->spent_ns - ADVANCE_NS);
+	watcher->spent_ns = spent_ns;
+	if (!watcher->source->polls)
+		return;
+	watcher->paid_ns = greatest(watcher->paid_ns, now_ns - PERIODS_A_COST * ADVANCE_NS) +
+			   (ticked ? price_ns : least(price_ns, LONGEST_PERIOD_NS / 2));
+}
 
-		period_ns = greatest(period_ns, PERIODS_A_COST * watcher->cost_ns);
-		period_ns = greatest(period_ns, paid_ns - pulse.time_ns);
-	}
-	/* Even if that is past: a halt in the middle of this beat must make the next one late. */
-	return pulse.time_ns + period_ns;
+/* However seldom we can afford to poll, the beat goes on, or a halt could pass between two. */
+static int64_t period_after(const struct watcher *watcher, int64_t now_ns)
+{
+	int64_t age_ns = now_ns - watcher->subject->evidence->start_ns;
+	int64_t usual_ns = clamp(age_ns / BEATS_A_RUN, SHORTEST_PERIOD_NS, LEISURELY_PERIOD_NS);
+
+	return clamp(watcher->paid_ns - now_ns, usual_ns, LONGEST_PERIOD_NS);
 }
 
 /* The thread slept since the last run, so this run's first pulse is made up from its last. */
@@ -93,20 +96,37 @@ static void adopt_pulse(struct watcher *watcher, struct pulse asleep)
 {
 	if (watcher->pulse.cpu_ns != UNKNOWN)
 		return;
+	watcher->cpu_before_ns = asleep.cpu_ns;
 	watcher->pulse.cpu_ns = asleep.cpu_ns;
 	watcher->pulse.queued_ns = asleep.queued_ns;
 }
 
+static bool hold_has_changed(const struct watcher *watcher)
+{
+	enum halt_cause cause;
+
+	return is_held(watcher, &cause) != watcher->held;
+}
+
+/* Each end of a halt gets a poll whatever it costs, to tell work before it from work after. */
 static void beat(struct watcher *watcher, struct pulse pulse)
 {
 	struct source *source = watcher->source;
-	bool stirred;
+	int64_t now_ns = pulse.time_ns;
+	bool ticks = heartbeat_check(watcher->subject->evidence, watcher->pulse, watcher->due_ns,
+				     pulse) ||
+		     now_ns >= watcher->paid_ns || hold_has_changed(watcher);
 
-	heartbeat_check(watcher->subject->evidence, watcher->pulse, watcher->due_ns, pulse);
-	stirred = source->calls->tick(source, pulse.time_ns);
-	look_for_hold(watcher, stirred, pulse.time_ns);
+	if (ticks)
+		look_for_hold(watcher, source->calls->tick(source, now_ns), now_ns);
+	else if (watcher->held)
+		watcher->hold.end_ns = now_ns;
+	else
+		watcher->stirred_ns = now_ns;
 	visit_look(&watcher->visit, watcher->station, watcher->subject->pid);
-	set_timer(watcher, next_beat_ns(watcher, pulse));
+	charge(watcher, ticks, now_ns);
+	/* Even if that is past: a halt in the middle of this beat must make the next one late. */
+	set_timer(watcher, now_ns + period_after(watcher, now_ns));
 	watcher->pulse = pulse;
 	pthread_cond_signal(&watcher->beaten);
 }
@@ -195,6 +215,7 @@ void watcher_begin(struct watcher *watcher, const struct subject *subject)
 	watcher->pulse = (struct pulse){ .time_ns = start_ns, .cpu_ns = UNKNOWN };
 	watcher->stirred_ns = start_ns;
 	watcher->spent_ns = 0;
+	watcher->paid_ns = 0;
 	watcher->visit = (struct visit){ 0 };
 	watcher->source->calls->begin(watcher->source, subject);
 	set_timer(watcher, start_ns + FIRST_BEAT_NS);

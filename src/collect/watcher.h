@@ -24,8 +24,9 @@ struct watcher {
 	const struct subject *subject;
 	struct pulse pulse;
 	int64_t due_ns;
-	int64_t cost_ns; /* of a beat, smoothed */
+	int64_t cpu_before_ns; /* the thread's clock as the run began */
 	int64_t spent_ns;
+	int64_t paid_ns;    /* when the next poll can be afforded */
 	int64_t stirred_ns; /* the beat before the last at which the command was seen to stir */
 	bool held;	    /* the command alone is halted */
 	struct halt hold;

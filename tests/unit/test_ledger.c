@@ -1,4 +1,5 @@
 /* The ledger and the timeline, from made-up evidence. */
+#include "account/active/intervals.h"
 #include "account/diagnosis.h"
 #include "account/ledger.h"
 #include "base/random.h"
@@ -129,6 +130,39 @@ TEST(a_halt_of_the_tool_alone_is_no_suspension)
 	assert_int_equal(ledger_from(evidence).suspended_ns, 0);
 }
 
+/* The poll after a halt can come late, and the one before it long before. */
+TEST(work_beside_a_halt_in_one_poll_is_not_work_during_it)
+{
+	static const struct {
+		int64_t before_ns, after_ns;
+	} cases[] = { { 0, 40 * MILLISECOND }, { 600 * MILLISECOND, MILLISECOND } };
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		const int64_t halted_ns = 250 * MILLISECOND;
+		int64_t work_ns = cases[i].before_ns + cases[i].after_ns;
+		int64_t polled_ns = START_NS + SECOND + work_ns + halted_ns;
+		const struct interval intervals[] = {
+			{ START_NS + SECOND, SECOND, SECOND, .cpu_ns = SECOND },
+			{ polled_ns, work_ns, work_ns, .cpu_ns = work_ns },
+			{ polled_ns + SECOND, SECOND, SECOND, .cpu_ns = SECOND },
+		};
+		struct evidence evidence = { .start_ns = START_NS,
+					     .end_ns = polled_ns + SECOND,
+					     .cpu_ns = 2 * SECOND + work_ns,
+					     .weather.cpus = 1,
+					     .timeline.start_ns = START_NS,
+					     .on_cpu_ns = UNKNOWN };
+
+		evidence_add_halt(&evidence,
+				  (struct halt){ .start_ns = START_NS + SECOND + cases[i].before_ns,
+						 .end_ns = polled_ns,
+						 .end_doubt_ns = cases[i].after_ns });
+		intervals_conclude(intervals, COUNT_OF(intervals), 1, &evidence);
+		assert_between(ledger_from(evidence).suspended_ns, halted_ns - MILLISECOND,
+			       halted_ns + MILLISECOND);
+	}
+}
+
 TEST(two_sightings_of_a_halt_are_one)
 {
 	struct evidence evidence = { 0 };
@@ -224,6 +258,7 @@ int main(void)
 		cmocka_unit_test(steal_that_cannot_be_read_is_unknown),
 		cmocka_unit_test(system_sleep_is_in_wall_and_not_in_active),
 		cmocka_unit_test(a_halt_of_the_tool_alone_is_no_suspension),
+		cmocka_unit_test(work_beside_a_halt_in_one_poll_is_not_work_during_it),
 		cmocka_unit_test(two_sightings_of_a_halt_are_one),
 		cmocka_unit_test(the_timeline_agrees_with_the_ledger),
 		cmocka_unit_test(a_timeline_keeps_its_sums_in_bounded_memory),

@@ -96,13 +96,30 @@ static struct estimate paced(struct estimate working, const struct interval *int
 	return working;
 }
 
-/* In an interval that holds a halt, the program did its work before that. */
+/* Draws as much of the accrual as fits in a stretch, and returns the rest. */
+static struct accrual fill(struct timeline *timeline, struct stretch stretch,
+			   struct accrual accrual)
+{
+	int64_t busy_ns = least(accrual.busy_ns, stretch.to_ns - stretch.from_ns);
+	struct accrual part = accrual_part(accrual, busy_ns, accrual.busy_ns);
+
+	timeline_accrue(timeline, stretch.from_ns, stretch.to_ns, part);
+	return accrual_minus(accrual, part);
+}
+
+/* The program worked before a halt, or else after it. Only what is left over shows it ran on. */
 static void draw(struct evidence *evidence, int64_t from_ns, int64_t to_ns, struct accrual accrual)
 {
-	if (2 * halted_between(&evidence->halts, from_ns, to_ns) > to_ns - from_ns)
-		timeline_accrue(&evidence->timeline, from_ns, from_ns + accrual.busy_ns, accrual);
-	else
-		timeline_accrue(&evidence->timeline, from_ns, to_ns, accrual);
+	struct stretch halted = certainly_halted(&evidence->halts, from_ns, to_ns);
+	struct timeline *timeline = &evidence->timeline;
+
+	if (halted.from_ns == halted.to_ns) {
+		timeline_accrue(timeline, from_ns, to_ns, accrual);
+		return;
+	}
+	accrual = fill(timeline, (struct stretch){ from_ns, halted.from_ns }, accrual);
+	accrual = fill(timeline, (struct stretch){ halted.to_ns, to_ns }, accrual);
+	timeline_accrue(timeline, halted.from_ns, halted.to_ns, accrual);
 }
 
 /* What was lost while the program waited for a sleep anyway may have delayed nothing. */

@@ -1,0 +1,84 @@
+/* The watcher's beat, with a collector that does nothing and a real child. */
+#include "support/unit.h"
+
+#include "collect/watcher.h"
+#include "os/clock.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define PATIENCE_NS (60 * SECOND)
+
+static void begin_nothing(struct source *source, const struct subject *subject)
+{
+	(void)source;
+	(void)subject;
+}
+
+static bool see_nothing(struct source *source, int64_t now_ns)
+{
+	(void)source;
+	(void)now_ns;
+	return false;
+}
+
+static pid_t start_idler(void)
+{
+	pid_t pid = fork();
+
+	if (pid != 0)
+		return pid;
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	for (;;)
+		pause();
+}
+
+static bool await_hold(struct watcher *watcher, bool held)
+{
+	int64_t hopeless_ns = monotonic_ns() + PATIENCE_NS;
+
+	while (watcher->held != held && monotonic_ns() < hopeless_ns)
+		pthread_cond_wait(&watcher->beaten, &watcher->lock);
+	return watcher->held == held;
+}
+
+TEST(a_halt_is_seen_while_no_poll_can_be_afforded)
+{
+	static const struct source_calls calls = { .begin = begin_nothing, .tick = see_nothing };
+	struct source source = { .calls = &calls, .polls = true };
+	struct evidence evidence = { .start_ns = monotonic_ns() };
+	struct subject subject = { .pid = start_idler(), .evidence = &evidence };
+	struct station station = { 0 };
+	struct watcher watcher;
+	bool seen;
+
+	assert_true(subject.pid > 0);
+	assert_int_equal(watcher_start(&watcher, &source, &station, NULL), 0);
+	pthread_mutex_lock(&watcher.lock);
+	watcher_begin(&watcher, &subject);
+	watcher.paid_ns = monotonic_ns() + 10 * PATIENCE_NS;
+	kill(subject.pid, SIGSTOP);
+	seen = await_hold(&watcher, true);
+	kill(subject.pid, SIGCONT);
+	seen = seen && await_hold(&watcher, false);
+	watcher_end(&watcher);
+	pthread_mutex_unlock(&watcher.lock);
+	watcher_stop(&watcher);
+	kill(subject.pid, SIGKILL);
+	waitpid(subject.pid, NULL, 0);
+
+	assert_true(seen);
+	assert_int_equal(evidence.halts.items[evidence.halts.count - 1].cause, HALT_STOPPED);
+	evidence_release(&evidence);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_halt_is_seen_while_no_poll_can_be_afforded),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
