@@ -141,3 +141,50 @@ void shape_sleeper(void)
 	nap(300 * MILLISECOND);
 	wait_for_all();
 }
+
+/* Compiles in twos, then links alone. */
+void shape_build(void)
+{
+	for (int target = 0; target < 4; target++) {
+		for (int job = 0; job < 4; job++)
+			start_job(varied(4 * target + job, 15 * MILLISECOND, 35 * MILLISECOND));
+		wait_for_all();
+		start_job(25 * MILLISECOND);
+		wait_for_all();
+	}
+}
+
+/* The messages are so small that no pipe ever fills. */
+void shape_stages(void)
+{
+	const int items = 60;
+	int from = NO_PIPE;
+
+	for (int stage = 0; stage < 3; stage++) {
+		struct pipe_ends ends = open_pipe();
+
+		start_stage((struct pipe_ends){ from, ends.to }, 1, items, 2500 * MICROSECOND);
+		from = ends.from;
+	}
+	pass_along((struct pipe_ends){ from, NO_PIPE }, 1, items, 2500 * MICROSECOND);
+	wait_for_all();
+}
+
+/* The second process is always waiting for the first. */
+void shape_trickle(void)
+{
+	struct pipe_ends ends = open_pipe();
+
+	start_stage((struct pipe_ends){ NO_PIPE, ends.to }, 1, 100, 3 * MILLISECOND);
+	pass_along((struct pipe_ends){ ends.from, NO_PIPE }, 1, 100, 2 * MILLISECOND);
+	wait_for_all();
+}
+
+void shape_retries(void)
+{
+	for (int attempt = 0; attempt < 4; attempt++) {
+		start_job(25 * MILLISECOND);
+		wait(NULL);
+		nap(50 * MILLISECOND);
+	}
+}

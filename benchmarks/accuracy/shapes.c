@@ -43,6 +43,12 @@ static const struct {
 	{ "buffer", shape_buffer },	{ "nappers", shape_nappers },
 	{ "crowd", shape_crowd },	{ "ring", shape_ring },
 	{ "gather", shape_gather },	{ "sleeper", shape_sleeper },
+	{ "batches", shape_batches },	{ "consumers", shape_consumers },
+	{ "permits", shape_permits },	{ "big-lock", shape_big_lock },
+	{ "convoy", shape_convoy },	{ "readers", shape_readers },
+	{ "ticker", shape_ticker },	{ "staggered", shape_staggered },
+	{ "build", shape_build },	{ "stages", shape_stages },
+	{ "trickle", shape_trickle },	{ "retries", shape_retries },
 };
 
 int main(int count, char **arguments)

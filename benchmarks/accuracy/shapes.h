@@ -12,6 +12,9 @@ void nap(int64_t duration_ns);
 /* From `low_ns` to `high_ns`, the same for the same number in every run. */
 int64_t varied(int64_t number, int64_t low_ns, int64_t high_ns);
 
+/* Runs the job on that many new threads, numbered from 0, and waits for them. */
+void in_parallel(int count, void (*job)(int number));
+
 void shape_barrier(void);
 void shape_uneven(void);
 void shape_oversubscribed(void);
@@ -27,6 +30,15 @@ void shape_buffer(void);
 void shape_nappers(void);
 void shape_crowd(void);
 
+void shape_batches(void);
+void shape_consumers(void);
+void shape_permits(void);
+void shape_big_lock(void);
+void shape_convoy(void);
+void shape_readers(void);
+void shape_ticker(void);
+void shape_staggered(void);
+
 void shape_chain(void);
 void shape_pingpong(void);
 void shape_pool(void);
@@ -34,3 +46,7 @@ void shape_pipeline(void);
 void shape_ring(void);
 void shape_gather(void);
 void shape_sleeper(void);
+void shape_build(void);
+void shape_stages(void);
+void shape_trickle(void);
+void shape_retries(void);

@@ -30,7 +30,7 @@ static void *run_hand(void *argument)
 	return NULL;
 }
 
-static void in_parallel(int count, void (*job)(int number))
+void in_parallel(int count, void (*job)(int number))
 {
 	struct hand hands[MOST_THREADS];
 
