@@ -122,6 +122,7 @@ void evidence_forget_threads(struct evidence *evidence)
 void evidence_release(struct evidence *evidence)
 {
 	LIST_RELEASE(&evidence->halts);
+	LIST_RELEASE(&evidence->naps);
 	LIST_RELEASE(&evidence->vigils);
 	timeline_clear(&evidence->timeline);
 }

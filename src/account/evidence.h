@@ -44,6 +44,19 @@ struct vigil {
 	int64_t until_ns;
 };
 
+/* A sleep whose deadline is known, because the thread's system call was read. */
+struct nap {
+	int64_t since_ns;
+	int64_t deadline_ns;
+	int64_t work_after_ns; /* by the same thread, as far as it was followed */
+	bool ran_out;	       /* nothing cut it short */
+};
+
+static inline int64_t nap_length_ns(const struct nap *nap)
+{
+	return nap->deadline_ns - nap->since_ns;
+}
+
 /* What the machine's own counters say of the run. A figure that could not be read is UNKNOWN. */
 struct weather {
 	int cpus; /* that the command may use; the sums below are over these */
@@ -62,6 +75,7 @@ struct evidence {
 	int64_t cpu_ns;		 /* as the kernel accounts it */
 	struct weather weather;
 	halt_list halts;
+	LIST(struct nap) naps;
 
 	/* The rest is from a collector that follows threads. */
 	struct timeline timeline;

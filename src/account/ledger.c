@@ -1,8 +1,15 @@
 /* Books each delay once, in the order suspended, stolen, throttled, contention. */
 #include "account/ledger.h"
 
+#include "account/naps.h"
 #include "account/processes.h"
 #include "account/suspension.h"
+
+struct losses {
+	struct estimate suspended;
+	struct estimate stolen;
+	struct estimate queued; /* throttling and contention */
+};
 
 static const char *const halt_causes[] = {
 	[HALT_FROZEN] = "frozen",
@@ -129,16 +136,40 @@ static struct estimate book_halts(struct evidence *evidence, struct report *repo
 	return total;
 }
 
-static void set_bounds(const struct evidence *evidence, struct estimate stolen,
-		       struct estimate suspended, struct ledger *ledger)
+/*
+ * A run is at least as long as one thread's nap and the work around it, however soon the others
+ * could have finished. If they in turn waited for that thread, no halt during the nap counts.
+ */
+static void allow_for_nap(struct evidence *evidence, struct losses *losses)
+{
+	const struct nap *nap = naps_longest_awaited(evidence);
+	int64_t halted_ns;
+	int64_t owed_ns;
+
+	if (!nap)
+		return;
+	halted_ns = least(halted_between(&evidence->halts, nap->since_ns, nap->deadline_ns),
+			  losses->suspended.likely_ns);
+	owed_ns = nap_length_ns(nap) + nap->work_after_ns -
+		  timeline_active_ns(&evidence->timeline, nap->since_ns, evidence->end_ns);
+	owed_ns = timeline_regain(&evidence->timeline, nap->since_ns, evidence->end_ns,
+				  least(owed_ns, halted_ns + losses->queued.likely_ns));
+	losses->suspended.low_ns = greatest(losses->suspended.low_ns - halted_ns, 0);
+	losses->suspended.likely_ns -= least(owed_ns, halted_ns);
+	losses->queued.likely_ns -= greatest(owed_ns - halted_ns, 0);
+	losses->queued.low_ns -= greatest(owed_ns - halted_ns, 0);
+}
+
+static void set_bounds(const struct evidence *evidence, const struct losses *losses,
+		       struct ledger *ledger)
 {
 	int64_t awake_ns = evidence->end_ns - evidence->start_ns;
 	/* With the CPUs to itself, the program would still have had us beside it. */
-	int64_t least_lost_ns = evidence->delay.low_ns + stolen.low_ns + suspended.low_ns -
-				evidence->weather.own_cpu_ns;
-	int64_t most_lost_ns = evidence->delay.high_ns + stolen.high_ns + suspended.high_ns;
-	/* Whatever else is in doubt, the work has to fit on the CPUs; crowding slows it a little.
-	 */
+	int64_t least_lost_ns = losses->queued.low_ns + losses->stolen.low_ns +
+				losses->suspended.low_ns - evidence->weather.own_cpu_ns;
+	int64_t most_lost_ns =
+		losses->queued.high_ns + losses->stolen.high_ns + losses->suspended.high_ns;
+	/* The work has to fit on the CPUs, though crowding slows it a little. */
 	int64_t shortest_ns = evidence->cpu_ns / evidence->weather.cpus * 9 / 10;
 
 	ledger->active_low_ns =
@@ -146,30 +177,40 @@ static void set_bounds(const struct evidence *evidence, struct estimate stolen,
 	ledger->active_high_ns = clamp(awake_ns - least_lost_ns, ledger->active_ns, awake_ns);
 }
 
+/* Also puts them on the timeline, which is then complete. */
+static struct losses find_losses(struct evidence *evidence, int64_t busy_ns, struct report *report)
+{
+	struct timeline *timeline = &evidence->timeline;
+	struct losses losses = { .queued = evidence->delay };
+
+	losses.queued.likely_ns =
+		clamp(losses.queued.likely_ns, 0, evidence->end_ns - evidence->start_ns);
+	losses.stolen = stolen_delay(evidence, greatest(busy_ns - losses.queued.likely_ns, 0));
+	timeline_accrue(timeline, evidence->start_ns, evidence->end_ns, (struct accrual){ 0 });
+	timeline_set_lost(timeline, losses.queued.likely_ns + losses.stolen.likely_ns);
+	losses.suspended = book_halts(evidence, report);
+	allow_for_nap(evidence, &losses);
+	timeline_set_cpu(timeline, evidence->cpu_ns);
+	timeline_seal(timeline);
+	return losses;
+}
+
 void ledger_balance(struct evidence *evidence, struct report *report)
 {
 	struct ledger *ledger = report->time;
-	struct timeline *timeline = &evidence->timeline;
 	int64_t awake_ns = evidence->end_ns - evidence->start_ns;
-	int64_t busy_ns = timeline_between(timeline, evidence->start_ns, evidence->end_ns).busy_ns;
-	int64_t queued_ns = clamp(evidence->delay.likely_ns, 0, awake_ns);
-	struct estimate stolen = stolen_delay(evidence, greatest(busy_ns - queued_ns, 0));
-	struct estimate suspended;
+	int64_t busy_ns =
+		timeline_between(&evidence->timeline, evidence->start_ns, evidence->end_ns).busy_ns;
+	struct losses losses = find_losses(evidence, busy_ns, report);
+	int64_t suspended_ns = least(losses.suspended.likely_ns, awake_ns);
+	int64_t stolen_ns = least(losses.stolen.likely_ns, awake_ns - suspended_ns);
+	int64_t queued_ns = least(losses.queued.likely_ns, awake_ns - suspended_ns - stolen_ns);
 
-	timeline_accrue(timeline, evidence->start_ns, evidence->end_ns, (struct accrual){ 0 });
-	timeline_set_lost(timeline, queued_ns + stolen.likely_ns);
-	suspended = book_halts(evidence, report);
-	timeline_set_cpu(timeline, evidence->cpu_ns);
-	timeline_seal(timeline);
-
-	suspended.likely_ns = least(suspended.likely_ns, awake_ns);
-	stolen.likely_ns = least(stolen.likely_ns, awake_ns - suspended.likely_ns);
-	queued_ns = least(queued_ns, awake_ns - suspended.likely_ns - stolen.likely_ns);
-	ledger->suspended_ns = suspended.likely_ns + evidence->system_sleep_ns;
-	ledger->stolen_ns = evidence->weather.stolen_ns == UNKNOWN ? UNKNOWN : stolen.likely_ns;
+	ledger->suspended_ns = suspended_ns + evidence->system_sleep_ns;
+	ledger->stolen_ns = evidence->weather.stolen_ns == UNKNOWN ? UNKNOWN : stolen_ns;
 	split_queueing(evidence, queued_ns, ledger);
-	ledger->active_ns = awake_ns - suspended.likely_ns - stolen.likely_ns - queued_ns;
-	ledger->idle_ns = clamp(awake_ns - busy_ns - suspended.likely_ns, 0, ledger->active_ns);
+	ledger->active_ns = awake_ns - suspended_ns - stolen_ns - queued_ns;
+	ledger->idle_ns = clamp(awake_ns - busy_ns - suspended_ns, 0, ledger->active_ns);
 	ledger->active_busy_cores = ratio(ledger->cpu_ns, ledger->active_ns);
-	set_bounds(evidence, stolen, suspended, ledger);
+	set_bounds(evidence, &losses, ledger);
 }

@@ -4,6 +4,8 @@
  */
 #include "account/suspension.h"
 
+#include "account/naps.h"
+
 #include <stdlib.h>
 
 /* How soon after a halt a program that has work gets back to it. */
@@ -83,11 +85,16 @@ static bool outlasted_by_a_sleep(const struct evidence *evidence, const struct h
 	return vigil && vigil->since_ns <= halt->start_ns + halt->start_doubt_ns;
 }
 
-/* A sleep ended during the halt, and its deadline is unknown: habit is the only guide. */
-static struct estimate delay_of_a_sleeper(int64_t still_ns, int64_t usual_sleep_ns)
+/* A sleep ended during the halt. Where its deadline is unknown, habit is the only guide. */
+static struct estimate delay_of_a_sleeper(const struct evidence *evidence, const struct halt *halt,
+					  int64_t still_ns, int64_t usual_sleep_ns)
 {
+	int64_t deadline_ns = naps_first_deadline(evidence, halt->start_ns, halt->end_ns);
 	int64_t slept_ns = usual_sleep_ns == UNKNOWN ? still_ns : least(usual_sleep_ns, still_ns);
 
+	if (deadline_ns != UNKNOWN)
+		return (struct estimate){ 0, least(halt->end_ns - deadline_ns, still_ns),
+					  still_ns };
 	return (struct estimate){ 0, still_ns - slept_ns / 2, still_ns };
 }
 
@@ -117,14 +124,13 @@ struct halt_effect suspension_judge(const struct evidence *evidence, const struc
 	    length_ns / 20 + 2 * timeline_slice_ns(&evidence->timeline) + REAL_WORK_NS)
 		return (struct halt_effect){ .delay.high_ns = effect.still_ns };
 
-	/* It slept on. That costs nothing, unless the sleep restarted, as select() and ppoll() do.
-	 */
+	/* It slept on. That costs nothing, unless the sleep restarted, as select() does. */
 	if (!went_on_after(evidence, halt) || outlasted_by_a_sleep(evidence, halt))
 		effect.delay.high_ns = effect.still_ns;
 	else if (worked_before(evidence, halt))
 		effect.delay = delay_of_a_worker(halt, effect.still_ns, usual_sleep_ns);
 	else
-		effect.delay = delay_of_a_sleeper(effect.still_ns, usual_sleep_ns);
+		effect.delay = delay_of_a_sleeper(evidence, halt, effect.still_ns, usual_sleep_ns);
 	/* In a long run the slices are wide, and smear the work on either side into the halt. */
 	effect.delay.high_ns += least(during.busy_ns, 2 * timeline_slice_ns(&evidence->timeline));
 	return effect;

@@ -36,6 +36,10 @@ void timeline_set_lost(struct timeline *timeline, int64_t lost_ns);
 /* Books this much more lost time in the idle parts of a stretch, latest first. */
 void timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns, int64_t lost_ns);
 
+/* Takes this much of a stretch's lost time back, earliest first. Returns how much there was. */
+int64_t timeline_regain(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
+			int64_t wanted_ns);
+
 /* Scales the CPU time to this total. */
 void timeline_set_cpu(struct timeline *timeline, int64_t cpu_ns);
 

@@ -41,6 +41,7 @@ struct run {
 	struct environment environment;
 	struct family family;
 	struct evidence evidence;
+	struct nappers nappers;
 	struct subject subject;
 	struct waiter waiter;
 	struct reading first_reading;
@@ -219,6 +220,7 @@ static void conclude_observed(struct run *run)
 	watcher_catch_up(&meter->watcher);
 	run->evidence.weather.own_cpu_ns = watcher_end(&meter->watcher);
 	source->calls->settle(source);
+	nappers_follow(&run->nappers, run->evidence.end_ns);
 	add_up(run);
 	weather_between(&meter->station, &run->first_reading, &last_reading, &run->evidence);
 	visit_conclude(&meter->watcher.visit, &run->evidence.weather, run->report->machine);
@@ -282,8 +284,10 @@ int meter_run(struct meter *meter, const struct command *command, struct report 
 		.report = report,
 		.observed = meter->source && !command->unobserved,
 		.probed = *meter->scratch.path && !command->unobserved,
+		.nappers.evidence = &run.evidence,
 		.subject = { .family = &run.family,
 			     .evidence = &run.evidence,
+			     .nappers = &run.nappers,
 			     .report = report,
 			     .lists_processes = !command->totals_only },
 		.waiter = { .awaited = &meter->launcher.awaited,

@@ -4,6 +4,7 @@
 #include "base/parse.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,4 +65,19 @@ bool proc_read_schedstat(pid_t id, struct schedstat *schedstat)
 
 	return proc_read_file(id, "schedstat", text, sizeof(text)) &&
 	       tally_schedstat_parse(text, schedstat);
+}
+
+bool proc_read_memory(pid_t id, uint64_t address, void *bytes, size_t size)
+{
+	char path[64];
+	bool was_read;
+	int memory;
+
+	snprintf(path, sizeof(path), "/proc/%d/mem", id);
+	memory = proc_is_ours() ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	if (memory < 0)
+		return false;
+	was_read = pread(memory, bytes, size, (off_t)address) == (ssize_t)size;
+	close(memory);
+	return was_read;
 }

@@ -13,3 +13,6 @@ void proc_each_id(const char *folder, void (*visit)(void *context, pid_t id), vo
 bool proc_read_file(pid_t id, const char *name, char *text, size_t size);
 bool proc_read_stat(pid_t id, struct task_stat *stat);
 bool proc_read_schedstat(pid_t id, struct schedstat *schedstat);
+
+/* Neither stops nor wakes the thread. It needs the rights that a debugger would. */
+bool proc_read_memory(pid_t id, uint64_t address, void *bytes, size_t size);

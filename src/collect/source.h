@@ -4,6 +4,7 @@
 #include "account/evidence.h"
 #include "base/error.h"
 #include "collect/family.h"
+#include "collect/nappers.h"
 #include "model/report.h"
 
 #include <poll.h>
@@ -15,6 +16,7 @@ struct subject {
 	pid_t spawner; /* which is recorded along with what it starts; or 0 */
 	const struct family *family;
 	struct evidence *evidence;
+	struct nappers *nappers; /* to be told of threads that stay asleep */
 	struct report *report;
 	bool lists_processes;
 };

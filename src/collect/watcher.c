@@ -123,6 +123,7 @@ static void beat(struct watcher *watcher, struct pulse pulse)
 		watcher->hold.end_ns = now_ns;
 	else
 		watcher->stirred_ns = now_ns;
+	nappers_follow(watcher->subject->nappers, now_ns);
 	visit_look(&watcher->visit, watcher->station, watcher->subject->pid);
 	charge(watcher, ticks, now_ns);
 	/* Even if that is past: a halt in the middle of this beat must make the next one late. */

@@ -49,7 +49,10 @@ TEST(a_halt_is_seen_while_no_poll_can_be_afforded)
 	static const struct source_calls calls = { .begin = begin_nothing, .tick = see_nothing };
 	struct source source = { .calls = &calls, .polls = true };
 	struct evidence evidence = { .start_ns = monotonic_ns() };
-	struct subject subject = { .pid = start_idler(), .evidence = &evidence };
+	struct nappers nappers = { .evidence = &evidence };
+	struct subject subject = { .pid = start_idler(),
+				   .evidence = &evidence,
+				   .nappers = &nappers };
 	struct station station = { 0 };
 	struct watcher watcher;
 	bool seen;

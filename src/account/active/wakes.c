@@ -22,6 +22,7 @@ struct sleeper {
 		ASLEEP
 	} state;
 	bool is_curious;
+	bool is_dozing;
 	int64_t since_ns;
 	int64_t generation;
 	int64_t queued_ns;    /* what its count should read, leaving out the unsettled wake-ups */
@@ -139,6 +140,13 @@ static void note_missing(struct wakes *wakes, struct sleeper *sleeper,
 	sleeper->is_curious = true;
 }
 
+static void note_doze(struct wakes *wakes, struct sleeper *sleeper)
+{
+	if (!sleeper->is_dozing)
+		*LIST_ADD(&wakes->dozing) = sleeper;
+	sleeper->is_dozing = true;
+}
+
 static void follow(struct wakes *wakes, struct sleeper *sleeper, const struct sighting *sighting)
 {
 	const struct event *event = &sighting->event;
@@ -154,6 +162,8 @@ static void follow(struct wakes *wakes, struct sleeper *sleeper, const struct si
 		wakes->running -= sleeper->state == RUNNING;
 		wakes->departure = *sighting;
 		sleeper->state = event->leaving == LEAVING_PREEMPTED ? QUEUED : ASLEEP;
+		if (event->kind == EVENT_SWITCH_OUT && event->leaving == LEAVING_ASLEEP)
+			note_doze(wakes, sleeper);
 	} else if (event->kind == EVENT_WAKE && sleeper->state == ASLEEP) {
 		sleeper->state = QUEUED;
 	} else {
@@ -260,6 +270,23 @@ int32_t wakes_next_to_count(struct wakes *wakes)
 	return sleeper->tid;
 }
 
+int32_t wakes_next_asleep(struct wakes *wakes, int64_t before_ns, int64_t *since_ns)
+{
+	for (size_t i = wakes->dozing.count; i-- > 0;) {
+		struct sleeper *sleeper = wakes->dozing.items[i];
+
+		if (sleeper->state == ASLEEP && sleeper->since_ns >= before_ns)
+			continue;
+		sleeper->is_dozing = false;
+		wakes->dozing.items[i] = wakes->dozing.items[--wakes->dozing.count];
+		if (sleeper->state == ASLEEP) {
+			*since_ns = sleeper->since_ns;
+			return sleeper->tid;
+		}
+	}
+	return NOBODY;
+}
+
 void wakes_count(struct wakes *wakes, int32_t tid, int64_t time_ns, int64_t queued_ns)
 {
 	*LIST_ADD(&wakes->counts) = (struct wait_count){ tid, time_ns, queued_ns };
@@ -278,6 +305,7 @@ void wakes_release(struct wakes *wakes)
 	LIST_RELEASE(&wakes->missing);
 	LIST_RELEASE(&wakes->counts);
 	LIST_RELEASE(&wakes->curious);
+	LIST_RELEASE(&wakes->dozing);
 	tally_map_release(&wakes->sleepers);
 	tally_arena_release(&wakes->arena);
 }

@@ -23,6 +23,7 @@ struct wakes {
 	int64_t horizon_ns;
 	LIST(struct wait_count) counts; /* that the sightings have not yet caught up with */
 	LIST(struct sleeper *) curious;
+	LIST(struct sleeper *) dozing;
 	struct map sleepers;
 	int64_t generation; /* changes when records are lost */
 	int64_t running;
@@ -34,6 +35,9 @@ void wakes_add(struct wakes *wakes, const struct sighting *sighting);
 
 /* A thread whose count of waits would help, or NOBODY. It is not offered again until it sleeps. */
 int32_t wakes_next_to_count(struct wakes *wakes);
+
+/* A thread that has been asleep since before that time, or NOBODY. Each sleep is offered once. */
+int32_t wakes_next_asleep(struct wakes *wakes, int64_t before_ns, int64_t *since_ns);
 
 /* The second figure of the thread's schedstat, as read at that time. */
 void wakes_count(struct wakes *wakes, int32_t tid, int64_t time_ns, int64_t queued_ns);

@@ -12,7 +12,8 @@ struct resident {
 	struct resident *parent; /* of a leader: the leader of the process that started it */
 	struct task_stat stat;
 	struct schedstat counters;
-	int stat_file; /* -1 where descriptors are short: the file is then opened each time */
+	int64_t asleep_ns; /* the earliest that its sleep began; 0 once that has been inspected */
+	int stat_file;	   /* -1 where descriptors are short: the file is then opened each time */
 	int schedstat_file;
 	int64_t index;		    /* for whoever lists them */
 	const struct thread *entry; /* once they are listed */

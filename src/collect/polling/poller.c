@@ -16,15 +16,34 @@ void poller_begin(struct poller *poller, const struct subject *subject, int cpus
 	};
 }
 
+static void look_for_nap(const struct poller *poller, struct resident *resident)
+{
+	struct nappers *nappers = poller->subject->nappers;
+
+	if (resident->stat.state != 'S' || !resident->asleep_ns || !nappers_have_time(nappers))
+		return;
+	nappers_inspect(nappers, resident->tid, resident->asleep_ns);
+	resident->asleep_ns = 0;
+}
+
 static bool poll_resident(struct poller *poller, struct resident *resident, bool *stirred)
 {
+	struct polled_thread *polled = &resident->polled;
+	int64_t seen_ns = polled->seen_ns;
+	int64_t booked_ns = polled->cpu_ns + polled->queued_ns;
 	bool changed = false;
 
 	if (!census_refresh(&poller->census, resident, &changed))
 		return false;
-	polls_see(&poller->polls, &resident->polled,
+	polls_see(&poller->polls, polled,
 		  (struct thread_poll){ resident->counters.cpu_ns, resident->counters.queued_ns,
 					resident->counters.turns, resident->stat.state == 'R' });
+	if (changed)
+		resident->asleep_ns = least(greatest(seen_ns, polled->start_ns) + polled->cpu_ns +
+						    polled->queued_ns - booked_ns,
+					    polled->seen_ns);
+	else
+		look_for_nap(poller, resident);
 	*stirred |= changed || resident->stat.state == 'R';
 	return true;
 }

@@ -14,6 +14,9 @@
 /* A record can reach its ring this long after it was stamped, behind another CPU's later ones. */
 #define IN_FLIGHT_NS (100 * MICROSECOND)
 
+/* Most sleeps are over sooner than this, and not worth a look. */
+#define DOZE_NS (8 * MILLISECOND)
+
 /* What recording adds to each switch. benchmarks/cost finds it the same for both collectors. */
 #define SWITCH_COST_NS 1500
 
@@ -96,6 +99,17 @@ static void count_waits(struct recorder *recorder)
 	}
 }
 
+static void look_for_naps(struct recorder *recorder, int64_t now_ns)
+{
+	struct nappers *nappers = recorder->subject->nappers;
+	int64_t since_ns;
+	int32_t tid;
+
+	while (nappers_have_time(nappers) &&
+	       (tid = wakes_next_asleep(&recorder->wakes, now_ns - DOZE_NS, &since_ns)) != NOBODY)
+		nappers_inspect(nappers, tid, since_ns);
+}
+
 /*
  * The kernel takes some 50 ms to detach a tracepoint, so it is attached only when a run has lasted
  * a beat. The wake-ups before that are worked out as the collector "events" works them out.
@@ -138,6 +152,8 @@ static bool tick(struct source *source, int64_t now_ns)
 	source->polls = needs_polling(recorder);
 	if (source->polls)
 		stirred = poller_poll(&recorder->poller, now_ns);
+	else
+		look_for_naps(recorder, now_ns);
 	stirred |=
 		decoder->sightings > recorder->sightings_at_beat || decoder_sees_running(decoder);
 	recorder->sightings_at_beat = decoder->sightings;
