@@ -1,14 +1,8 @@
 /* Watches the thread state machine, and tells the demand and the script what it does. */
 #include "account/active/schedule.h"
 
-#include "account/active/vigilance.h"
-
-/* How long after leaving its CPU a thread can still be taken for a waker. */
-#define RECENT_NS (100 * MICROSECOND)
-
-/* Records stop before an exit does. It may then wait its turn, and needs this long to finish. */
-#define EXIT_WAIT_NS (10 * MILLISECOND)
-#define EXIT_WORK_NS (150 * MICROSECOND)
+#include "account/active/follower.h"
+#include "account/active/waker.h"
 
 /* Long enough for a CPU to go cold, as when a quota runs out. */
 #define LONG_WAIT_NS (20 * MILLISECOND)
@@ -16,35 +10,6 @@
 enum {
 	STEPS_AN_ACT = 1 << 16
 };
-
-struct follower {
-	struct strand strand;
-	struct vigilance vigilance;
-	struct task *creator;
-	struct task *last_exited; /* of its children; it may be lingering out of sight */
-	bool is_written_off;	  /* it lingers, but has been heard to finish */
-	int64_t woken_ns;
-	int64_t vacant_ns;  /* the demand's, when it went to sleep */
-	int64_t share_ns;   /* likewise */
-	int32_t cpu;	    /* on which the demand counts it */
-	int64_t counted_ns; /* its work up to here is in the script */
-};
-
-static struct follower *follower_of(const struct task *task)
-{
-	return task->data;
-}
-
-/* A thread whose state is unknown is taken to be working, which keeps that time in the replay. */
-static bool is_working(enum task_state state)
-{
-	return state == TASK_RUNNING || state == TASK_UNKNOWN;
-}
-
-static bool is_blocked(enum task_state state)
-{
-	return state == TASK_ASLEEP || state == TASK_UNINTERRUPTIBLE || state == TASK_SUSPENDED;
-}
 
 static void count_work(struct schedule *schedule, struct follower *follower, int64_t time_ns)
 {
@@ -82,52 +47,6 @@ static void note_birth(struct schedule *schedule, struct task *task, struct task
 	script_fork(&schedule->script, &follower->strand, as_cause(schedule, cause, time_ns));
 }
 
-static struct task *guess_waker(const struct schedule *schedule, const struct task *woken,
-				int64_t time_ns)
-{
-	struct task *leaver = schedule->last_to_leave == woken ? NULL : schedule->last_to_leave;
-	int64_t ago_ns = leaver ? time_ns - leaver->since_ns : INT64_MAX;
-	bool was_awaited = leaver && leaver->since_ns > woken->since_ns;
-	struct task *child = follower_of(woken)->last_exited;
-	struct task *running = NULL;
-
-	if (child && child->since_ns > woken->since_ns && !follower_of(child)->is_written_off &&
-	    (child->state == TASK_UNKNOWN || child->since_ns > time_ns - EXIT_WAIT_NS))
-		return child;
-	if (was_awaited && leaver->state == TASK_DEAD && ago_ns < EXIT_WORK_NS * 4)
-		return leaver;
-	LIST_EACH(task, &schedule->tasks.on_cpu)
-		if (*task && (!running || (*task)->process == woken->process))
-			running = *task;
-	if (running || !was_awaited)
-		return running;
-	if (leaver->state == TASK_UNKNOWN && !follower_of(leaver)->is_written_off)
-		return leaver;
-	return ago_ns < (leaver->state == TASK_DEAD ? EXIT_WAIT_NS : RECENT_NS) ? leaver : NULL;
-}
-
-/* With nobody on a CPU, it was a timer, or else the time of the wake-up is a little out. */
-static struct task *guess_waking(const struct schedule *schedule, const struct task *woken,
-				 int64_t time_ns, struct waking *waking)
-{
-	struct task *waker = guess_waker(schedule, woken, time_ns);
-	struct task *leaver = schedule->last_to_leave;
-
-	waking->is_lone = !waker;
-	waking->is_only_suspect = schedule->demand.running + schedule->demand.queued <=
-				  (waker && !is_blocked(waker->state));
-	waking->was_disturbed = schedule->demand.shortfall.share_ns - follower_of(woken)->share_ns >
-				REAL_WORK_NS + (time_ns - woken->since_ns) / 10;
-	if (time_ns > woken->since_ns)
-		waking->chance_of_lone =
-			ratio(schedule->demand.vacant_ns - follower_of(woken)->vacant_ns,
-			      time_ns - woken->since_ns);
-	if (!waker && schedule->demand.queued && leaver && !leaver->exiting &&
-	    leaver->state != TASK_DEAD && leaver->since_ns > woken->since_ns)
-		return leaver;
-	return waker;
-}
-
 static void note_exit(struct schedule *schedule, struct task *task, int64_t time_ns)
 {
 	struct follower *follower = follower_of(task);
@@ -151,11 +70,8 @@ static void note_wake(struct schedule *schedule, struct task *task, struct task 
 	struct waking waking = { .cue = schedule->waker_is_guessed ? CUE_GUESS : CUE_WAKE };
 	bool idle = !schedule->demand.running && !schedule->demand.queued;
 
-	if (schedule->waker_is_reaped && !waker && schedule->last_to_die &&
-	    schedule->last_to_die->since_ns > task->since_ns)
-		waker = schedule->last_to_die;
-	if (schedule->waker_is_guessed && !waker)
-		waker = guess_waking(schedule, task, time_ns, &waking);
+	if (!waker)
+		waker = waker_infer(schedule, task, time_ns, &waking);
 	if (waker && waker->state == TASK_UNKNOWN && waker->exiting &&
 	    follower_of(waker)->creator == task) {
 		write_off(schedule, waker, time_ns);
