@@ -2,6 +2,7 @@
 #include "bench/review.h"
 #include "cli/bench_output.h"
 #include "cli/bench_progress.h"
+#include "cli/paths.h"
 #include "model/advice.h"
 
 #include <errno.h>
@@ -128,7 +129,8 @@ static int prepare(struct bench *bench)
 	if (bench_settle(settings, &error) != 0 ||
 	    plan_make(&settings->request, &bench->report, &bench->plan, &error) != 0)
 		return complain_of_usage("bench", "%s", error.message);
-	if (bench_check_outputs(settings, &error) != 0 || choose_probes(settings, &error) != 0)
+	if (paths_check(&bench_verb, settings, NULL, &settings->output, &error) != 0 ||
+	    choose_probes(settings, &error) != 0)
 		return complain(STATUS_FAILURE, "%s", error.message);
 	bench->schedule = bench_schedule(settings);
 	bench->schedule.criteria.comparisons = bench->plan.comparisons;

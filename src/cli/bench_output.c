@@ -3,15 +3,12 @@
 
 #include "base/format.h"
 #include "base/text.h"
-#include "cli/inputs.h"
 #include "report/text/benchmarks.h"
 #include "report/text/latency.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static void print_procedure(struct page *page, const struct report *report)
 {
@@ -40,65 +37,15 @@ void bench_print(struct page *page, const struct report *report)
 	tally_print_conclusion(page, report);
 }
 
-static bool is_standard_output(const char *path)
-{
-	return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-}
-
 /* A stream or a device keeps all that is written to it. */
 static bool can_be_rewritten(const char *path)
 {
 	struct stat status;
 
-	if (is_standard_output(path) || tally_starts_with(path, "/dev/") ||
+	if (strcmp(path, "-") == 0 || tally_starts_with(path, "/dev/") ||
 	    tally_starts_with(path, "/proc/"))
 		return false;
 	return stat(path, &status) != 0 || S_ISREG(status.st_mode);
-}
-
-static int check_among(const char *const *paths, size_t index, struct error *error)
-{
-	for (size_t i = 0; i < index; i++)
-		if (paths[i] && strcmp(paths[i], paths[index]) == 0 && can_be_rewritten(paths[i]))
-			return FAIL(error, -EINVAL, "two outputs would go to %s: give each its own",
-				    paths[i]);
-	return output_check_path(paths[index], error);
-}
-
-static int protect_inputs(const struct bench_settings *settings, struct error *error)
-{
-	const char *paths[] = { settings->executor.input_path, settings->scoring.score_path };
-	const word_list inputs = { .items = paths, .count = COUNT_OF(paths) };
-	const word_list data = { .items = paths, .count = 1 }; /* a score file may be renewed */
-
-	LIST_EACH(where, &settings->request.outputs)
-		if (strchr(*where, '/') && inputs_protect_from(&inputs, where, 1, error))
-			return -EINVAL;
-	if (inputs_protect(&inputs, &settings->output, error) ||
-	    inputs_protect_from(&inputs, settings->export_paths, HYPERFINE_FORMATS, error) ||
-	    inputs_protect_from(&inputs, settings->exports.paths, EXPORT_FORMS, error))
-		return -EINVAL;
-	return inputs_protect_from(&data, &settings->scoring.write_path, 1, error);
-}
-
-int bench_check_outputs(struct bench_settings *settings, struct error *error)
-{
-	const char *paths[3 + HYPERFINE_FORMATS + EXPORT_FORMS] = { settings->output.json_path,
-								    settings->output.html_path,
-								    settings->scoring.write_path };
-	int result = 0;
-
-	memcpy(paths + 3, settings->export_paths, sizeof(settings->export_paths));
-	memcpy(paths + 3 + HYPERFINE_FORMATS, settings->exports.paths,
-	       sizeof(settings->exports.paths));
-	for (size_t i = 0; i < COUNT_OF(paths) && !result; i++) {
-		if (!paths[i])
-			continue;
-		result = check_among(paths, i, error);
-		if (is_standard_output(paths[i]))
-			settings->output.stream = STDERR_FILENO;
-	}
-	return result ? result : protect_inputs(settings, error);
 }
 
 static int write_export(const struct bench_settings *settings, const struct report *report,

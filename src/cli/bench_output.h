@@ -5,12 +5,6 @@
 
 void bench_print(struct page *page, const struct report *report);
 
-/*
- * Refuses a path that cannot be written, or that two files share. Call it before the runs. If a
- * file takes standard output, the text moves to standard error.
- */
-int bench_check_outputs(struct bench_settings *settings, struct error *error);
-
 /* Saves the first `complete` benchmarks to hyperfine's exports, in case we are killed later. */
 void bench_save_exports(const struct bench_settings *settings, const struct report *report,
 			size_t complete);

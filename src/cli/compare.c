@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/exports.h"
 #include "cli/gate.h"
-#include "cli/inputs.h"
+#include "cli/paths.h"
 #include "cli/scoring.h"
 #include "import/hyperfine.h"
 #include "report/text/benchmarks.h"
@@ -56,9 +56,7 @@ static int compare(struct settings *settings, struct saved *old, struct saved *n
 						 settings->percentile };
 	struct error error;
 
-	if (output_check(&settings->output, &error) ||
-	    exports_check(&settings->exports, &settings->output, &error) ||
-	    saved_results_open(old->path, &old->report, &error) ||
+	if (saved_results_open(old->path, &old->report, &error) ||
 	    saved_results_open(new->path, &new->report, &error) ||
 	    compare_saved(old, new, &request, report, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
@@ -78,8 +76,7 @@ static int run_compare(void *options, const word_list *operands)
 
 	if (operands->count != 2)
 		return complain_of_usage("compare", "give two reports: the old one, then the new");
-	if (inputs_protect(operands, &settings->output, &error) ||
-	    inputs_protect_from(operands, settings->exports.paths, EXPORT_FORMS, &error))
+	if (paths_check(&compare_verb, settings, operands, &settings->output, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	old.path = operands->items[0];
 	new.path = operands->items[1];

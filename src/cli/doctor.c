@@ -1,6 +1,6 @@
 /* walltally doctor: says what can be measured on this machine. */
 #include "report/text/doctor.h"
-#include "cli/output.h"
+#include "cli/paths.h"
 #include "collect/doctor/checkup.h"
 
 #include <unistd.h>
@@ -21,14 +21,14 @@ static const struct example examples[] = {
 
 static int examine(void *settings, const word_list *operands)
 {
-	const struct output *output = settings;
+	struct output *output = settings;
 	struct report report;
 	struct error error;
 	int result;
 
 	if (operands->count)
 		return complain_of_usage("doctor", "doctor takes no arguments");
-	if (output_check(output, &error) != 0)
+	if (paths_check(&doctor_verb, settings, NULL, output, &error) != 0)
 		return complain(STATUS_FAILURE, "%s", error.message);
 	tally_report_init(&report, "doctor");
 	checkup_perform(&report);

@@ -3,10 +3,6 @@
 
 #include "report/exports/exports.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
 static void (*const writers[EXPORT_FORMS])(struct buffer *, const struct report *) = {
 	[EXPORT_SUMMARY] = tally_export_summary,
 	[EXPORT_BENCHSTAT] = tally_export_benchstat,
@@ -19,56 +15,28 @@ const struct option export_options[] = {
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct exports, paths[EXPORT_SUMMARY]),
+	  .path = PATH_OUTPUT,
 	  .help = "Write a Markdown summary for a pull request." },
 	{ .name = "export-benchstat",
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct exports, paths[EXPORT_BENCHSTAT]),
+	  .path = PATH_OUTPUT,
 	  .help = "Write every run as Go benchmark text, for benchstat." },
 	{ .name = "export-bencher",
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct exports, paths[EXPORT_BENCHER]),
+	  .path = PATH_OUTPUT,
 	  .help = "Write the Bencher Metric Format." },
 	{ .name = "export-github-benchmark",
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct exports, paths[EXPORT_GITHUB_BENCHMARK]),
+	  .path = PATH_OUTPUT,
 	  .help = "Write github-action-benchmark's customSmallerIsBetter JSON." },
 	{ 0 },
 };
-
-static bool same_path(const char *a, const char *b)
-{
-	return a && b && strcmp(a, b) == 0;
-}
-
-static bool is_shared(const struct exports *exports, size_t form, const struct output *output)
-{
-	const char *path = exports->paths[form];
-	bool shared = output_uses_path(output, path);
-
-	for (size_t other = 0; other < form; other++)
-		shared |= same_path(path, exports->paths[other]);
-	return shared && !same_path(path, "/dev/null");
-}
-
-int exports_check(const struct exports *exports, struct output *output, struct error *error)
-{
-	for (size_t form = 0; form < EXPORT_FORMS; form++) {
-		const char *path = exports->paths[form];
-		int result = output_check_path(path, error);
-
-		if (result)
-			return result;
-		if (is_shared(exports, form, output))
-			return FAIL(error, -EINVAL, "two outputs would go to %s: give each its own",
-				    same_path(path, "-") ? "standard output" : path);
-		if (same_path(path, "-"))
-			output->stream = STDERR_FILENO;
-	}
-	return 0;
-}
 
 int exports_deliver(const struct exports *exports, const struct report *report, struct error *error)
 {

@@ -18,12 +18,6 @@ struct exports {
 /* These fill a struct exports. */
 extern const struct option export_options[];
 
-/*
- * Refuses a path that cannot be written, or that two forms share. Call it before the work starts.
- * If an export takes standard output, the text moves to standard error.
- */
-int exports_check(const struct exports *exports, struct output *output, struct error *error);
-
 /* Writes every form that was asked for, even if one fails. */
 int exports_deliver(const struct exports *exports, const struct report *report,
 		    struct error *error);

@@ -2,8 +2,8 @@
 #include "report/text/gc.h"
 #include "base/format.h"
 #include "base/parse.h"
-#include "cli/inputs.h"
 #include "cli/output.h"
+#include "cli/paths.h"
 #include "import/gc/diagnosis.h"
 #include "import/gc/files.h"
 
@@ -134,7 +134,7 @@ static void complain_of_damage(const struct report *report)
 
 static int read_logs(void *opaque, const word_list *operands)
 {
-	const struct settings *settings = opaque;
+	struct settings *settings = opaque;
 	int status = STATUS_FAILURE;
 	struct report report;
 	struct error error;
@@ -144,13 +144,11 @@ static int read_logs(void *opaque, const word_list *operands)
 		return complain_of_usage("gc", "give a log to read, or - for standard input");
 	if (!tally_percentile_is_valid(settings->percentile))
 		return complain_of_usage("gc", "--percentile must be below 100");
-	if (inputs_protect(operands, &settings->output, &error))
+	if (paths_check(&gc_verb, settings, operands, &settings->output, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	tally_report_init(&report, "gc");
-	result = output_check(&settings->output, &error);
-	if (!result)
-		result = gc_files_read(operands->items, operands->count, settings->percentile,
-				       &report, &error);
+	result = gc_files_read(operands->items, operands->count, settings->percentile, &report,
+			       &error);
 	if (!result) {
 		status = conclude(settings, &report);
 		result = output_deliver(&settings->output, &report, &error);

@@ -2,8 +2,8 @@
 #include "report/text/latency.h"
 #include "base/parse.h"
 #include "base/text.h"
-#include "cli/inputs.h"
 #include "cli/output.h"
+#include "cli/paths.h"
 #include "cli/scoring.h"
 #include "import/samples/series.h"
 #include "model/advice.h"
@@ -89,14 +89,10 @@ static double percentile_of(const void *scoring, const char *name)
 static int analyse(struct settings *settings, const word_list *paths, struct report *report)
 {
 	const struct tail_choice choice = { percentile_of, &settings->scoring };
-	const word_list score_file = { .items = &settings->scoring.score_path, .count = 1 };
 	struct error error;
 	int status = STATUS_SUCCESS;
 
-	if (output_check(&settings->output, &error) ||
-	    inputs_protect(paths, &settings->output, &error) ||
-	    inputs_protect(&score_file, &settings->output, &error) ||
-	    inputs_protect_from(paths, &settings->scoring.write_path, 1, &error) ||
+	if (paths_check(&latency_verb, settings, paths, &settings->output, &error) ||
 	    series_read_files(paths->items, paths->count, &settings->format, choice, report,
 			      &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
@@ -112,15 +108,12 @@ static int analyse(struct settings *settings, const word_list *paths, struct rep
 static int run_latency(void *options, const word_list *operands)
 {
 	struct settings *settings = options;
-	const char *write_path = settings->scoring.write_path;
 	struct report report;
 	int status;
 
 	if (!operands->count)
 		return complain_of_usage("latency",
 					 "give a file of samples, or - for standard input");
-	if (write_path && strcmp(write_path, "-") == 0)
-		settings->output.stream = STDERR_FILENO;
 	tally_report_init(&report, "latency");
 	status = scoring_prepare(&settings->scoring, "latency", settings->format.unit_ns);
 	if (status == STATUS_SUCCESS)

@@ -4,7 +4,7 @@
 #include "bench/saved/conclusion.h"
 #include "cli/exports.h"
 #include "cli/gate.h"
-#include "cli/inputs.h"
+#include "cli/paths.h"
 #include "cli/scoring.h"
 #include "import/hyperfine.h"
 #include "model/advice.h"
@@ -86,10 +86,8 @@ static int read_and_join(struct settings *settings, struct saved *parts, size_t 
 			 struct report *report, struct error *error)
 {
 	const struct tail_choice choice = { percentile_of, &settings->scoring };
-	int result = output_check(&settings->output, error);
+	int result = 0;
 
-	if (!result)
-		result = exports_check(&settings->exports, &settings->output, error);
 	for (size_t i = 0; !result && i < count; i++)
 		result = saved_results_open(parts[i].path, &parts[i].report, error);
 	return result ? result : merge_saved(parts, count, choice, report, error);
@@ -117,18 +115,6 @@ static int merge(struct settings *settings, struct saved *parts, size_t count,
 										  : STATUS_FAILURE;
 }
 
-static bool would_lose_input(struct settings *settings, const word_list *reports,
-			     struct error *error)
-{
-	const word_list score_file = { .items = &settings->scoring.score_path, .count = 1 };
-
-	return inputs_protect(reports, &settings->output, error) ||
-	       inputs_protect_from(reports, settings->exports.paths, EXPORT_FORMS, error) ||
-	       inputs_protect_from(reports, &settings->scoring.write_path, 1, error) ||
-	       inputs_protect(&score_file, &settings->output, error) ||
-	       inputs_protect_from(&score_file, settings->exports.paths, EXPORT_FORMS, error);
-}
-
 static int run_merge(void *options, const word_list *operands)
 {
 	struct settings *settings = options;
@@ -139,7 +125,7 @@ static int run_merge(void *options, const word_list *operands)
 
 	if (!operands->count)
 		return complain_of_usage("merge", "give the reports to join");
-	if (would_lose_input(settings, operands, &error))
+	if (paths_check(&merge_verb, settings, operands, &settings->output, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	parts = tally_allocate(operands->count, sizeof(*parts));
 	for (size_t i = 0; i < operands->count; i++)

@@ -18,11 +18,13 @@ const struct option output_file_options[] = {
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct output, json_path),
+	  .path = PATH_OUTPUT,
 	  .help = "Also save the report as JSON; - is standard output." },
 	{ .name = "html",
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct output, html_path),
+	  .path = PATH_OUTPUT,
 	  .help = "Also draw the report, as one web page that works offline." },
 	{ 0 },
 };
@@ -32,6 +34,7 @@ const struct option output_timeline_options[] = {
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct output, trace_events_path),
+	  .path = PATH_OUTPUT,
 	  .help = "Also save the timeline as trace events, which Perfetto opens." },
 	{ 0 },
 };
@@ -42,6 +45,7 @@ const struct option output_text_options[] = {
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct output, text_path),
+	  .path = PATH_OUTPUT,
 	  .help = "Write the text to this file instead; - is standard output." },
 	{ 0 },
 };
@@ -68,7 +72,7 @@ const struct option output_tree_options[] = {
 
 static bool is_standard_output(const char *path)
 {
-	return path && strcmp(path, "-") == 0;
+	return strcmp(path, "-") == 0;
 }
 
 bool output_wants_colour(int descriptor)
@@ -133,7 +137,7 @@ int output_check_path(const char *path, struct error *error)
 	struct write_guard guard;
 	int result;
 
-	if (!path || is_standard_output(path))
+	if (is_standard_output(path))
 		return 0;
 	guard_begin(&guard);
 	result = tally_file_check_writable(path, error);
@@ -183,50 +187,9 @@ static const char *path_of(const struct output *output, size_t form)
 	return *(const char *const *)((const char *)output + forms[form].path_offset);
 }
 
-static bool same_path(const char *a, const char *b)
-{
-	return a && b && strcmp(a, b) == 0;
-}
-
-static int forms_going_to(const struct output *output, const char *path)
-{
-	int count = 0;
-
-	for (size_t form = 0; form < COUNT_OF(forms); form++)
-		count += same_path(path, path_of(output, form));
-	return count;
-}
-
-bool output_uses_path(const struct output *output, const char *path)
-{
-	return forms_going_to(output, path) || same_path(path, output->text_path);
-}
-
 bool output_wants_timeline(const struct output *output)
 {
 	return output->json_path || output->html_path || output->trace_events_path;
-}
-
-static int refuse_shared_path(const struct output *output, struct error *error)
-{
-	for (size_t form = 0; form < COUNT_OF(forms); form++) {
-		const char *path = path_of(output, form);
-		int users = forms_going_to(output, path) + same_path(path, output->text_path);
-
-		if (users > 1 && !same_path(path, "/dev/null"))
-			return FAIL(error, -EINVAL, "two outputs would go to %s: give each its own",
-				    is_standard_output(path) ? "standard output" : path);
-	}
-	return 0;
-}
-
-int output_check(const struct output *output, struct error *error)
-{
-	int result = refuse_shared_path(output, error);
-
-	for (size_t form = 0; form < COUNT_OF(forms) && !result; form++)
-		result = output_check_path(path_of(output, form), error);
-	return result ? result : output_check_path(output->text_path, error);
 }
 
 static int deliver_form(const struct form *form, const char *path, const struct report *report,
@@ -249,29 +212,24 @@ static int deliver_form(const struct form *form, const char *path, const struct 
 static int deliver_text(const struct output *output, const struct report *report,
 			struct error *error)
 {
-	int stream = forms_going_to(output, "-") ? STDERR_FILENO : output->stream;
 	struct buffer text = { 0 };
 	struct page page = { &text, output->view };
 	int result;
 
-	page.view.colour = !output->text_path && output_wants_colour(stream);
+	page.view.colour = !output->text_path && output_wants_colour(output->stream);
 	print_report(&page, report);
 	if (output->text_path)
 		result = output_write(output->text_path, &text, error);
 	else
-		result = output_write_stream(stream, &text, error);
+		result = output_write_stream(output->stream, &text, error);
 	tally_buffer_release(&text);
 	return result;
 }
 
 int output_deliver(const struct output *output, const struct report *report, struct error *error)
 {
-	int result = refuse_shared_path(output, error);
+	int result = output->silent ? 0 : deliver_text(output, report, error);
 
-	if (result)
-		return result;
-	if (!output->silent)
-		result = deliver_text(output, report, error);
 	for (size_t form = 0; form < COUNT_OF(forms); form++) {
 		const char *path = path_of(output, form);
 		int failure = path ? deliver_form(&forms[form], path, report, error) : 0;

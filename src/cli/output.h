@@ -20,22 +20,13 @@ extern const struct option output_text_options[];     /* -o */
 extern const struct option output_explain_options[];  /* --explain */
 extern const struct option output_tree_options[];     /* --tree, --threads */
 
-/* Whether the text or any other form is to go to that path, which may be NULL. */
-bool output_uses_path(const struct output *output, const char *path);
-
 /* Whether any form that was asked for has a use for report->activity. */
 bool output_wants_timeline(const struct output *output);
 
-/* Refuses a path that cannot be written, or is given twice. Call it before the work starts. */
-int output_check(const struct output *output, struct error *error);
-
-/*
- * Writes every form that was asked for, even if one fails. When a file takes standard output,
- * text that would go there goes to standard error.
- */
+/* Writes every form that was asked for, even if one fails. Call paths_check() before the work. */
 int output_deliver(const struct output *output, const struct report *report, struct error *error);
 
-/* The same two steps for any other file. "-" is standard output. */
+/* Whether any one file could be written, and the writing of it. "-" is standard output. */
 int output_check_path(const char *path, struct error *error);
 int output_write(const char *path, const struct buffer *contents, struct error *error);
 

@@ -1,5 +1,6 @@
 /* walltally report: shows a saved report again. */
 #include "cli/exports.h"
+#include "cli/paths.h"
 #include "import/saved_report.h"
 
 #include <unistd.h>
@@ -37,7 +38,7 @@ static int show_report(void *given, const word_list *operands)
 
 	if (operands->count != 1)
 		return complain_of_usage("report", "give one report to show");
-	if (exports_check(&settings->exports, &settings->output, &error))
+	if (paths_check(&report_verb, settings, operands, &settings->output, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	if (saved_report_open(operands->items[0], &report, &error))
 		status = complain(STATUS_FAILURE, "%s", error.message);

@@ -1,12 +1,13 @@
 /* walltally run: measures one command. */
 #include "report/text/run.h"
 #include "account/diagnosis.h"
-#include "cli/output.h"
+#include "cli/paths.h"
 #include "cli/probes.h"
 #include "collect/meter.h"
 #include "model/advice.h"
 #include "model/bottleneck.h"
 
+#include <string.h>
 #include <unistd.h>
 
 /* As timeout(1) and time(1) have them. */
@@ -104,6 +105,14 @@ static int measure(struct meter *meter, const struct run_settings *settings,
 	return status;
 }
 
+/* Of the command's words, only the program is known to be a file that it reads. */
+static int check_paths(struct run_settings *settings, const char *program, struct error *error)
+{
+	const word_list inputs = { .items = &program, .count = strchr(program, '/') ? 1 : 0 };
+
+	return paths_check(&run_verb, settings, &inputs, &settings->output, error);
+}
+
 static int run_command(void *untyped, const word_list *operands)
 {
 	struct run_settings *settings = untyped;
@@ -115,7 +124,7 @@ static int run_command(void *untyped, const word_list *operands)
 
 	if (operands->count == 0)
 		return complain_of_usage("run", "give a command to run");
-	if (output_check(&settings->output, &error) != 0 ||
+	if (check_paths(settings, operands->items[0], &error) != 0 ||
 	    probes_choose(&settings->probes, &settings->meter, &error) != 0 ||
 	    meter_open(&settings->meter, &meter, &error) != 0)
 		return complain(STATUS_CANNOT_MEASURE, "%s", error.message);

@@ -39,11 +39,13 @@ const struct option scoring_options[] = {
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct scoring, score_path),
+	  .path = PATH_RENEWABLE_INPUT,
 	  .help = "Score a suite against lines of name, value and percentile." },
 	{ .name = "write-score-file",
 	  .values = "FILE",
 	  .store = store_word,
 	  .offset = offsetof(struct scoring, write_path),
+	  .path = PATH_RENEWAL,
 	  .help = "Save the tail means as a score file, against which they score 100." },
 	{ 0 },
 };
@@ -101,7 +103,7 @@ int scoring_prepare(struct scoring *scoring, const char *verb, int64_t unit_ns)
 	if (scoring->against && read_against(scoring, unit_ns, &error))
 		return complain_of_usage(verb, "--score-against: %s", error.message);
 	if ((scoring->score_path && read_references(scoring, unit_ns, &error)) ||
-	    check_percentiles(scoring, &error) || output_check_path(scoring->write_path, &error))
+	    check_percentiles(scoring, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	return STATUS_SUCCESS;
 }

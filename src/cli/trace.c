@@ -1,7 +1,7 @@
 /* walltally trace: each process's time, from a kernel trace. */
 #include "report/text/trace.h"
 #include "base/format.h"
-#include "cli/inputs.h"
+#include "cli/paths.h"
 #include "cli/trace_options.h"
 #include "cli/trace_progress.h"
 #include "import/trace/file.h"
@@ -124,8 +124,7 @@ static int report_on(const struct trace_settings *settings, const struct selecti
 	report->trace->selection = selection_describe(selection, &report->arena);
 	report->trace->sort = settings->sort;
 	report->trace->top = settings->top;
-	if (output_check(&settings->output, &error) ||
-	    analyse(settings, selection, path, report, &error) ||
+	if (analyse(settings, selection, path, report, &error) ||
 	    output_deliver(&settings->output, report, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	if (report->partial)
@@ -144,7 +143,7 @@ static int run_trace(void *options, const word_list *operands)
 	if (operands->count != 1)
 		return complain_of_usage(
 			"trace", "give one trace: a folder, a file, or - for standard input");
-	if (inputs_protect(operands, &settings->output, &error))
+	if (paths_check(&trace_verb, settings, operands, &settings->output, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	tally_report_init(&report, "trace");
 	if (trace_settings_check(settings, &report.arena, &selection, &error) != 0)

@@ -97,7 +97,7 @@ static bool names_a_descriptor(const char *path)
 	return tally_starts_with(path, "/proc/") || tally_starts_with(path, "/dev/fd/");
 }
 
-static int resolve(const char *path, struct target *target)
+static int follow_links(const char *path, struct target *target)
 {
 	int result = *path ? set_path(target, 0, path) : -ENOENT;
 
@@ -109,6 +109,22 @@ static int resolve(const char *path, struct target *target)
 			break;
 		result = set_path(target, link[0] == '/' ? 0 : target->folder_length, link);
 	}
+	return result;
+}
+
+int tally_file_follow(const char *path, char followed[static PATH_MAX])
+{
+	struct target target = { 0 };
+	int result = follow_links(path, &target);
+
+	memcpy(followed, target.path, sizeof(target.path));
+	return result;
+}
+
+static int resolve(const char *path, struct target *target)
+{
+	int result = follow_links(path, target);
+
 	if (result)
 		return result;
 	target->exists = stat(target->path, &target->status) == 0;

@@ -4,6 +4,8 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+#include <limits.h>
+
 /* Appends a file to the buffer. -EFBIG if it is longer than the limit. */
 int tally_file_read(const char *path, size_t limit, struct buffer *buffer, struct error *error);
 int tally_descriptor_read(int descriptor, const char *name, size_t limit, struct buffer *buffer,
@@ -11,6 +13,9 @@ int tally_descriptor_read(int descriptor, const char *name, size_t limit, struct
 
 /* Writes all the bytes. Returns 0 or -errno. */
 int tally_descriptor_write(int descriptor, const char *bytes, size_t length);
+
+/* Where tally_file_replace() would write: the end of the path's links, which need not exist. */
+int tally_file_follow(const char *path, char followed[static PATH_MAX]);
 
 /* Says whether tally_file_replace() could write there, and changes nothing. */
 int tally_file_check_writable(const char *path, struct error *error);
