@@ -1,10 +1,11 @@
 /*
- * A thread's states are complete events on its own track. Pauses, phases and suspensions cut
- * across those, and events on one track must nest, so they are asynchronous events of a process.
+ * A thread's states are complete events on its own track. Events on one track must nest, so its
+ * phases have a second one, and all other spans are asynchronous events of a process.
  */
 #include "report/trace_events.h"
 
 #include "base/names.h"
+#include "base/text.h"
 #include "report/json.h"
 
 #include <inttypes.h>
@@ -25,15 +26,27 @@ struct place {
 	int64_t tid;
 };
 
+/* A process or a thread. */
+struct task_track {
+	struct place place;
+	const char *name;
+	int64_t real_pid;
+	int64_t start_ns;
+	struct task_track *namesake; /* another that had the same id */
+	int64_t phases_tid;	     /* 0 until it has a track of phases */
+	LIST(int64_t) open_ends_ns;  /* of the phases around the latest one there */
+};
+
 struct writer {
 	struct buffer *out;
 	int64_t events;
 	int64_t first_pid; /* for what belongs to no process in particular */
 	int64_t spare_id;
-	struct map used_pids;
-	struct map used_tids;
+	struct map by_pid;
+	struct map by_tid;
 	struct names thread_ids;
 	LIST(struct place) places; /* by the number of the thread's id */
+	struct arena arena;
 };
 
 /* The format counts in microseconds. */
@@ -61,36 +74,69 @@ static void name_track(struct writer *writer, const char *what, struct place pla
 	tally_buffer_add(writer->out, "}}");
 }
 
-static int64_t unused_id(struct writer *writer, struct map *used, int64_t id)
+/* Files a track under its real id, and gives the id to write for it. */
+static int64_t take_id(struct writer *writer, struct map *by_id, int64_t id,
+		       struct task_track *track)
 {
-	if (id < 0 || id >= ID_LIMIT || tally_map_get(used, id))
+	if (id < 0 || id >= ID_LIMIT)
 		return writer->spare_id++;
-	tally_map_put(used, id, writer);
-	return id;
+	track->namesake = tally_map_get(by_id, id);
+	tally_map_put(by_id, id, track);
+	return track->namesake ? writer->spare_id++ : id;
 }
 
-static void add_thread(struct writer *writer, const struct thread *thread, int64_t pid)
+/* Whoever had an id at that time. Namesakes were born, and so filed, one after another. */
+static struct task_track *holder_of(const struct map *by_id, int64_t id, int64_t time_ns)
 {
-	struct place place = { pid, unused_id(writer, &writer->used_tids, thread->tid) };
+	struct task_track *track = tally_map_get(by_id, id);
+
+	while (track && track->namesake && track->start_ns > time_ns)
+		track = track->namesake;
+	return track;
+}
+
+static void add_thread(struct writer *writer, const struct thread *thread,
+		       const struct task_track *process)
+{
+	struct task_track *track = tally_arena_allocate(&writer->arena, sizeof(*track));
 
 	if (!thread->id || tally_names_add(&writer->thread_ids, thread->id, strlen(thread->id)) <
 				   (int64_t)writer->places.count)
 		return;
-	*LIST_ADD(&writer->places) = place;
-	name_track(writer, "thread_name", place, thread->name);
+	*track = (struct task_track){ .place = process->place,
+				      .name = thread->name,
+				      .real_pid = process->real_pid,
+				      .start_ns = thread->start_ns };
+	track->place.tid = take_id(writer, &writer->by_tid, thread->tid, track);
+	*LIST_ADD_IN(&writer->arena, &writer->places) = track->place;
+	name_track(writer, "thread_name", track->place, thread->name);
 }
 
 static void add_processes(struct writer *writer, const process_list *processes)
 {
 	LIST_EACH(process, processes) {
-		int64_t pid = unused_id(writer, &writer->used_pids, process->pid);
+		struct task_track *track = tally_arena_allocate(&writer->arena, sizeof(*track));
 
+		*track = (struct task_track){ .real_pid = process->pid,
+					      .start_ns = process->start_ns };
+		track->place.pid = take_id(writer, &writer->by_pid, process->pid, track);
+		track->place.tid = track->place.pid;
 		if (process == processes->items)
-			writer->first_pid = pid;
-		name_track(writer, "process_name", (struct place){ pid, pid }, process->name);
+			writer->first_pid = track->place.pid;
+		name_track(writer, "process_name", track->place, process->name);
 		LIST_EACH(thread, &process->threads)
-			add_thread(writer, thread, pid);
+			add_thread(writer, thread, track);
 	}
+}
+
+/* Leaves the event's object open. */
+static void begin_slice(struct writer *writer, const char *category, struct place place,
+			const struct activity_span *span)
+{
+	begin_event(writer, 'X', span->name ? span->name : category, place);
+	tally_buffer_printf(writer->out, ",\"cat\":\"%s\"", category);
+	add_time(writer->out, "ts", span->start_ns);
+	add_time(writer->out, "dur", span->length_ns);
 }
 
 static void add_shares(struct buffer *out, const struct activity_stretch *stretch)
@@ -110,15 +156,14 @@ static void add_shares(struct buffer *out, const struct activity_stretch *stretc
 static void add_stretch(struct writer *writer, struct place place, int64_t start_ns,
 			const struct activity_stretch *stretch)
 {
-	int64_t length_ns = activity_stretch_ns(stretch);
+	struct activity_span span = { .start_ns = start_ns,
+				      .length_ns = activity_stretch_ns(stretch) };
 	int state = 0;
 
-	while (state < ACTIVITY_STATES && stretch->spent_ns[state] != length_ns)
+	while (state < ACTIVITY_STATES && stretch->spent_ns[state] != span.length_ns)
 		state++;
-	begin_event(writer, 'X', state < ACTIVITY_STATES ? state_names[state] : "mixed", place);
-	tally_buffer_add(writer->out, ",\"cat\":\"state\"");
-	add_time(writer->out, "ts", start_ns);
-	add_time(writer->out, "dur", length_ns);
+	span.name = state < ACTIVITY_STATES ? state_names[state] : "mixed";
+	begin_slice(writer, "state", place, &span);
 	if (state == ACTIVITY_STATES)
 		add_shares(writer->out, stretch);
 	tally_buffer_add(writer->out, "}");
@@ -141,14 +186,15 @@ static void add_lane(struct writer *writer, const struct activity_lane *lane)
 
 static void add_span(struct writer *writer, const char *category, struct activity_span span)
 {
-	int64_t pid = span.pid < 0 ? writer->first_pid : span.pid;
+	const struct task_track *process = holder_of(&writer->by_pid, span.pid, span.start_ns);
+	int64_t pid = process ? process->place.pid : span.pid < 0 ? writer->first_pid : span.pid;
 	int64_t number = writer->events;
 
 	if (span.start_ns < 0 || span.length_ns < 0)
 		return;
 	for (const char *type = "be"; *type; type++) {
 		begin_event(writer, *type, span.name ? span.name : category,
-			    (struct place){ pid, span.tid < 0 ? pid : span.tid });
+			    (struct place){ pid, pid });
 		tally_buffer_printf(writer->out,
 				    ",\"cat\":\"%s\",\"id2\":{\"local\":\"0x%" PRIx64 "\"}",
 				    category, (uint64_t)number);
@@ -158,6 +204,47 @@ static void add_span(struct writer *writer, const char *category, struct activit
 	}
 }
 
+/* Whether a span lies inside or after each earlier one of its thread. If so, it is noted. */
+static bool nests(struct writer *writer, struct task_track *thread,
+		  const struct activity_span *span)
+{
+	int64_t end_ns = add_known(span->start_ns, span->length_ns);
+	size_t *depth = &thread->open_ends_ns.count;
+
+	while (*depth && thread->open_ends_ns.items[*depth - 1] <= span->start_ns)
+		--*depth;
+	if (*depth && thread->open_ends_ns.items[*depth - 1] < end_ns)
+		return false;
+	*LIST_ADD_IN(&writer->arena, &thread->open_ends_ns) = end_ns;
+	return true;
+}
+
+static struct place place_of_phases(struct writer *writer, struct task_track *thread, int64_t tid)
+{
+	struct place place = { thread->place.pid, thread->phases_tid };
+
+	if (place.tid)
+		return place;
+	place.tid = thread->phases_tid = writer->spare_id++;
+	name_track(writer, "thread_name", place,
+		   tally_arena_printf(&writer->arena, "phases of %s %" PRId64,
+				      or_unknown(thread->name), tid));
+	return place;
+}
+
+static void add_phase(struct writer *writer, const struct activity_span *span)
+{
+	struct task_track *thread = holder_of(&writer->by_tid, span->tid, span->start_ns);
+
+	if (!thread || thread->real_pid != span->pid || span->start_ns < 0 || span->length_ns < 0 ||
+	    !nests(writer, thread, span)) {
+		add_span(writer, "phase", *span);
+		return;
+	}
+	begin_slice(writer, "phase", place_of_phases(writer, thread, span->tid), span);
+	tally_buffer_add(writer->out, "}");
+}
+
 static void add_activity(struct writer *writer, const struct activity *activity)
 {
 	LIST_EACH(lane, &activity->lanes)
@@ -165,7 +252,7 @@ static void add_activity(struct writer *writer, const struct activity *activity)
 	LIST_EACH(span, &activity->pauses.longest)
 		add_span(writer, "GC pause", *span);
 	LIST_EACH(span, &activity->phases.longest)
-		add_span(writer, "phase", *span);
+		add_phase(writer, span);
 }
 
 static void add_suspension(struct writer *writer, const struct suspension *suspension)
@@ -202,7 +289,6 @@ static void add_logged_pauses(struct writer *writer, const struct gc_point *poin
 	add_span(writer, "GC pause",
 		 (struct activity_span){ .name = point->count > 1 ? "GC pauses, joined" : NULL,
 					 .pid = place.pid,
-					 .tid = place.tid,
 					 .start_ns = point->start_ns,
 					 .length_ns = point->total_ns });
 	add_heap(writer, place, point);
@@ -235,9 +321,9 @@ bool trace_events_write(struct buffer *out, const struct report *report)
 	tally_buffer_add(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
 	add_events(&writer, report);
 	tally_buffer_add(out, "\n]}\n");
-	tally_map_release(&writer.used_pids);
-	tally_map_release(&writer.used_tids);
+	tally_map_release(&writer.by_pid);
+	tally_map_release(&writer.by_tid);
 	tally_names_release(&writer.thread_ids);
-	LIST_RELEASE(&writer.places);
+	tally_arena_release(&writer.arena);
 	return true;
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness import FIXTURES, report_of, walltally
 from made_reports import MS, in_empty_folder  # noqa: F401
-from made_timelines import lane, process, saved_run
+from made_timelines import lane, process, saved_run, span
 from made_up_traces import Text
 
 KEYS = {"r": "cumulative_cpu_ns", "q": "queued_ns", "b": "blocked_ns", "u": "unknown_ns"}
@@ -48,6 +48,23 @@ def test_a_reused_id_gets_a_track_of_its_own():
     events = events_of("report", saved_run(processes=[process(10, "a", 1), again]))
     assert len(set(having(events, "X", "pid", "tid"))) == 2
     assert ({"name": 'b"'},) in having(events, "M", "args")
+
+
+def test_a_span_goes_to_whoever_had_its_id_then():
+    again = {**process(11, "b", 1), "pid": 10, "start_ns": 50 * MS}
+    events = events_of("report", saved_run(processes=[process(10, "a", 1), again], activity={
+        "pauses": {"longest": [span("early", 10, 1), span("late", 60, 1)]}}, suspensions=[]))
+    assert having(events, "b", "name", "pid") == [("early", 10), ("late", 2**22)]
+
+
+def test_a_threads_phases_share_a_track_as_far_as_they_nest():
+    spans = [{**span(name, start_ms, length_ms), "tid": 10} for name, start_ms, length_ms in [
+        ("outer", 0, 10), ("inner", 2, 8), ("across", 5, 6), ("next", 10, 5)]]
+    events = events_of("report", saved_run(activity={"phases": {"longest": spans}}, suspensions=[]))
+    assert having(events, "X", "name", "pid", "tid") == [
+        (name, 10, 2**22) for name in ("outer", "inner", "next")]
+    assert having(events, "b", "name") == [("across",)]
+    assert (2**22, {"name": "phases of make 10"}) in having(events, "M", "tid", "args")
 
 
 def test_a_damaged_lane_is_read_as_far_as_it_makes_sense():
