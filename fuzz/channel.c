@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
 	void *aligned = malloc(size + !size);
-	struct channels channels = { 0 };
+	struct channels channels = { .wants_spans = true };
 	struct buffer out = { 0 };
 	struct page page = { .out = &out };
 	struct report report;

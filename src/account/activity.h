@@ -56,7 +56,7 @@ void activity_prune(struct report *report);
 /*
  * These add spans to a report's timeline, keeping the longest if there are too many. Times count
  * from the start of the run, and an id that is not known is UNKNOWN. Names are copied. The list
- * is on the heap, in any order, and is released.
+ * is on the heap, in any order, and is released. `unlisted` is how many more spans there were.
  */
 void activity_place_pauses(struct report *report, activity_span_list *spans);
-void activity_place_phases(struct report *report, activity_span_list *spans);
+void activity_place_phases(struct report *report, activity_span_list *spans, int64_t unlisted);

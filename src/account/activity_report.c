@@ -94,7 +94,8 @@ static void place(struct arena *arena, struct activity_spans *placed, activity_s
 	placed->left_out = known_or_zero(placed->left_out);
 	if (spans->count > ACTIVITY_MOST_SPANS) {
 		LIST_SORT(spans, longest_first);
-		placed->left_out += (int64_t)spans->count - ACTIVITY_MOST_SPANS;
+		placed->left_out =
+			add_known(placed->left_out, (int64_t)spans->count - ACTIVITY_MOST_SPANS);
 		spans->count = ACTIVITY_MOST_SPANS;
 	}
 	LIST_SORT(spans, earliest_first);
@@ -111,9 +112,13 @@ void activity_place_pauses(struct report *report, activity_span_list *spans)
 	LIST_RELEASE(spans);
 }
 
-void activity_place_phases(struct report *report, activity_span_list *spans)
+void activity_place_phases(struct report *report, activity_span_list *spans, int64_t unlisted)
 {
-	if (spans->count)
-		place(&report->arena, &activity_of(report)->phases, spans);
+	if (spans->count || unlisted > 0) {
+		struct activity_spans *placed = &activity_of(report)->phases;
+
+		placed->left_out = add_known(placed->left_out, greatest(unlisted, 0));
+		place(&report->arena, placed, spans);
+	}
 	LIST_RELEASE(spans);
 }

@@ -8,6 +8,10 @@
 #include "channel/layout.h"
 #include "model/report.h"
 
+enum {
+	CHANNELS_KEPT_SPANS = 8192
+};
+
 /* One channel. A process has several if it called exec, or also loaded the malloc counter. */
 struct channel_process {
 	int64_t pid;	   /* in its own pid namespace */
@@ -22,10 +26,16 @@ struct channel_process {
 struct channels {
 	LIST(struct channel_process) processes;
 
+	bool wants_spans;	  /* set it before adding any channel */
+	activity_span_list spans; /* the longest listed, in no order, on CLOCK_MONOTONIC */
+	int64_t ended_spans;	  /* whether listed or not */
+
 	/* The rest is for channel/ alone. */
 	struct merged_node *root;
 	LIST(struct merged_node *) nodes; /* by the number of their key */
 	struct names keys;
+	struct names span_names;
+	int64_t shortest_span_ns; /* only longer ones can still be kept */
 	uint32_t counts;
 	struct collections collections;
 	int64_t worker_slots;

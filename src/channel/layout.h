@@ -14,7 +14,7 @@
 #define CHANNEL_MAGIC UINT64_C(0x796c6c61746c6177) /* "waltally" */
 
 enum {
-	CHANNEL_VERSION = 1,
+	CHANNEL_VERSION = 2,
 	CHANNEL_MOST_BYTES = 256 << 20,
 	CHANNEL_NAME_BYTES = 112,
 	CHANNEL_MOST_DEPTH = 64,
@@ -24,6 +24,9 @@ enum {
 	PAUSES_PER_BLOCK = 256,
 	PAUSE_BLOCKS = 256,
 	CHANNEL_MOST_PAUSES = PAUSE_BLOCKS * PAUSES_PER_BLOCK,
+	SPANS_PER_BLOCK = 128,
+	CHANNEL_MOST_SPANS = 4096, /* that one thread lists */
+	CHANNEL_SHORTEST_SPAN_NS = 1000,
 };
 
 /* An offset in bytes from the start of the channel. 0 is nowhere. Lists run newest first. */
@@ -150,6 +153,26 @@ struct channel_pause {
 	int64_t end_ns;
 };
 
+/* On the writer's timer. The length is written last, and is 0 while the rest changes. */
+struct channel_span {
+	int64_t start_ns;
+	int64_t length_ns;
+	place node;
+	int32_t tid;
+};
+
+/* Some of the longest spans of one thread, in no order. */
+struct channel_spans {
+	place next;
+	struct channel_span spans[SPANS_PER_BLOCK];
+};
+
+/* How far the writer's timer was ahead of CLOCK_MONOTONIC at one moment. They drift apart. */
+struct channel_reading {
+	int64_t timer_ns;
+	int64_t ahead_ns;
+};
+
 struct channel_header {
 	uint64_t magic; /* written last */
 	uint32_t version;
@@ -169,4 +192,7 @@ struct channel_header {
 	struct span_sum pauses;
 	place pause_blocks[PAUSE_BLOCKS]; /* each to PAUSES_PER_BLOCK pauses */
 	uint64_t lost_children;		  /* that could not make a channel's file of their own */
+	place span_blocks;
+	struct channel_reading first_reading;
+	struct channel_reading last_reading;
 };

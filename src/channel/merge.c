@@ -2,6 +2,7 @@
 #include "channel/merged.h"
 
 #include "channel/atomic.h"
+#include "channel/walk.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,28 +13,6 @@ enum {
 };
 
 const char tally_malloc_source[] = "malloc";
-
-struct walk {
-	struct channels *channels;
-	const char *bytes;
-	size_t size;
-	size_t unvisited_bytes; /* no sound record is visited twice, so this ends any loop */
-	bool damaged;
-};
-
-/* The record at a place, or NULL if there is none or it cannot be there. */
-static const void *visit(struct walk *walk, place where, size_t size)
-{
-	if (!where)
-		return NULL;
-	if (where % 8 || where < sizeof(struct channel_header) || where + size > walk->size ||
-	    size > walk->unvisited_bytes) {
-		walk->damaged = true;
-		return NULL;
-	}
-	walk->unvisited_bytes -= size;
-	return walk->bytes + where;
-}
 
 static void *checked(struct channels *channels, void *memory)
 {
@@ -132,6 +111,8 @@ static void merge_cell(struct walk *walk, struct merged_node *node, const struct
 	const struct channel_measures *measures =
 		visit(walk, ACQUIRE(cell->measures), sizeof(*measures));
 
+	if (merged_is_phase(node))
+		add(&walk->channels->ended_spans, PEEK(cell->count));
 	add(&node->count, PEEK(cell->count));
 	add(&node->count, PEEK(cell->repeats.count));
 	add(&node->total_ns, PEEK(cell->samples.total_ns));
@@ -336,6 +317,8 @@ static void merge_header(struct walk *walk, const struct channel_header *header)
 		add(&channels->misuses[i], PEEK(header->misuses[i]));
 	add(&channels->lost_children, PEEK(header->lost_children));
 	read_process(walk, header, counts);
+	if (channels->wants_spans)
+		tally_walk_spans(walk, header);
 	if (!channels->root)
 		channels->root = new_node(channels, NODE_ROOT);
 	if (channels->root)
@@ -370,6 +353,7 @@ void tally_channels_add_malloc(struct channels *channels, int64_t pid, int64_t b
 void tally_channels_release(struct channels *channels)
 {
 	tally_names_release(&channels->keys);
+	tally_names_release(&channels->span_names);
 	tally_arena_release(&channels->arena);
 	*channels = (struct channels){ 0 };
 }

@@ -29,6 +29,11 @@ struct merged_node {
 	uint64_t **rows;
 };
 
+static inline bool merged_is_phase(const struct merged_node *node)
+{
+	return node->kind == NODE_PHASE || node->kind == NODE_PAUSE || node->kind == NODE_WORK;
+}
+
 extern const char tally_malloc_source[];
 
 /* Replaces what a histogram holds with the samples of a node. */

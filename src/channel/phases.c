@@ -197,7 +197,7 @@ static void add_phases(struct builder *builder, phase_list *phases,
 		const struct merged_node *node = *child;
 		struct phase *phase;
 
-		if (node->kind != NODE_PHASE && node->kind != NODE_PAUSE && node->kind != NODE_WORK)
+		if (!merged_is_phase(node))
 			continue;
 		/* A cycle shows what ended in it, without the spans that were open all through. */
 		if (builder->last_cycle && !node->cycle_count) {

@@ -140,6 +140,7 @@ static void open_channel(void)
 		return;
 	POKE(tally_library.region.header->counts, PEEK(tally_library.counts));
 	POKE(tally_library.region.header->worker_slots, PEEK(tally_library.worker_slots));
+	tally_longest_open(tally_library.region.header);
 }
 
 bool tally_channel_is_open(void)

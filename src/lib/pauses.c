@@ -122,21 +122,6 @@ static void list_pause(int64_t end_ns, uint64_t gross_ns)
 	PUBLISH(block[index % PAUSES_PER_BLOCK].end_ns, end_ns);
 }
 
-/* A recent reading of the timer, on CLOCK_MONOTONIC. Tries again if it loses its CPU midway. */
-static int64_t on_monotonic_clock(int64_t time_ns)
-{
-	int64_t before_ns = timer_ns();
-
-	for (int tries = 1;; tries++) {
-		int64_t now_ns = monotonic_ns();
-		int64_t after_ns = timer_ns();
-
-		if (after_ns - before_ns < 5 * MICROSECOND || tries == 3)
-			return now_ns - (int64_t)timer_elapsed(time_ns, before_ns);
-		before_ns = after_ns;
-	}
-}
-
 void tally_pause_record(struct thread_state *thread, struct node *node, uint64_t gross_ns,
 			int64_t end_ns, struct pause_marks marks)
 {
@@ -147,5 +132,5 @@ void tally_pause_record(struct thread_state *thread, struct node *node, uint64_t
 	if (node->in_pause)
 		return;
 	record_under(thread, NULL, NODE_PAUSES, gross_ns);
-	list_pause(on_monotonic_clock(end_ns), gross_ns);
+	list_pause(tally_timer_to_monotonic(end_ns), gross_ns);
 }

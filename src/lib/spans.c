@@ -272,6 +272,9 @@ static void record(struct thread_state *thread, struct node *node, const struct 
 	if (!cell)
 		return;
 	cell_record(cell, wall_ns, ending->children_ns);
+	if (wall_ns >= thread->longest.threshold_ns)
+		tally_longest_add(&thread->longest, node, span_start_ns(ending->span),
+				  ending->end_ns);
 	if (node->shared.kind == NODE_WORK)
 		add_to_slot(cell, span_detail(ending->span) % CHANNEL_MOST_WORKERS, wall_ns);
 	if (node->shared.kind == NODE_PAUSE)
@@ -348,13 +351,15 @@ OUTLINED void end_carefully(tally_span span, int64_t end_ns)
 		tally_note_misuse(MISUSE_END_WITHOUT_BEGIN);
 }
 
+/* The threshold also stops a length that is negative, since that is unsigned here. */
 INLINED void end_on(struct thread_state *thread, tally_span span, int64_t end_ns)
 {
 	struct cell *cell = thread->top;
 	uint64_t wall_ns = (uint64_t)end_ns - (uint64_t)span_start_ns(span);
 
 	if (UNLIKELY(cell->token != span_token(span) || !cell->plain ||
-		     PEEK(cell->shared.open_ns) != span_start_ns(span) || wall_ns > INT64_MAX)) {
+		     PEEK(cell->shared.open_ns) != span_start_ns(span) ||
+		     wall_ns >= thread->longest.threshold_ns)) {
 		end_carefully(span, end_ns);
 		return;
 	}

@@ -66,6 +66,7 @@ RARE static struct thread_state *enter(void)
 	thread->top = &thread->root;
 	thread->root.token = UINT64_MAX;
 	thread->root.shared.open_ns = INT64_MAX;
+	tally_longest_adopt(&thread->longest);
 	POKE(thread->owner, thread_identity());
 	if (ACQUIRE(has_key))
 		pthread_setspecific(key, thread); /* may call malloc(), and so come back here */

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "lib/active.h"
-#include "lib/cells.h"
+#include "lib/longest.h"
 
 enum {
 	SEAT_BITS = 11,
@@ -17,6 +17,7 @@ struct thread_state {
 	struct channel_thread shared;
 	uintptr_t owner;
 	struct cell *top; /* the innermost open span, or the root */
+	struct longest longest;
 	struct lock_counts locks;
 	struct active_clock clock;
 	uint8_t repeat_level;

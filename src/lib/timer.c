@@ -97,3 +97,18 @@ void tally_timer_try_to_scale(int64_t now_ns)
 	if (now_ns >= due_ns && REPLACE(tally_timer.scaling_due_ns, &due_ns, INT64_MAX))
 		end_baseline();
 }
+
+/* Tries again if it loses its CPU midway. */
+int64_t tally_timer_to_monotonic(int64_t time_ns)
+{
+	int64_t before_ns = timer_ns();
+
+	for (int tries = 1;; tries++) {
+		int64_t now_ns = monotonic_ns();
+		int64_t after_ns = timer_ns();
+
+		if (after_ns - before_ns < 5 * MICROSECOND || tries == 3)
+			return now_ns - (int64_t)timer_elapsed(time_ns, before_ns);
+		before_ns = after_ns;
+	}
+}

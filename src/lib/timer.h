@@ -22,6 +22,9 @@ void tally_timer_configure(void);
 /* Scales the TSC, if enough time has passed to do it well. */
 RARE void tally_timer_try_to_scale(int64_t now_ns);
 
+/* A recent reading of the timer, on CLOCK_MONOTONIC. */
+int64_t tally_timer_to_monotonic(int64_t time_ns);
+
 static inline uint64_t timer_ticks(void)
 {
 #ifdef __x86_64__

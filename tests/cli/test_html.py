@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness import FIXTURES, walltally
 from made_reports import MS, benchmark, in_empty_folder, latency, phase, save  # noqa: F401
-from made_timelines import ACTIVITY, RUN, lane, process, saved_run
+from made_timelines import ACTIVITY, RUN, lane, process, saved_run, span
 from made_up_traces import Text
 from pytest import approx
 
@@ -102,6 +102,22 @@ def test_the_timeline_works_from_the_keyboard(tab):
     assert tab.text(".readout").startswith("ld 12: ")  # cc is gone by then
     tab.type(".lanes", "0")
     assert tab.text("#period") == "0 to 100 ms"
+
+
+def test_phases_lie_under_their_thread_and_the_rest_on_top(tab):
+    spans = [{**span(name, start_ms, 5, pid=12), "tid": tid}
+             for name, start_ms, tid in [("Link", 60, 12), ("Lost", 61, 99), ("Sort", 62, 13)]]
+    tab.show("report", saved_run(suspensions=[], activity={
+        "lanes": ACTIVITY["lanes"], "phases": {"longest": spans, "left_out": 7}}))
+    rows = []
+    for _ in range(8):
+        tab.type(".lanes", "ArrowDown")
+        rows.append(tab.text(".readout"))
+    assert rows[0].startswith("phases: ") and "Lost" in rows[0]
+    assert rows[4].startswith("ld 12, thread ld 12: ")
+    assert rows[5].startswith("ld 12, thread ld 12, phases: ") and "Link" in rows[5]
+    assert rows[7].startswith("ld 12, thread ld 13, phases: ") and "Sort" in rows[7]
+    assert "7 of the shortest spans of phases are left out" in tab.text("#resolution")
 
 
 def test_the_timeline_zooms_about_the_pointer_and_is_dragged(tab):

@@ -27,7 +27,19 @@ static struct channel_node *add_node(struct region *region, place *list, enum no
 	return node;
 }
 
-/* One node of each kind, and two pauses that overlap. */
+/* Fills a block with spans that all start at one time, and are each 1 ns longer than the last. */
+static void add_spans(struct region *region, const struct channel_node *node, int64_t start_ns,
+		      int64_t length_ns)
+{
+	struct channel_spans *block = tally_region_allocate(region, sizeof(*block));
+
+	for (int i = 0; i < SPANS_PER_BLOCK; i++)
+		block->spans[i] = (struct channel_span){ start_ns, length_ns + i,
+							 region_place(region, node), 7 };
+	tally_region_link(region, &region->header->span_blocks, block);
+}
+
+/* One node of each kind, two pauses that overlap, and spans on a timer that gains 10%. */
 static struct region sample_channel(void)
 {
 	struct region region = { 0 };
@@ -47,15 +59,21 @@ static struct region sample_channel(void)
 				      PAUSES_PER_BLOCK * sizeof(*pauses));
 	pauses[0] = (struct channel_pause){ 20, 40 };
 	pauses[1] = (struct channel_pause){ 10, 30 };
+	region.header->first_reading = (struct channel_reading){ 5000, 4000 };
+	region.header->last_reading = (struct channel_reading){ 15000, 5000 };
+	add_spans(&region, work, 7000, 3000);
 	return region;
 }
 
 static void read_report(const struct region *region, size_t size, struct report *report)
 {
-	struct channels channels = { 0 };
+	struct channels channels = { .wants_spans = true };
 
 	tally_report_init(report, "library");
 	tally_channels_add(&channels, region->header, size);
+	LIST_EACH(span, &channels.spans)
+		assert_true(span->name && span->start_ns >= 0 && span->length_ns > 0 &&
+			    span->length_ns <= INT64_MAX - span->start_ns);
 	assert_true(tally_channels_report(&channels, report));
 	tally_channels_release(&channels);
 }
@@ -70,20 +88,61 @@ TEST(a_missing_folder_is_an_error)
 
 TEST(loops_and_cuts_are_damage)
 {
-	for (int fault = 0; fault <= 3; fault++) {
+	for (int fault = 0; fault <= 5; fault++) {
 		struct region region = sample_channel();
 		struct channel_node *node = region_at(&region, region.header->nodes);
+		struct channel_spans *block = region_at(&region, region.header->span_blocks);
 		struct report report;
 
 		if (fault == 1)
 			node->next = region.header->nodes;
 		if (fault == 2)
 			node->children = region.header->nodes;
-		read_report(&region, region.header->used_bytes - (fault == 3), &report);
+		if (fault == 4)
+			block->next = region.header->span_blocks;
+		if (fault == 5)
+			block->spans[0].node = region.header->used_bytes - 8;
+		read_report(&region, region.header->used_bytes - (fault == 3 ? 64 : 0), &report);
 		assert_int_equal(tally_has_warning(&report, "channel_damaged"), fault != 0);
 		tally_report_release(&report);
 		tally_region_forget(&region);
 	}
+}
+
+TEST(the_drift_of_the_timer_is_taken_out_of_spans)
+{
+	struct region region = sample_channel();
+	struct channels channels = { .wants_spans = true };
+
+	tally_channels_add(&channels, region.header, region.header->used_bytes);
+	assert_int_equal(channels.spans.count, SPANS_PER_BLOCK);
+	assert_string_equal(channels.spans.items[0].name, "name");
+	assert_int_equal(channels.spans.items[0].tid, 7);
+	assert_int_equal(channels.spans.items[0].start_ns, 2800);
+	assert_int_equal(channels.spans.items[0].length_ns, 2700);
+	assert_int_equal(channels.ended_spans, 4);
+	tally_channels_release(&channels);
+	tally_region_forget(&region);
+}
+
+TEST(of_too_many_spans_the_longest_are_kept)
+{
+	const int64_t blocks = 5 * CHANNELS_KEPT_SPANS / SPANS_PER_BLOCK + 1;
+	struct region region = sample_channel();
+	struct channels channels = { .wants_spans = true };
+	int64_t among_longest = 0;
+
+	for (int64_t i = 0; i < blocks; i++)
+		add_spans(&region, region_at(&region, region.header->nodes), SECOND,
+			  SECOND + i * 100 % blocks * SPANS_PER_BLOCK);
+	tally_channels_add(&channels, region.header, region.header->used_bytes);
+	LIST_EACH(span, &channels.spans)
+		among_longest +=
+			span->length_ns >= SECOND + blocks * SPANS_PER_BLOCK - CHANNELS_KEPT_SPANS;
+	assert_int_equal(among_longest, CHANNELS_KEPT_SPANS);
+	assert_true(channels.spans.count <= 2 * (size_t)CHANNELS_KEPT_SPANS);
+	tally_channels_release(&channels);
+	tally_region_forget(&region);
 }
 
 /* Half of the changes go to words that are in use, since most of a channel is zeroes. */
@@ -134,6 +193,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_missing_folder_is_an_error),
 		cmocka_unit_test(loops_and_cuts_are_damage),
+		cmocka_unit_test(the_drift_of_the_timer_is_taken_out_of_spans),
+		cmocka_unit_test(of_too_many_spans_the_longest_are_kept),
 		cmocka_unit_test(scrambled_channels_never_give_negative_figures),
 	};
 

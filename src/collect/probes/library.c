@@ -1,4 +1,5 @@
 /* Gives instrumented processes a folder for their channels, and reads what they left in it. */
+#include "account/activity.h"
 #include "channel/folder.h"
 #include "collect/probes/entry.h"
 #include "collect/probes/findings.h"
@@ -43,6 +44,25 @@ static void add_process(struct harvest *harvest, const struct channel_process *p
 	gc_findings_add_cpu(&harvest->gc, process->gc_cpu_ns, marks_pauses);
 }
 
+/* An orphan's spans can go on after the run. */
+static void place_spans(const struct harvest *harvest, const struct channels *channels)
+{
+	activity_span_list spans = { 0 };
+
+	LIST_EACH(span, &channels->spans) {
+		int64_t start_ns = greatest(span->start_ns, harvest->start_ns);
+		int64_t end_ns = least(span->start_ns + span->length_ns, harvest->end_ns);
+
+		if (start_ns < end_ns)
+			*LIST_ADD(&spans) =
+				(struct activity_span){ span->name, span->pid, span->tid,
+							start_ns - harvest->start_ns,
+							end_ns - start_ns };
+	}
+	activity_place_phases(harvest->report, &spans,
+			      channels->ended_spans - (int64_t)spans.count);
+}
+
 static void add_channels(struct harvest *harvest, const struct channels *channels)
 {
 	struct report *report = harvest->report;
@@ -55,6 +75,8 @@ static void add_channels(struct harvest *harvest, const struct channels *channel
 	tally_channels_report(channels, report);
 	LIST_EACH(process, &channels->processes)
 		add_process(harvest, process);
+	if (channels->wants_spans)
+		place_spans(harvest, channels);
 	if (runtimes_allocation)
 		findings_add_heap(report, runtimes_allocation);
 	both_paused = runtimes_gc && report->gc;
@@ -74,7 +96,7 @@ static void add_channels(struct harvest *harvest, const struct channels *channel
 static void harvest_channels(struct harvest *harvest)
 {
 	struct entry_path path = entry_path(harvest->folder, folder_name);
-	struct channels channels = { 0 };
+	struct channels channels = { .wants_spans = harvest->report->processes != NULL };
 	struct error error;
 
 	if (rmdir(path.text) == 0)

@@ -72,7 +72,7 @@ static void add_phases(struct harvest *harvest, struct marks *marks)
 	gc_clock_close(&clock);
 	LIST_EACH(span, &spans)
 		span->start_ns -= harvest->start_ns;
-	activity_place_phases(harvest->report, &spans);
+	activity_place_phases(harvest->report, &spans, 0);
 }
 
 static void read_marks(struct harvest *harvest, int descriptor)

@@ -4,6 +4,7 @@
 #include "os/clock.h"
 
 #include <inttypes.h>
+#include <signal.h>
 
 SCENARIO(nested)
 {
@@ -116,6 +117,35 @@ SCENARIO(more_pauses_than_are_listed)
 
 	for (int i = 0; i < 66000; i++)
 		tally_end(tally_pause_begin(phase));
+}
+
+static void spin(const char *name, int64_t duration_ns)
+{
+	tally_span span = begin(name);
+	int64_t end_ns = monotonic_ns() + duration_ns;
+
+	while (monotonic_ns() < end_ns)
+		continue;
+	tally_end(span);
+}
+
+/* Each span has a name to itself or is "short", so the totals say which ones were the longest. */
+SCENARIO(more_spans_than_are_listed)
+{
+	TALLY_SCOPE_NAMED("all");
+	char name[16];
+
+	for (int i = 0; i < 12000; i++) {
+		snprintf(name, sizeof(name), "long %d", i);
+		spin(i % 60 ? "short" : name, i % 60 ? 2000 + i * 7919 % 4000 : 50000);
+	}
+}
+
+SCENARIO(killed_after_a_long_span)
+{
+	spin("long", MS);
+	begin("dying");
+	raise(SIGKILL);
 }
 
 SCENARIO(measured)

@@ -34,6 +34,14 @@ interface TimelineRow extends Period {
   colour: string;
 }
 
+type SpansByThread = Map<Thread | undefined, Span[]>;
+
+interface TimelineParts {
+  lanes: Map<string, Lane>;
+  pauses: Map<number, Span[]>;
+  phases: SpansByThread;
+}
+
 interface TimelineContent {
   all: TimelineRow;
   pinned: TimelineRow[];
@@ -57,7 +65,7 @@ type Machine = Numbers<"cpus" | "quota_cpus"> & { cpu_model: string; kernel: str
 
 interface Times extends Numbers<
   "elapsed_ns" | "cpu_ns" | "cumulative_cpu_ns" | "queued_ns" | "blocked_ns" | "suspended_ns" |
-  "unknown_ns"
+  "unknown_ns" | "start_ns"
 > { id: string; name: string }
 interface Thread extends Times { tid: number }
 interface Process extends Times {
