@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "base/names.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -127,7 +128,7 @@ static void diagnose_work(struct report *report)
 					    tally_percent(saving, 0).text);
 	tally_diagnose(report, "Its own time is %s, on %s of %s core%s; %s.", kind_of_work(report),
 		       tally_fixed(time->active_busy_cores, 2).text, tally_count(cpus).text,
-		       cpus == 1 ? "" : "s", advice);
+		       plural(cpus), advice);
 }
 
 static void diagnose_program(struct report *report)

@@ -85,7 +85,7 @@ struct counters marks_counters(const struct marks *marks)
 
 	LIST_EACH(process, &marks->processes)
 		for (size_t i = 0; i < MARK_COUNTERS; i++)
-			sums[i] = add_known(sums[i], (*process)->highest.values[i]);
+			add_to(&sums[i], (*process)->highest.values[i]);
 	if (sums[MARK_ALLOCATED_BYTES] != UNKNOWN) {
 		counters.allocation = tally_value_new(arena, &tally_allocation_type);
 		counters.allocation->bytes = sums[MARK_ALLOCATED_BYTES];

@@ -152,7 +152,7 @@ static void end(struct pairing *pairing, struct stack *stack, struct open_span *
 	int64_t start_ns = span->begin->time_ns;
 
 	measure(pairing, &node->sums, span->begin, mark);
-	node->sums.self_ns = add_known(node->sums.self_ns, span->self_ns);
+	add_to(&node->sums.self_ns, span->self_ns);
 	*LIST_ADD(&node->lengths_ns) = mark->time_ns - start_ns;
 	if (pairing->placed)
 		*LIST_ADD(pairing->placed) = (struct activity_span){

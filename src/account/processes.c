@@ -1,6 +1,7 @@
 /* Gives processes their ids, their sums and their place in the tree, in linear time. */
 #include "account/processes.h"
 
+#include "base/format.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -10,8 +11,7 @@ static const char *make_id(struct arena *arena, int64_t number, int64_t birth_ns
 {
 	if (birth_ns == UNKNOWN)
 		return tally_arena_printf(arena, "%" PRId64, number);
-	return tally_arena_printf(arena, "%" PRId64 "-%" PRId64 ".%09" PRId64, number,
-				  birth_ns / SECOND, birth_ns % SECOND);
+	return tally_arena_printf(arena, "%" PRId64 "-%s", number, tally_timestamp(birth_ns).text);
 }
 
 static void span_threads(struct process *process)
@@ -36,14 +36,13 @@ void process_sum_threads(struct process *process)
 	process->queued_ns = process->blocked_ns = UNKNOWN;
 	process->suspended_ns = process->unknown_ns = UNKNOWN;
 	LIST_EACH(thread, &process->threads) {
-		process->cpu_ns = add_known(process->cpu_ns, thread->cpu_ns);
-		process->cumulative_cpu_ns =
-			add_known(process->cumulative_cpu_ns, thread->cumulative_cpu_ns);
-		process->queued_ns = add_known(process->queued_ns, thread->queued_ns);
-		process->blocked_ns = add_known(process->blocked_ns, thread->blocked_ns);
-		process->suspended_ns = add_known(process->suspended_ns, thread->suspended_ns);
-		process->unknown_ns = add_known(process->unknown_ns, thread->unknown_ns);
-		process->events = add_known(process->events, thread->events);
+		add_to(&process->cpu_ns, thread->cpu_ns);
+		add_to(&process->cumulative_cpu_ns, thread->cumulative_cpu_ns);
+		add_to(&process->queued_ns, thread->queued_ns);
+		add_to(&process->blocked_ns, thread->blocked_ns);
+		add_to(&process->suspended_ns, thread->suspended_ns);
+		add_to(&process->unknown_ns, thread->unknown_ns);
+		add_to(&process->events, thread->events);
 	}
 }
 
@@ -97,8 +96,7 @@ void processes_settle(struct arena *arena, process_list *list, const int64_t *pa
 
 		if (parent_places[i] < i) {
 			ordered[i].parent = parent->id;
-			parent->tree_cpu_ns =
-				add_known(parent->tree_cpu_ns, ordered[i].tree_cpu_ns);
+			add_to(&parent->tree_cpu_ns, ordered[i].tree_cpu_ns);
 		}
 		list->items[i] = ordered[i];
 	}

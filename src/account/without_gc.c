@@ -17,7 +17,7 @@ struct pause_index {
 
 void gc_findings_add_cpu(struct gc_findings *findings, int64_t cpu_ns, bool has_collector)
 {
-	findings->cpu_ns = add_known(findings->cpu_ns, cpu_ns);
+	add_to(&findings->cpu_ns, cpu_ns);
 	findings->cpu_counted |= cpu_ns != UNKNOWN;
 	findings->cpu_incomplete |= has_collector && cpu_ns == UNKNOWN;
 }
@@ -153,7 +153,7 @@ static int64_t paused_active_ns(const struct gc_clock *clock)
 	int64_t listed_ns = 0;
 
 	LIST_EACH(pause, &clock->findings->pauses)
-		listed_ns = add_known(listed_ns, pause->end_ns - pause->start_ns);
+		add_to(&listed_ns, pause->end_ns - pause->start_ns);
 	return add_known(active_ns, scale(clock->findings->unlisted_ns, active_ns, listed_ns));
 }
 

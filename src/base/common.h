@@ -46,6 +46,11 @@ static inline int64_t add_known(int64_t a, int64_t b)
 	return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
 }
 
+static inline void add_to(int64_t *sum, int64_t amount)
+{
+	*sum = add_known(*sum, amount);
+}
+
 /* value * numerator / denominator, with no overflow on the way. Zero if the denominator is. */
 static inline int64_t scale(int64_t value, int64_t numerator, int64_t denominator)
 {

@@ -104,6 +104,17 @@ struct figure tally_duration(int64_t duration_ns)
 	return tally_duration_in(duration_ns, unit_ns, unit_ns == 1 ? 0 : decimals);
 }
 
+struct figure tally_timestamp(int64_t time_ns)
+{
+	struct figure figure;
+
+	if (time_ns < 0)
+		return unknown_figure;
+	snprintf(figure.text, sizeof(figure.text), "%" PRId64 ".%09" PRId64, time_ns / SECOND,
+		 time_ns % SECOND);
+	return figure;
+}
+
 struct figure tally_count(int64_t count)
 {
 	struct figure figure = { "" };

@@ -23,6 +23,9 @@ struct figure tally_duration(int64_t duration_ns);
 /* In a set unit, so that a column lines up: "0.40 s". */
 struct figure tally_duration_in(int64_t duration_ns, int64_t unit_ns, int decimals);
 
+/* A moment on a clock, in seconds and to the nanosecond: "257.288103298". */
+struct figure tally_timestamp(int64_t time_ns);
+
 /* "9,120" */
 struct figure tally_count(int64_t count);
 

@@ -30,6 +30,12 @@ static inline const char *plural(int64_t count)
 	return count == 1 ? "" : "s";
 }
 
+/* For "%d process%s". */
+static inline const char *plural_es(int64_t count)
+{
+	return count == 1 ? "" : "es";
+}
+
 /* For printing text that a saved report may lack. */
 static inline const char *or_unknown(const char *text)
 {

@@ -45,8 +45,7 @@ void phase_totals_add(struct arena *arena, phase_list *totals, const phase_list 
 		for (size_t i = 0; i < COUNT_OF(amounts); i++) {
 			int64_t *sum = (int64_t *)((char *)total + amounts[i]);
 
-			*sum = add_known(*sum,
-					 *(const int64_t *)((const char *)phase + amounts[i]));
+			add_to(sum, *(const int64_t *)((const char *)phase + amounts[i]));
 		}
 		phase_totals_add(arena, &total->children, &phase->children);
 	}

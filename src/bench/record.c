@@ -65,7 +65,7 @@ static void record_value(const struct recorder *recorder, const char *name, int6
 
 	pad(recorder, named);
 	latest_ns = &named->values_ns.items[named->values_ns.count - 1];
-	*latest_ns = add_known(*latest_ns, value_ns);
+	add_to(latest_ns, value_ns);
 	named->percentile = percentile;
 }
 

@@ -27,7 +27,7 @@ static void *allocate(struct channels *channels, size_t size)
 
 static void add(int64_t *sum, uint64_t amount)
 {
-	*sum = add_known(*sum, amount > INT64_MAX ? INT64_MAX : (int64_t)amount);
+	add_to(sum, amount > INT64_MAX ? INT64_MAX : (int64_t)amount);
 }
 
 static struct merged_node *new_node(struct channels *channels, enum node_kind kind)
@@ -122,8 +122,7 @@ static void merge_cell(struct walk *walk, struct merged_node *node, const struct
 	add(&node->open, PEEK(cell->open_ns) > 0);
 	merge_samples(walk, node, &cell->samples);
 	for (size_t i = 0; measures && i < MEASURE_KINDS; i++)
-		node->measures[i] =
-			add_known(node->measures[i], greatest(PEEK(measures->sums[i]), UNKNOWN));
+		add_to(&node->measures[i], greatest(PEEK(measures->sums[i]), UNKNOWN));
 }
 
 static void merge_lock(struct named_lock *sum, const struct lock_counts *counts)

@@ -39,9 +39,9 @@ static void add_allocation(struct allocation *sum, const struct allocation *part
 {
 	bool first = !sum->source;
 
-	sum->bytes = add_known(sum->bytes, part->bytes);
+	add_to(&sum->bytes, part->bytes);
 	if (first || (sum->count != UNKNOWN && part->count != UNKNOWN))
-		sum->count = add_known(sum->count, part->count);
+		add_to(&sum->count, part->count);
 	else
 		sum->count = UNKNOWN;
 	sum->source = first || sum->source == part->source ? part->source : "program and malloc";
@@ -77,10 +77,10 @@ static bool add_lock(struct arena *arena, struct locks *locks, const struct merg
 		return false;
 	*lock = node->lock;
 	lock->name = tally_arena_copy(arena, node->name);
-	locks->acquisitions = add_known(locks->acquisitions, lock->acquisitions);
-	locks->contentions = add_known(locks->contentions, lock->contentions);
-	locks->wait_ns = add_known(locks->wait_ns, lock->wait_ns);
-	locks->held_ns = add_known(locks->held_ns, lock->held_ns);
+	add_to(&locks->acquisitions, lock->acquisitions);
+	add_to(&locks->contentions, lock->contentions);
+	add_to(&locks->wait_ns, lock->wait_ns);
+	add_to(&locks->held_ns, lock->held_ns);
 	return lock->name;
 }
 
@@ -192,9 +192,9 @@ static void warn_of_misuse(const struct channels *channels, struct report *repor
 			   "The figures of %s forked process%s are missing from `walltally run`: "
 			   "a child that changes user must call the library first.",
 			   tally_count(channels->lost_children).text,
-			   channels->lost_children == 1 ? "" : "es");
+			   plural_es(channels->lost_children));
 	LIST_EACH(node, &channels->nodes) {
-		unended = add_known(unended, (*node)->unended);
+		add_to(&unended, (*node)->unended);
 		if ((*node)->unended)
 			example = (*node)->name;
 	}

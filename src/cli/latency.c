@@ -129,7 +129,7 @@ static void print_latency(struct page *page, const struct report *report)
 	int64_t samples = 0;
 
 	LIST_EACH(series, &latencies->latency)
-		samples = add_known(samples, series->distribution.count);
+		add_to(&samples, series->distribution.count);
 	tally_print_in(page, TONE_STRONG, "walltally: %s sample%s in %zu series\n",
 		       tally_count(samples).text, plural(samples), latencies->latency.count);
 	if (latencies->latency.count == 1)

@@ -72,13 +72,13 @@ static int follow(struct trace_reader *reader, const char *path, struct report *
 {
 	int result = read_with_progress(reader, path, error);
 
+	if (!reader->playback->has_switches && result)
+		return result;
 	if (!reader->playback->has_switches)
-		return result ? result
-			      : FAIL(error, -ENODATA,
-				     "%s has no sched_switch events, and nothing else says who was "
-				     "on "
-				     "a CPU: record that event too",
-				     report->trace->path);
+		return FAIL(error, -ENODATA,
+			    "%s has no sched_switch events, and nothing else says who was on a "
+			    "CPU: record that event too",
+			    report->trace->path);
 	report->partial = result != 0;
 	if (report->partial)
 		tally_warn(report, "partial_trace", "Only part of the trace was read: %s.",
@@ -160,13 +160,10 @@ const struct verb trace_verb = {
 	.summary = "Give each process's time from a kernel trace",
 	.description =
 		"Reads a kernel trace and says how long each process lived, ran and waited, in "
-		"which "
-		"modes, and how busy each CPU was. TRACE is any folder above a CTF trace from "
-		"LTTng "
-		"or perf, a perf.data or trace.dat, or the text of perf script, ftrace or "
-		"trace-cmd "
-		"report: plain, in gzip, or with - on standard input. If only part of it can be "
-		"read, that part is reported and the exit status is 1.",
+		"which modes, and how busy each CPU was. TRACE is any folder above a CTF trace "
+		"from LTTng or perf, a perf.data or trace.dat, or the text of perf script, ftrace "
+		"or trace-cmd report: plain, in gzip, or with - on standard input. If only part of "
+		"it can be read, that part is reported and the exit status is 1.",
 	.groups = groups,
 	.examples = examples,
 	.defaults = &defaults,

@@ -51,7 +51,7 @@ static bool read_part(const struct activity_lane *lane, size_t *at, const char *
 	if (!letter || lane->lengths_ns.items[*at] < 0)
 		return false;
 	spent_ns = &stretch->spent_ns[letter - letters];
-	*spent_ns = add_known(*spent_ns, lane->lengths_ns.items[(*at)++]);
+	add_to(spent_ns, lane->lengths_ns.items[(*at)++]);
 	return true;
 }
 

@@ -67,6 +67,6 @@ static inline int64_t activity_stretch_ns(const struct activity_stretch *stretch
 	int64_t length_ns = 0;
 
 	for (int state = 0; state < ACTIVITY_STATES; state++)
-		length_ns = add_known(length_ns, stretch->spent_ns[state]);
+		add_to(&length_ns, stretch->spent_ns[state]);
 	return length_ns;
 }

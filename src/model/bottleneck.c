@@ -73,7 +73,7 @@ static bool is_blend(const struct phase *phase)
 
 	LIST_EACH(child, &phase->children)
 		if (child->cpu_ns != UNKNOWN)
-			measured_ns = add_known(measured_ns, child->wall_ns);
+			add_to(&measured_ns, child->wall_ns);
 	return measured_ns > phase->wall_ns / 2;
 }
 
@@ -176,7 +176,7 @@ void tally_diagnose_phases(struct report *report)
 	const struct phase *top;
 
 	LIST_EACH(phase, &report->phases)
-		findings.whole_ns = add_known(findings.whole_ns, phase->wall_ns);
+		add_to(&findings.whole_ns, phase->wall_ns);
 	survey(&findings, &report->phases);
 	top = findings.most_self;
 	if (top && top->self_ns > 0)

@@ -54,7 +54,7 @@ int64_t tally_phase_workers_ns(const struct phase *phase)
 
 	LIST_EACH(child, &phase->children)
 		if (child->workers.count)
-			total_ns = add_known(total_ns, child->wall_ns);
+			add_to(&total_ns, child->wall_ns);
 	return total_ns;
 }
 
@@ -67,7 +67,7 @@ double tally_phase_imbalance(const struct phase *phase)
 		return ratio(UNKNOWN, UNKNOWN);
 	LIST_EACH(worker, &phase->workers) {
 		busiest_ns = greatest(busiest_ns, worker->wall_ns);
-		total_ns = add_known(total_ns, worker->wall_ns);
+		add_to(&total_ns, worker->wall_ns);
 	}
 	return ratio(busiest_ns, total_ns) * (double)phase->workers.count;
 }

@@ -180,7 +180,7 @@ static void add_lane(struct writer *writer, const struct activity_lane *lane)
 		return;
 	for (size_t at = 0; tally_activity_read(lane, &at, &stretch);) {
 		add_stretch(writer, writer->places.items[number], time_ns, &stretch);
-		time_ns = add_known(time_ns, activity_stretch_ns(&stretch));
+		add_to(&time_ns, activity_stretch_ns(&stretch));
 	}
 }
 

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Below this share of the time at hand, a cause is not worth a sentence. */
@@ -15,9 +16,9 @@ static struct trace_cpu machine_of(const struct trace *trace)
 	struct trace_cpu all = { 0 };
 
 	LIST_EACH(cpu, &trace->cpus) {
-		all.busy_ns = add_known(all.busy_ns, cpu->busy_ns);
-		all.idle_ns = add_known(all.idle_ns, cpu->idle_ns);
-		all.unknown_ns = add_known(all.unknown_ns, cpu->unknown_ns);
+		add_to(&all.busy_ns, cpu->busy_ns);
+		add_to(&all.idle_ns, cpu->idle_ns);
+		add_to(&all.unknown_ns, cpu->unknown_ns);
 	}
 	return all;
 }
@@ -30,8 +31,7 @@ static void warn_of_missing_records(struct report *report)
 	if (anomalies->gaps)
 		tally_warn(report, "lost_events",
 			   "The tracer lost %s event%s in %s place%s. The time around each is "
-			   "unknown. "
-			   "Record with larger buffers, or fewer kinds of event.",
+			   "unknown. Record with larger buffers, or fewer kinds of event.",
 			   lost > 0 ? tally_count(lost).text : "some", plural(lost),
 			   tally_count(anomalies->gaps).text, plural(anomalies->gaps));
 	if (anomalies->broken_switches)
@@ -119,8 +119,9 @@ static void diagnose_delay(struct report *report, const struct process *process)
 			       "Interrupts took %s more from it: try steering them to other CPUs.",
 			       most.text);
 	else
-		tally_diagnose(report, "%s of that was in system calls: --pid %lld shows its own.",
-			       most.text, (long long)process->pid);
+		tally_diagnose(report,
+			       "%s of that was in system calls: --pid %" PRId64 " shows its own.",
+			       most.text, process->pid);
 }
 
 static void diagnose_busiest(struct report *report, const struct trace_cpu *machine)
@@ -134,8 +135,8 @@ static void diagnose_busiest(struct report *report, const struct trace_cpu *mach
 		tally_diagnose(report, "No listed process was seen to run: try a wider window.");
 		return;
 	}
-	tally_diagnose(report, "%s (%lld) had the most cpu%s: %s, %s of the busy time.",
-		       or_unknown(busiest->name), (long long)busiest->pid,
+	tally_diagnose(report, "%s (%" PRId64 ") had the most cpu%s: %s, %s of the busy time.",
+		       or_unknown(busiest->name), busiest->pid,
 		       report->trace->selection ? " of those selected" : "",
 		       tally_duration(busiest->cpu_ns).text,
 		       tally_percent(ratio(busiest->cpu_ns, machine->busy_ns), 0).text);

@@ -110,16 +110,16 @@ int modes_exit(struct mode_stack *stack, struct mode_book *book, enum mode mode,
 void amounts_add(struct amounts *sum, const struct amounts *more)
 {
 	sum->count += more->count;
-	sum->self_ns = add_known(sum->self_ns, more->self_ns);
-	sum->inclusive_ns = add_known(sum->inclusive_ns, more->inclusive_ns);
-	sum->elapsed_ns = add_known(sum->elapsed_ns, more->elapsed_ns);
+	add_to(&sum->self_ns, more->self_ns);
+	add_to(&sum->inclusive_ns, more->inclusive_ns);
+	add_to(&sum->elapsed_ns, more->elapsed_ns);
 }
 
 void mode_book_add(struct mode_book *sum, const struct mode_book *more)
 {
 	sum->events += more->events;
-	sum->outside_ns = add_known(sum->outside_ns, more->outside_ns);
-	sum->interrupt_ns = add_known(sum->interrupt_ns, more->interrupt_ns);
+	add_to(&sum->outside_ns, more->outside_ns);
+	add_to(&sum->interrupt_ns, more->interrupt_ns);
 	if (!more->calls.count)
 		return;
 	for (int mode = 0; mode < MODES; mode++)

@@ -28,10 +28,10 @@ static struct usage *add_usage(struct arena *arena, usage_list *list, const char
 	if (!usage)
 		usage = tally_value_add(arena, &tally_usage_type, list);
 	usage->name = name;
-	usage->count = add_known(usage->count, amounts.count);
-	usage->self_ns = add_known(usage->self_ns, amounts.self_ns);
-	usage->inclusive_ns = add_known(usage->inclusive_ns, amounts.inclusive_ns);
-	usage->elapsed_ns = add_known(usage->elapsed_ns, amounts.elapsed_ns);
+	add_to(&usage->count, amounts.count);
+	add_to(&usage->self_ns, amounts.self_ns);
+	add_to(&usage->inclusive_ns, amounts.inclusive_ns);
+	add_to(&usage->elapsed_ns, amounts.elapsed_ns);
 	return usage;
 }
 
@@ -77,12 +77,11 @@ static void describe_task(const struct playback *playback, struct arena *arena,
 
 static void add_traced(struct arena *arena, struct traced *sum, const struct traced *more)
 {
-	sum->queued_preempted_ns = add_known(sum->queued_preempted_ns, more->queued_preempted_ns);
-	sum->queued_woken_ns = add_known(sum->queued_woken_ns, more->queued_woken_ns);
-	sum->blocked_asleep_ns = add_known(sum->blocked_asleep_ns, more->blocked_asleep_ns);
-	sum->blocked_uninterruptible_ns =
-		add_known(sum->blocked_uninterruptible_ns, more->blocked_uninterruptible_ns);
-	sum->wake_ups = add_known(sum->wake_ups, more->wake_ups);
+	add_to(&sum->queued_preempted_ns, more->queued_preempted_ns);
+	add_to(&sum->queued_woken_ns, more->queued_woken_ns);
+	add_to(&sum->blocked_asleep_ns, more->blocked_asleep_ns);
+	add_to(&sum->blocked_uninterruptible_ns, more->blocked_uninterruptible_ns);
+	add_to(&sum->wake_ups, more->wake_ups);
 	sum->longest_wake_up_ns = greatest(sum->longest_wake_up_ns, more->longest_wake_up_ns);
 	add_usages(arena, &sum->modes, &more->modes);
 }

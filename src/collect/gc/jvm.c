@@ -123,7 +123,7 @@ static int64_t collector_cpu_of(const struct process *process)
 			continue;
 		if (thread->cpu_ns == UNKNOWN)
 			return UNKNOWN;
-		cpu_ns = add_known(cpu_ns, thread->cpu_ns);
+		add_to(&cpu_ns, thread->cpu_ns);
 	}
 	return cpu_ns;
 }

@@ -157,8 +157,7 @@ static void warn_of_silence(struct gathering *gathering, const struct runtime *r
 		return;
 	gathering->cpu_incomplete = true;
 	tally_warn(report, "gc_not_reported", "%s %s process%s did not report on GC: %s.",
-		   tally_count(count).text, runtime->program, count == 1 ? "" : "es",
-		   runtime->excuse);
+		   tally_count(count).text, runtime->program, plural_es(count), runtime->excuse);
 }
 
 /* A count that the program made itself, through the library, comes first. */
@@ -179,7 +178,7 @@ static void conclude(const struct gathering *gathering)
 	struct report *report = gathering->harvest->report;
 
 	findings->watched = true;
-	findings->cpu_ns = add_known(findings->cpu_ns, gathering->cpu_ns);
+	add_to(&findings->cpu_ns, gathering->cpu_ns);
 	findings->cpu_incomplete |= gathering->cpu_incomplete;
 	report->gc->cpu_ns = gathering->cpu_incomplete ? UNKNOWN : gathering->cpu_ns;
 	LIST_EACH(run, &report->gc->runs)
@@ -188,8 +187,7 @@ static void conclude(const struct gathering *gathering)
 		tally_warn(report, "cut_trace",
 			   "%s Python process%s did not exit normally, and may have left out the "
 			   "last 20 ms of collections.",
-			   tally_count(gathering->cut_count).text,
-			   gathering->cut_count == 1 ? "" : "es");
+			   tally_count(gathering->cut_count).text, plural_es(gathering->cut_count));
 	set_allocation(report);
 	gc_diagnose(report);
 }

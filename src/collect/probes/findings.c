@@ -21,7 +21,7 @@ void findings_add_heap(struct report *report, struct allocation *heap)
 			   "calls to malloc, which may be the same memory.",
 			   tally_bytes(other->bytes).text, tally_count(other->count).text);
 	} else if (other) {
-		heap->bytes = add_known(heap->bytes, other->bytes);
+		add_to(&heap->bytes, other->bytes);
 		heap->count = UNKNOWN;
 		heap->source = tally_arena_printf(&report->arena, "%s and %s", heap->source,
 						  other->source);

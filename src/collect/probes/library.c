@@ -27,11 +27,10 @@ static void add_pauses(struct harvest *harvest, const struct channel_process *pr
 	LIST_EACH(pause, &process->pauses) {
 		*LIST_ADD(&harvest->gc.pauses) =
 			(struct gc_pause){ process->pid, pause->start_ns, pause->end_ns };
-		listed_ns = add_known(listed_ns, pause->end_ns - pause->start_ns);
+		add_to(&listed_ns, pause->end_ns - pause->start_ns);
 	}
 	if (!process->pauses_complete && process->paused_ns > listed_ns)
-		harvest->gc.unlisted_ns =
-			add_known(harvest->gc.unlisted_ns, process->paused_ns - listed_ns);
+		add_to(&harvest->gc.unlisted_ns, process->paused_ns - listed_ns);
 }
 
 static void add_process(struct harvest *harvest, const struct channel_process *process)

@@ -76,7 +76,7 @@ static void diagnose_waits(struct report *report, const struct gc *gc)
 	int64_t stalls_ns = 0;
 
 	LIST_EACH(stall, &gc->stalls)
-		stalls_ns = add_known(stalls_ns, stall->distribution.total_ns);
+		add_to(&stalls_ns, stall->distribution.total_ns);
 	if (greatest(stalls_ns, pacing_ns) <= known_or_zero(gc->pauses.total_ns))
 		return;
 	tally_diagnose(report,
@@ -178,7 +178,7 @@ static struct findings examine_all(const phase_list *phases)
 	LIST_EACH(phase, phases) {
 		int64_t *whole_ns = &wholes_ns[phase->net_ns != UNKNOWN];
 
-		*whole_ns = add_known(*whole_ns, own_ns(phase));
+		add_to(whole_ns, own_ns(phase));
 	}
 	LIST_EACH(phase, phases)
 		examine(&findings, phase, wholes_ns[phase->net_ns != UNKNOWN]);

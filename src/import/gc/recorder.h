@@ -169,8 +169,3 @@ struct node *recorder_phase(struct gc_recorder *recorder, const struct run *run,
 /* The same, with one more span of work that the collector did outside its pauses. */
 void recorder_add_concurrent(struct gc_recorder *recorder, const struct run *run, struct line name,
 			     int64_t wall_ns);
-
-static inline void add_to(int64_t *sum, int64_t amount)
-{
-	*sum = add_known(*sum, amount);
-}

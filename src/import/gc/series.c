@@ -31,7 +31,7 @@ void series_merge(struct series *into, const struct series *from)
 		spill(into);
 	tally_histogram_merge(into->histogram, from->histogram);
 	into->count += from->count;
-	into->total_ns = add_known(into->total_ns, from->total_ns);
+	add_to(&into->total_ns, from->total_ns);
 }
 
 void series_summarise(struct series *series, double percentile, struct distribution *distribution)

@@ -22,7 +22,7 @@ void series_keep(struct series *series, int64_t duration_ns);
 static inline void series_add(struct series *series, int64_t duration_ns)
 {
 	series->count++;
-	series->total_ns = add_known(series->total_ns, duration_ns);
+	add_to(&series->total_ns, duration_ns);
 	if (series->histogram)
 		histogram_record(series->histogram, duration_ns);
 	else

@@ -61,7 +61,7 @@ void node_add_workers(struct tree *tree, struct node *node, struct line list, in
 		take(&list, ",");
 		if (slot == node->workers_ns.count)
 			*LIST_ADD_IN(&tree->arena, &node->workers_ns) = UNKNOWN;
-		node->workers_ns.items[slot] = add_known(node->workers_ns.items[slot], duration_ns);
+		add_to(&node->workers_ns.items[slot], duration_ns);
 	}
 }
 
@@ -87,7 +87,7 @@ static int64_t self_of(const struct node *node)
 
 	LIST_EACH(child, &node->children)
 		if (node->of_workers || !(*child)->of_workers)
-			children_ns = add_known(children_ns, total_of(*child));
+			add_to(&children_ns, total_of(*child));
 	return total_of(node) >= children_ns ? total_of(node) - children_ns : UNKNOWN;
 }
 
@@ -144,7 +144,7 @@ static void set_parallelism(const struct node *node, struct phase *phase)
 			phase->note = "its workers' rows count more spans than it does";
 			return;
 		}
-		workers_ns = add_known(workers_ns, total_of(*child));
+		add_to(&workers_ns, total_of(*child));
 	}
 	/* No time at all means that the log rounded it away. */
 	if (workers_ns > 0)

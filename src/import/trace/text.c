@@ -2,6 +2,7 @@
 #include "import/trace/text.h"
 
 #include "base/parse.h"
+#include "base/text.h"
 #include "import/trace/heading.h"
 #include "import/trace/pattern.h"
 
@@ -210,7 +211,7 @@ static int explain_failure(const struct text *text, struct error *error)
 	if (count)
 		return FAIL(error, -EBADMSG,
 			    "%s has %" PRId64 " line%s that cannot be read, from line %" PRId64,
-			    lines->source.name, count, count == 1 ? "" : "s",
+			    lines->source.name, count, plural(count),
 			    text->first_unreadable ? text->first_unreadable : lines->first_skipped);
 	return 0;
 }

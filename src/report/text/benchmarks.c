@@ -80,7 +80,7 @@ static void print_machine_share(struct page *page, const struct summary *summary
 	int64_t taken_ns = UNKNOWN;
 
 	for (size_t i = 0; i < COUNT_OF(causes); i++)
-		taken_ns = add_known(taken_ns, causes[i].mean_ns);
+		add_to(&taken_ns, causes[i].mean_ns);
 	if (taken_ns == UNKNOWN)
 		return;
 	tally_print(page, "  the machine took %s of wall",

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "report/text/phases.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -140,8 +141,8 @@ static void print_odd_lines(struct page *page, const struct gc_lines *lines)
 		    tally_count(lines->count).text, plural(lines->count),
 		    tally_count(lines->not_understood).text);
 	LIST_EACH(line, &lines->first_not_understood)
-		tally_print(page, "    %s:%lld: %s\n", or_unknown(line->source),
-			    (long long)line->number, or_unknown(line->text));
+		tally_print(page, "    %s:%" PRId64 ": %s\n", or_unknown(line->source),
+			    line->number, or_unknown(line->text));
 }
 
 static void print_limits(struct page *page, const struct gc *gc)

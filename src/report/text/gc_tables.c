@@ -4,6 +4,7 @@
 #include "report/text/gc.h"
 #include "report/text/table.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
@@ -83,7 +84,7 @@ static void add_description(struct buffer *out, const struct gc *gc,
 	if (gc->run_count > 1)
 		tally_buffer_printf(out, "run %s: ", tally_count(pause->run).text);
 	if (pause->id != UNKNOWN)
-		tally_buffer_printf(out, "#%lld ", (long long)pause->id);
+		tally_buffer_printf(out, "#%" PRId64 " ", pause->id);
 	tally_buffer_add(out, brief_kind(pause->kind));
 	if (pause->cause)
 		tally_buffer_printf(out, ", %s", pause->cause);
@@ -176,7 +177,7 @@ static void add_run(struct table *table, size_t index, const struct gc_run *run)
 	if (run->pid == UNKNOWN)
 		tally_cell(table, "%s", slash ? slash + 1 : source);
 	else
-		tally_cell(table, "pid %lld", (long long)run->pid);
+		tally_cell(table, "pid %" PRId64, run->pid);
 }
 
 void tally_print_gc_runs(struct page *page, const struct gc *gc)

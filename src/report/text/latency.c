@@ -158,7 +158,7 @@ void tally_print_latency_histogram(struct page *page, const struct latency_serie
 	for (size_t i = 0; i < buckets->counts.count && i < buckets->start_ns.count; i++) {
 		size_t range = range_of(buckets->start_ns.items[i]);
 
-		counts[range] = add_known(counts[range], buckets->counts.items[i]);
+		add_to(&counts[range], buckets->counts.items[i]);
 		first = least(first, (int64_t)range);
 		last = greatest(last, (int64_t)range);
 		most = greatest(most, counts[range]);

@@ -48,8 +48,8 @@ void tally_name_cell(struct table *table, const char *before, const char *name, 
 static void merge(struct group *into, const struct group *from)
 {
 	into->count += from->count;
-	into->cpu_ns = add_known(into->cpu_ns, from->cpu_ns);
-	into->queued_ns = add_known(into->queued_ns, from->queued_ns);
+	add_to(&into->cpu_ns, from->cpu_ns);
+	add_to(&into->queued_ns, from->queued_ns);
 	into->longest_ns = greatest(into->longest_ns, from->longest_ns);
 }
 
@@ -139,7 +139,7 @@ static struct totals find_totals(const group_list *groups, int64_t unseen_ns)
 
 	LIST_EACH(group, groups)
 		merge(&all, group);
-	all.cpu_ns = add_known(all.cpu_ns, unseen_ns);
+	add_to(&all.cpu_ns, unseen_ns);
 	return (struct totals){ all.cpu_ns,
 				tally_unit_for(all.cpu_ns > 0 ? all.cpu_ns : all.longest_ns) };
 }
@@ -154,7 +154,7 @@ static void print_groups(struct page *page, const process_list *processes, int64
 	totals = find_totals(&groups, unseen_ns);
 	tally_cell_in(&table, TONE_STRONG, "%s process%s",
 		      tally_count((int64_t)processes->count).text,
-		      processes->count == 1 ? "" : "es");
+		      plural_es((int64_t)processes->count));
 	tally_headings(&table, "count|cpu|share|queued|longest");
 	add_groups(&table, &groups, MOST_ROWS - (unseen_ns > 0), &totals);
 	if (unseen_ns) {

@@ -1,22 +1,12 @@
 /* Lays out the report of a trace: processes, modes, calls, CPUs and latency. */
 #include "report/text/trace.h"
 
+#include "base/format.h"
 #include "base/text.h"
 #include "report/text/latency.h"
 #include "report/text/processes.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-
-struct figure tally_timestamp(int64_t time_ns)
-{
-	struct figure figure = { "n/a" };
-
-	if (time_ns >= 0)
-		snprintf(figure.text, sizeof(figure.text), "%" PRId64 ".%09" PRId64,
-			 time_ns / SECOND, time_ns % SECOND);
-	return figure;
-}
 
 static void print_heading(struct page *page, const struct report *report)
 {
@@ -33,7 +23,7 @@ static void print_heading(struct page *page, const struct report *report)
 		page, 0, "%s, from %s to %s: %s event%s. %s process%s with %s thread%s%s%s.",
 		tally_duration(trace->window_ns).text, tally_timestamp(trace->from_ns).text,
 		tally_timestamp(trace->to_ns).text, tally_count(trace->events).text,
-		plural(trace->events), tally_count(processes).text, processes == 1 ? "" : "es",
+		plural(trace->events), tally_count(processes).text, plural_es(processes),
 		tally_count(threads).text, plural(threads),
 		trace->selection ? ", selected by " : "", trace->selection ? trace->selection : "");
 }

@@ -1,16 +1,12 @@
 /* The text of a kernel trace's report. */
 #pragma once
 
-#include "base/format.h"
 #include "report/text/page.h"
 
 void tally_print_trace(struct page *page, const struct report *report);
 
 /* The first processes in the trace's order, each with its threads if the view asks for them. */
 void tally_print_trace_processes(struct page *page, const struct report *report);
-
-/* A time on a trace's clock, in seconds and to the nanosecond: "257.288103298". */
-struct figure tally_timestamp(int64_t time_ns);
 
 /* How many of that many rows a table of the trace shows. */
 static inline size_t trace_rows_shown(const struct trace *trace, size_t count)

@@ -1,4 +1,5 @@
 /* The table of a trace's processes, and the split of their waiting. */
+#include "base/format.h"
 #include "base/text.h"
 #include "report/text/processes.h"
 #include "report/text/trace.h"
@@ -146,7 +147,7 @@ static void print_legend(struct page *page, const struct trace *trace, const row
 	int64_t rest_ns = UNKNOWN;
 
 	for (size_t i = shown; i < rows->count; i++)
-		rest_ns = add_known(rest_ns, ((const struct process *)rows->items[i].item)->cpu_ns);
+		add_to(&rest_ns, ((const struct process *)rows->items[i].item)->cpu_ns);
 	if (shown < rows->count)
 		tally_print_in(page, TONE_FAINT, "  and %s more, with %s of cpu\n",
 			       tally_count((int64_t)(rows->count - shown)).text,
