@@ -37,12 +37,12 @@ static void print_pauses(struct page *page, const struct distribution *pauses)
 static void add_lock(struct table *table, const struct named_lock *lock)
 {
 	tally_cell(table, "%s", or_unknown(lock->name));
-	tally_cell(table, "%s", tally_count(lock->acquisitions).text);
-	tally_cell(table, "%s", tally_count(lock->contentions).text);
+	tally_count_cell(table, lock->acquisitions);
+	tally_count_cell(table, lock->contentions);
 	tally_cell(table, "%s",
 		   tally_percent(ratio(lock->contentions, lock->acquisitions), 1).text);
-	tally_cell(table, "%s", tally_duration(lock->wait_ns).text);
-	tally_cell(table, "%s", tally_duration(lock->held_ns).text);
+	tally_duration_cell(table, lock->wait_ns);
+	tally_duration_cell(table, lock->held_ns);
 }
 
 static void print_locks(struct page *page, const struct locks *locks)

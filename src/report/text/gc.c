@@ -158,32 +158,21 @@ static void print_limits(struct page *page, const struct gc *gc)
 			       tally_duration(limit->measured_ns).text);
 }
 
-static void explain(struct page *page)
-{
-	static const char *const terms[][2] = {
-		{ "pause",
-		  "A time for which the collector stopped all the program's threads, as the "
-		  "runtime's own pause line gives it." },
-		{ "tail mean", "The mean of the pauses beyond a percentile." },
-		{ "throughput", "The share of the logged time that was not paused." },
-		{ "minimum mutator utilisation",
-		  "The least share that the program had of any window of that length. Only pauses "
-		  "count against it." },
-		{ "(G) and (N)",
-		  "Gross runs from asking the threads to stop to releasing them; net "
-		  "is the part with all of them stopped. They are never added." },
-		{ "safepoint",
-		  "A stop of all a JVM's threads, for a GC pause or for anything else." },
-		{ "stall, pacing",
-		  "One thread waits, or is slowed, until the collector catches up." },
-		{ "parallelism", "The workers' summed time over the phase's own." },
-		{ "imbalance", "The busiest worker's time over the mean of the workers." },
-	};
-
-	tally_print(page, "\n");
-	for (size_t i = 0; i < COUNT_OF(terms); i++)
-		tally_print_meaning(page, terms[i][0], "", terms[i][1]);
-}
+static const struct term terms[] = {
+	{ "pause", "A time for which the collector stopped all the program's threads, as the "
+		   "runtime's own pause line gives it." },
+	{ "tail mean", "The mean of the pauses beyond a percentile." },
+	{ "throughput", "The share of the logged time that was not paused." },
+	{ "minimum mutator utilisation",
+	  "The least share that the program had of any window of that length. Only pauses "
+	  "count against it." },
+	{ "(G) and (N)", "Gross runs from asking the threads to stop to releasing them; net "
+			 "is the part with all of them stopped. They are never added." },
+	{ "safepoint", "A stop of all a JVM's threads, for a GC pause or for anything else." },
+	{ "stall, pacing", "One thread waits, or is slowed, until the collector catches up." },
+	{ "parallelism", "The workers' summed time over the phase's own." },
+	{ "imbalance", "The busiest worker's time over the mean of the workers." },
+};
 
 static void print_subject(struct page *page, const struct gc *gc)
 {
@@ -223,7 +212,7 @@ void tally_print_gc_report(struct page *page, const struct report *report)
 	if (gc->lines)
 		print_odd_lines(page, gc->lines);
 	if (page->view.explain)
-		explain(page);
+		tally_print_glossary(page, terms, COUNT_OF(terms));
 	tally_print_conclusion(page, report);
 	print_limits(page, gc);
 }

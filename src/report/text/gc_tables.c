@@ -20,11 +20,11 @@ static bool is_shown(const struct page *page, size_t index, size_t most)
 
 static void add_figures(struct table *table, const struct distribution *spans)
 {
-	tally_cell(table, "%s", tally_count(spans->count).text);
-	tally_cell(table, "%s", tally_duration(spans->total_ns).text);
-	tally_cell(table, "%s", tally_duration(spans->p50_ns).text);
-	tally_cell(table, "%s", tally_duration(spans->p99_ns).text);
-	tally_cell(table, "%s", tally_duration(spans->max_ns).text);
+	tally_count_cell(table, spans->count);
+	tally_duration_cell(table, spans->total_ns);
+	tally_duration_cell(table, spans->p50_ns);
+	tally_duration_cell(table, spans->p99_ns);
+	tally_duration_cell(table, spans->max_ns);
 }
 
 static void add_row(struct table *table, int indent, const char *name,
@@ -103,15 +103,15 @@ void tally_print_gc_worst(struct page *page, const struct gc *gc, size_t most)
 		struct buffer text = { 0 };
 
 		add_description(&text, gc, pause);
-		tally_cell(&table, "%s", tally_duration(pause->wall_ns).text);
+		tally_duration_cell(&table, pause->wall_ns);
 		tally_cell(&table, "%s", when(pause).text);
 		tally_cell(&table, "%s", tally_buffer_text(&text));
 		page->out->failed |= text.failed;
 		tally_buffer_release(&text);
 		if (!pause->stretched)
 			continue;
-		tally_cell(&table, "%s", "");
-		tally_cell(&table, "%s", "");
+		tally_empty_cell(&table);
+		tally_empty_cell(&table);
 		tally_cell_in(&table, TONE_CAUTION, "stretched by the machine: %s was %s",
 			      is_live ? "active time" : "user plus system",
 			      tally_duration(is_live ? pause->active_ns : pause->cpu_ns).text);
@@ -125,8 +125,8 @@ static void add_total(struct table *table, const char *name, int64_t total_ns)
 	if (total_ns == UNKNOWN)
 		return;
 	tally_cell(table, "%s", name);
-	tally_cell(table, "%s", "");
-	tally_cell(table, "%s", tally_duration(total_ns).text);
+	tally_empty_cell(table);
+	tally_duration_cell(table, total_ns);
 	tally_end_row(table);
 }
 
@@ -169,10 +169,10 @@ static void add_run(struct table *table, size_t index, const struct gc_run *run)
 
 	tally_cell(table, "%zu", index + 1);
 	tally_cell(table, "%s", run->collector ? run->collector : or_unknown(run->runtime));
-	tally_cell(table, "%s", tally_duration(run->span_ns).text);
-	tally_cell(table, "%s", tally_count(run->pauses.count).text);
-	tally_cell(table, "%s", tally_duration(run->pauses.total_ns).text);
-	tally_cell(table, "%s", tally_duration(run->pauses.max_ns).text);
+	tally_duration_cell(table, run->span_ns);
+	tally_count_cell(table, run->pauses.count);
+	tally_duration_cell(table, run->pauses.total_ns);
+	tally_duration_cell(table, run->pauses.max_ns);
 	tally_cell(table, "%s", tally_percent(run->throughput, 1).text);
 	if (run->pid == UNKNOWN)
 		tally_cell(table, "%s", slash ? slash + 1 : source);

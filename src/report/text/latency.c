@@ -32,9 +32,9 @@ static void print_percentiles(struct page *page, const struct latencies *latenci
 		};
 
 		tally_cell(&table, "%s", or_unknown(series->name));
-		tally_cell(&table, "%s", tally_count(samples->count).text);
+		tally_count_cell(&table, samples->count);
 		for (size_t i = 0; i < COUNT_OF(figures_ns); i++)
-			tally_cell(&table, "%s", tally_duration(figures_ns[i]).text);
+			tally_duration_cell(&table, figures_ns[i]);
 	}
 	tally_print(page, "\n");
 	tally_print_table(page, &table);
@@ -74,7 +74,7 @@ static void add_suite_row(struct table *table, const struct suite *suite)
 {
 	tally_cell(table, "geometric mean");
 	for (int column = 1; column < 4; column++)
-		tally_cell(table, "%s", "");
+		tally_empty_cell(table);
 	tally_cell_in(table, TONE_STRONG, "%s", tally_fixed(suite->score, 1).text);
 	tally_end_row(table);
 }
@@ -89,8 +89,7 @@ void tally_print_scores(struct page *page, const struct report *report)
 	tally_headings(&table, "scores|rounds|reference|measured|score");
 	LIST_EACH(series, &report->latencies.latency) {
 		tally_cell(&table, "%s", or_unknown(series->name));
-		tally_cell(&table, "%s",
-			   tally_count(greatest(1, (int64_t)series->rounds.count)).text);
+		tally_count_cell(&table, greatest(1, (int64_t)series->rounds.count));
 		tally_cell(&table, "%s", tally_fine_duration(series->reference_ns).text);
 		tally_cell(&table, "%s", tally_fine_duration(series->measured_ns).text);
 		tally_cell_in(&table, TONE_STRONG, "%s", tally_fixed(series->score, 1).text);
@@ -142,7 +141,7 @@ static void add_bar(struct table *table, size_t range, int64_t count, int64_t mo
 	int length = (int)scale(count, BAR_COLUMNS, most);
 
 	tally_cell(table, "%s", tally_duration_in(start_ns, tally_unit_for(start_ns), 0).text);
-	tally_cell(table, "%s", tally_count(count).text);
+	tally_count_cell(table, count);
 	tally_cell(table, "%.*s%s", length, bar, count && !length ? "." : "");
 }
 

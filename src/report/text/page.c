@@ -113,6 +113,13 @@ void tally_print_meaning(struct page *page, const char *name, const char *value,
 	tally_print_wrapped(page, 6, "      %s", meaning);
 }
 
+void tally_print_glossary(struct page *page, const struct term *terms, size_t count)
+{
+	tally_print(page, "\n");
+	for (size_t i = 0; i < count; i++)
+		tally_print_meaning(page, terms[i].name, "", terms[i].meaning);
+}
+
 void tally_print_conclusion(struct page *page, const struct report *report)
 {
 	if (report->warnings.count || report->diagnosis)

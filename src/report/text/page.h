@@ -45,5 +45,13 @@ void tally_print_wrapped(struct page *page, size_t hanging, const char *format, 
 void tally_print_meaning(struct page *page, const char *name, const char *value,
 			 const char *meaning);
 
+struct term {
+	const char *name;
+	const char *meaning;
+};
+
+/* For --explain: an empty line, then what each term means. */
+void tally_print_glossary(struct page *page, const struct term *terms, size_t count);
+
 /* How every report ends: its warnings, then its diagnosis. */
 void tally_print_conclusion(struct page *page, const struct report *report);

@@ -2,6 +2,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/text/processes.h"
+#include "report/text/table.h"
 
 const struct process *tally_busiest_process(const process_list *processes)
 {
@@ -39,7 +40,7 @@ static void explain_duration(struct page *page, const char *name, int64_t durati
 static void add_term(struct table *sum, const char *name, int64_t duration_ns)
 {
 	tally_cell(sum, "%s", name);
-	tally_cell(sum, "%s", tally_duration(duration_ns).text);
+	tally_duration_cell(sum, duration_ns);
 }
 
 static void print_thread_sum(struct page *page, const struct process *process)

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "report/text/processes.h"
+#include "report/text/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,36 +85,31 @@ static struct figure indentation(size_t depth, const char *mark)
 	return margin;
 }
 
-static void add_duration(struct table *table, int64_t duration_ns)
-{
-	tally_cell(table, "%s", tally_duration(duration_ns).text);
-}
-
 static void add_process(struct table *table, const struct process *process, size_t depth)
 {
 	tally_name_cell(table, indentation(depth, "").text, process->name,
 			process->alive ? " *" : "");
 	tally_cell(table, "%.40s", or_unknown(process->id));
-	add_duration(table, process->elapsed_ns);
-	add_duration(table, process->cpu_ns);
-	add_duration(table, process->cumulative_cpu_ns);
-	add_duration(table, process->tree_cpu_ns);
-	add_duration(table, process->queued_ns);
-	add_duration(table, process->blocked_ns);
-	tally_cell(table, "%s", tally_count(process->events).text);
+	tally_duration_cell(table, process->elapsed_ns);
+	tally_duration_cell(table, process->cpu_ns);
+	tally_duration_cell(table, process->cumulative_cpu_ns);
+	tally_duration_cell(table, process->tree_cpu_ns);
+	tally_duration_cell(table, process->queued_ns);
+	tally_duration_cell(table, process->blocked_ns);
+	tally_count_cell(table, process->events);
 }
 
 static void add_thread(struct table *table, const struct thread *thread, size_t depth)
 {
 	tally_name_cell(table, indentation(depth, " {").text, thread->name, "}");
 	tally_cell(table, "%.40s", or_unknown(thread->id));
-	add_duration(table, thread->elapsed_ns);
-	add_duration(table, thread->cpu_ns);
-	add_duration(table, thread->cumulative_cpu_ns);
-	tally_cell(table, "%s", "");
-	add_duration(table, thread->queued_ns);
-	add_duration(table, thread->blocked_ns);
-	tally_cell(table, "%s", tally_count(thread->events).text);
+	tally_duration_cell(table, thread->elapsed_ns);
+	tally_duration_cell(table, thread->cpu_ns);
+	tally_duration_cell(table, thread->cumulative_cpu_ns);
+	tally_empty_cell(table);
+	tally_duration_cell(table, thread->queued_ns);
+	tally_duration_cell(table, thread->blocked_ns);
+	tally_count_cell(table, thread->events);
 }
 
 void tally_print_process_tree(struct page *page, const process_list *processes)

@@ -4,12 +4,12 @@
 #include "base/format.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "report/text/table.h"
 
 #include <string.h>
 
 enum {
-	MOST_ROWS = 8,
-	NAME_COLUMNS = 24,
+	MOST_ROWS = 8
 };
 
 struct group {
@@ -29,21 +29,6 @@ struct totals {
 };
 
 static const struct group empty_group = { NULL, 0, UNKNOWN, UNKNOWN, UNKNOWN };
-
-void tally_name_cell(struct table *table, const char *before, const char *name, const char *after)
-{
-	struct buffer printable = { 0 };
-	const char *text;
-	size_t length;
-
-	tally_add_printable(&printable, or_unknown(name));
-	text = tally_buffer_text(&printable);
-	length = tally_text_fit(text, NAME_COLUMNS);
-	tally_cell(table, "%s%.*s%s%s", before, (int)length, text, text[length] ? "..." : "",
-		   after);
-	table->failed |= printable.failed;
-	tally_buffer_release(&printable);
-}
 
 static void merge(struct group *into, const struct group *from)
 {
@@ -100,7 +85,7 @@ static void add_cpu_cells(struct table *table, int64_t cpu_ns, const struct tota
 
 static void add_figures(struct table *table, const struct group *group, const struct totals *totals)
 {
-	tally_cell(table, "%s", tally_count(group->count).text);
+	tally_count_cell(table, group->count);
 	add_cpu_cells(table, group->cpu_ns, totals);
 	tally_cell(table, "%s", tally_duration_in(group->queued_ns, totals->unit_ns, 2).text);
 	tally_cell(table, "%s", tally_duration_in(group->longest_ns, totals->unit_ns, 2).text);

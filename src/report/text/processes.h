@@ -1,7 +1,7 @@
 /* The processes of a run or of a trace, as text. */
 #pragma once
 
-#include "report/text/table.h"
+#include "report/text/page.h"
 
 /*
  * Prints a blank line and the processes: grouped by name in a few rows, or as the tree or threads
@@ -17,6 +17,3 @@ void tally_explain_process(struct page *page, const struct process *process);
 
 /* The process that had the most cpu. There must be one. */
 const struct process *tally_busiest_process(const process_list *processes);
-
-/* A cell for the name of a process or thread, which may be missing or very long. */
-void tally_name_cell(struct table *table, const char *before, const char *name, const char *after);

@@ -6,10 +6,7 @@
 #include "report/text/latency.h"
 #include "report/text/phases.h"
 
-static const struct {
-	const char *name;
-	const char *meaning;
-} terms[] = {
+static const struct term terms[] = {
 	{ "total", "Wall time, summed over all spans and all workers. A phase inside itself counts "
 		   "once." },
 	{ "self", "The total, less the phase's children on the same thread." },
@@ -25,11 +22,8 @@ static const struct {
 void tally_print_program(struct page *page, const struct report *report)
 {
 	tally_print_phases(page, &report->phases);
-	if (page->view.explain && report->phases.count) {
-		tally_print(page, "\n");
-		for (size_t i = 0; i < COUNT_OF(terms); i++)
-			tally_print_meaning(page, terms[i].name, "", terms[i].meaning);
-	}
+	if (page->view.explain && report->phases.count)
+		tally_print_glossary(page, terms, COUNT_OF(terms));
 	tally_print_counters(page, report);
 	tally_print_latencies(page, report);
 }

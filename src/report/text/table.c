@@ -1,6 +1,7 @@
 /* Lays out tables. */
 #include "report/text/table.h"
 
+#include "base/format.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@
 enum {
 	GUTTER = 2,
 	MOST_COLUMNS = 32,
+	NAME_COLUMNS = 24,
 };
 
 struct table_cell {
@@ -54,6 +56,36 @@ void tally_cell_in(struct table *table, enum tone tone, const char *format, ...)
 	va_end(values);
 }
 
+void tally_empty_cell(struct table *table)
+{
+	tally_cell(table, "%s", "");
+}
+
+void tally_count_cell(struct table *table, int64_t count)
+{
+	tally_cell(table, "%s", tally_count(count).text);
+}
+
+void tally_duration_cell(struct table *table, int64_t duration_ns)
+{
+	tally_cell(table, "%s", tally_duration(duration_ns).text);
+}
+
+void tally_name_cell(struct table *table, const char *before, const char *name, const char *after)
+{
+	struct buffer printable = { 0 };
+	const char *text;
+	size_t length;
+
+	tally_add_printable(&printable, or_unknown(name));
+	text = tally_buffer_text(&printable);
+	length = tally_text_fit(text, NAME_COLUMNS);
+	tally_cell(table, "%s%.*s%s%s", before, (int)length, text, text[length] ? "..." : "",
+		   after);
+	table->failed |= printable.failed;
+	tally_buffer_release(&printable);
+}
+
 void tally_headings(struct table *table, const char *headings)
 {
 	do {
@@ -68,7 +100,7 @@ void tally_headings(struct table *table, const char *headings)
 void tally_end_row(struct table *table)
 {
 	while (table->column != 0)
-		tally_cell(table, "%s", "");
+		tally_empty_cell(table);
 }
 
 /* Spaces are owed rather than printed, so that no line ends in them. */

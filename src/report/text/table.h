@@ -15,6 +15,12 @@ struct table {
 /* Cells fill rows from left to right. Their text is made harmless as a page's is. */
 PRINTF_LIKE(2, 3) void tally_cell(struct table *table, const char *format, ...);
 PRINTF_LIKE(3, 4) void tally_cell_in(struct table *table, enum tone tone, const char *format, ...);
+void tally_empty_cell(struct table *table);
+void tally_count_cell(struct table *table, int64_t count);
+void tally_duration_cell(struct table *table, int64_t duration_ns);
+
+/* A cell for the name of a process or thread, which may be missing or very long. */
+void tally_name_cell(struct table *table, const char *before, const char *name, const char *after);
 
 /* A row of headings, given with '|' between them. */
 void tally_headings(struct table *table, const char *headings);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "report/text/latency.h"
 #include "report/text/processes.h"
+#include "report/text/table.h"
 
 #include <inttypes.h>
 
@@ -35,10 +36,10 @@ static void add_usage(struct table *table, const struct usage *usage, bool with_
 		tally_cell(table, "%.10s %" PRId64, or_unknown(usage->mode), usage->number);
 	else
 		tally_cell(table, "%.10s", with_kind ? or_unknown(usage->mode) : "");
-	tally_cell(table, "%s", tally_count(usage->count).text);
-	tally_cell(table, "%s", tally_duration(usage->self_ns).text);
-	tally_cell(table, "%s", tally_duration(usage->inclusive_ns).text);
-	tally_cell(table, "%s", tally_duration(usage->elapsed_ns).text);
+	tally_count_cell(table, usage->count);
+	tally_duration_cell(table, usage->self_ns);
+	tally_duration_cell(table, usage->inclusive_ns);
+	tally_duration_cell(table, usage->elapsed_ns);
 }
 
 static void print_usages(struct page *page, const char *title, const usage_list *usages,
@@ -61,7 +62,7 @@ static void print_usages(struct page *page, const char *title, const usage_list 
 
 static void add_share(struct table *table, int64_t part_ns, int64_t window_ns)
 {
-	tally_cell(table, "%s", tally_duration(part_ns).text);
+	tally_duration_cell(table, part_ns);
 	tally_cell(table, "%s", tally_percent(ratio(part_ns, window_ns), 0).text);
 }
 
@@ -76,15 +77,12 @@ static void print_cpus(struct page *page, const struct trace *trace)
 		add_share(&table, cpu->busy_ns, trace->window_ns);
 		add_share(&table, cpu->idle_ns, trace->window_ns);
 		add_share(&table, cpu->unknown_ns, trace->window_ns);
-		tally_cell(&table, "%s", tally_count(cpu->switches).text);
+		tally_count_cell(&table, cpu->switches);
 	}
 	tally_print_table(page, &table);
 }
 
-static const struct {
-	const char *name;
-	const char *meaning;
-} meanings[] = {
+static const struct term terms[] = {
 	{ "queued: preempted, woken",
 	  "Waiting for a CPU after losing one, and after a wake-up or a fork. Each wait of the "
 	  "second kind is a sample of wake-up latency." },
@@ -113,9 +111,7 @@ static void explain(struct page *page, const struct report *report)
 	tally_print(page, "\n");
 	if (report->processes && report->processes->count)
 		tally_explain_process(page, tally_busiest_process(report->processes));
-	tally_print(page, "\n");
-	for (size_t i = 0; i < COUNT_OF(meanings); i++)
-		tally_print_meaning(page, meanings[i].name, "", meanings[i].meaning);
+	tally_print_glossary(page, terms, COUNT_OF(terms));
 	tally_print_meaning(page, "unmatched exits", tally_count(anomalies->unmatched_exits).text,
 			    "Exits from a mode whose entry is not in the trace, as for a system "
 			    "call that was under way when it began. They change no figure.");

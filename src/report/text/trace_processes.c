@@ -2,6 +2,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/text/processes.h"
+#include "report/text/table.h"
 #include "report/text/trace.h"
 
 #include <inttypes.h>
@@ -79,18 +80,13 @@ static void add_row(struct table *table, row_list *rows, const struct process *f
 /* Fills the cells of a row after its name. */
 typedef void row_filler(struct table *table, const struct process *figures, bool is_thread);
 
-static void add_duration(struct table *table, int64_t duration_ns)
-{
-	tally_cell(table, "%s", tally_duration(duration_ns).text);
-}
-
 static void fill_running(struct table *table, const struct process *figures, bool is_thread)
 {
 	tally_cell(table, "%.40s%s", or_unknown(figures->id),
 		   figures->birth_kind == BIRTH_FIRST_SEEN ? "~" : " ");
-	add_duration(table, figures->elapsed_ns);
-	add_duration(table, figures->cpu_ns);
-	add_duration(table, figures->cumulative_cpu_ns);
+	tally_duration_cell(table, figures->elapsed_ns);
+	tally_duration_cell(table, figures->cpu_ns);
+	tally_duration_cell(table, figures->cumulative_cpu_ns);
 	tally_cell(table, "%s", is_thread ? "" : tally_duration(figures->tree_cpu_ns).text);
 }
 
@@ -98,14 +94,14 @@ static void fill_waiting(struct table *table, const struct process *figures, boo
 {
 	(void)is_thread;
 	tally_cell(table, "%" PRId64, figures->pid);
-	add_duration(table, figures->traced.queued_preempted_ns);
-	add_duration(table, figures->traced.queued_woken_ns);
-	add_duration(table, figures->traced.blocked_asleep_ns);
-	add_duration(table, figures->traced.blocked_uninterruptible_ns);
-	add_duration(table, figures->unknown_ns);
+	tally_duration_cell(table, figures->traced.queued_preempted_ns);
+	tally_duration_cell(table, figures->traced.queued_woken_ns);
+	tally_duration_cell(table, figures->traced.blocked_asleep_ns);
+	tally_duration_cell(table, figures->traced.blocked_uninterruptible_ns);
+	tally_duration_cell(table, figures->unknown_ns);
 	tally_cell(table, "%s",
 		   figures->suspended_ns > 0 ? tally_duration(figures->suspended_ns).text : "");
-	tally_cell(table, "%s", tally_count(figures->events).text);
+	tally_count_cell(table, figures->events);
 }
 
 static void add_threads(struct table *table, const struct trace *trace,
