@@ -1,13 +1,10 @@
 /* The host's counters, snapshots of them and the clocks, and what lies between two snapshots. */
-#include "base/format.h"
 #include "lib/clocks.h"
 #include "lib/pauses.h"
 #include "lib/sized.h"
 #include "lib/threads.h"
 #include "lib/watch.h"
-
-#include <inttypes.h>
-#include <stdio.h>
+#include "report/text/description.h"
 
 void tally_count_allocation(uint64_t bytes)
 {
@@ -172,35 +169,28 @@ double tally_busy_cores(const struct tally_snapshot *before, const struct tally_
 							     : ratio(spent.cpu_ns, spent.wall_ns);
 }
 
-/* In units of `unit`, or "-1". */
-static struct figure in_units(int64_t amount, int64_t unit, int decimals)
-{
-	return amount == UNKNOWN || unit <= 0 ? (struct figure){ "-1" }
-					      : tally_fixed(ratio(amount, unit), decimals);
-}
-
 size_t tally_describe(const struct tally_snapshot *before, const struct tally_snapshot *after,
 		      char *line, size_t size)
 {
 	SHIELDED;
 	struct tally_snapshot spent = difference_of(before, after);
-	char locks[160] = "";
+	const struct description description = {
+		.wall_ns = spent.wall_ns,
+		.cpu_ns = spent.cpu_ns,
+		.allocated_bytes = spent.allocated_bytes,
+		.gc_count = spent.gc_count,
+		.gc_ns = spent.gc_ns,
+		.has_locks = is_on(TALLY_LOCKS) || spent.lock_acquisitions != UNKNOWN,
+		.lock_acquisitions = spent.lock_acquisitions,
+		.lock_wait_ns = spent.lock_wait_ns,
+		.lock_held_ns = spent.lock_held_ns,
+	};
 
 	if (size && !line) {
 		tally_note_misuse(MISUSE_NULL);
 		size = 0;
 	}
-	if (is_on(TALLY_LOCKS) || spent.lock_acquisitions != UNKNOWN)
-		snprintf(locks, sizeof(locks),
-			 " lock %" PRId64 " acquisitions wait %s ms held %s ms",
-			 spent.lock_acquisitions, in_units(spent.lock_wait_ns, MILLISECOND, 1).text,
-			 in_units(spent.lock_held_ns, MILLISECOND, 1).text);
-	return (size_t)snprintf(line, size,
-				"cpu %s ms busyCores %s alloc %s MB gc %" PRId64 " in %s ms%s",
-				in_units(spent.cpu_ns, MILLISECOND, 1).text,
-				in_units(spent.cpu_ns, spent.wall_ns, 2).text,
-				in_units(spent.allocated_bytes, 1000000, 1).text, spent.gc_count,
-				in_units(spent.gc_ns, MILLISECOND, 0).text, locks);
+	return tally_description_write(&description, line, size);
 }
 
 /* The clock that tally_time() reads. Pauses count from 0, even if the block has the first. */
