@@ -4,7 +4,6 @@
 #include "cli/paths.h"
 #include "cli/trace_options.h"
 #include "cli/trace_progress.h"
-#include "import/trace/file.h"
 
 #include <errno.h>
 #include <string.h>
@@ -39,19 +38,6 @@ static const struct example examples[] = {
 	{ 0 },
 };
 
-static int read_with_progress(struct trace_reader *reader, const char *path, struct error *error)
-{
-	struct progress_bar bar;
-	int result;
-
-	reader->progress = progress_bar_start(&bar) ? progress_bar_update : NULL;
-	reader->context = &bar;
-	result = trace_read(reader, path, error);
-	reader->context = NULL;
-	progress_bar_erase(&bar);
-	return result;
-}
-
 static int check_window(const struct playback *playback, struct error *error)
 {
 	const struct tasks *tasks = &playback->tasks;
@@ -70,7 +56,7 @@ static int check_window(const struct playback *playback, struct error *error)
 static int follow(struct trace_reader *reader, const char *path, struct report *report,
 		  struct error *error)
 {
-	int result = read_with_progress(reader, path, error);
+	int result = trace_read_with_progress(reader, path, error);
 
 	if (!reader->playback->has_switches && result)
 		return result;

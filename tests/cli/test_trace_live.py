@@ -69,4 +69,4 @@ def test_a_slow_trace_shows_progress_on_a_terminal():
     os.close(its_end)
     shown = os.read(terminal, 4096).decode()
     os.close(terminal)
-    assert " events read" in shown and shown.endswith(" \r")
+    assert " events read" in shown and shown.endswith("\r\033[K")
