@@ -39,7 +39,7 @@ static inline int fuzz_gc(const uint8_t *data, size_t size,
 	parse(&reader, &lines);
 	gc_reader_finish(&reader);
 	check_counts(report.gc);
-	gc_diagnose(&report);
+	gc_diagnose_logs(&report);
 	tally_print_gc_report(&(struct page){ .out = &text }, &report);
 	tally_buffer_release(&text);
 	tally_report_release(&report);

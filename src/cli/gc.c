@@ -1,6 +1,5 @@
 /* walltally gc: reports on garbage collection logs, and gates on their pauses. */
 #include "report/text/gc.h"
-#include "base/format.h"
 #include "base/parse.h"
 #include "cli/output.h"
 #include "cli/paths.h"
@@ -34,7 +33,7 @@ static OPTION_STORE(store_limit)
 static const struct option pause_options[] = {
 	{ .name = "percentile",
 	  .values = "P",
-	  .store = store_real,
+	  .store = store_percentile,
 	  .offset = offsetof(struct settings, percentile),
 	  .help = "Where the tail of the pauses begins (default 99.5)" },
 	{ .name = "max-pause",
@@ -75,19 +74,6 @@ static const struct example examples[] = {
 	{ 0 },
 };
 
-/* A log of safepoints alone, or of ZGC's cycles, does not show that there were no pauses. */
-static void mark_pauses_unknown(struct report *report)
-{
-	tally_value_clear(&tally_distribution_type, &report->gc->pauses);
-	LIST_EACH(run, &report->gc->runs) {
-		tally_value_clear(&tally_distribution_type, &run->pauses);
-		run->throughput = ratio(UNKNOWN, UNKNOWN);
-	}
-	report->gc->throughput = ratio(UNKNOWN, UNKNOWN);
-	report->gc->utilisation.count = 0;
-	tally_diagnose(report, "The log has no pause lines: for those, use -Xlog:gc*.");
-}
-
 static int apply_limit(struct report *report, const char *name, int64_t limit_ns,
 		       int64_t measured_ns)
 {
@@ -108,14 +94,7 @@ static int conclude(const struct settings *settings, struct report *report)
 	int pause_status;
 	int tail_status;
 
-	if (!gc->pauses.count)
-		mark_pauses_unknown(report);
-	if (gc->run_count > 1)
-		tally_warn(report, "pooled_runs",
-			   "The figures pool %s runs; each is also listed on its own.",
-			   tally_count(gc->run_count).text);
-	gc_diagnose(report);
-	gc_advise_on_tail(report);
+	gc_diagnose_logs(report);
 	pause_status = apply_limit(report, "max-pause", settings->max_pause_ns, gc->pauses.max_ns);
 	tail_status =
 		apply_limit(report, "max-tail", settings->max_tail_ns, gc->pauses.tail_mean_ns);
@@ -142,8 +121,6 @@ static int read_logs(void *opaque, const word_list *operands)
 
 	if (!operands->count)
 		return complain_of_usage("gc", "give a log to read, or - for standard input");
-	if (!tally_percentile_is_valid(settings->percentile))
-		return complain_of_usage("gc", "--percentile must be below 100");
 	if (paths_check(&gc_verb, settings, operands, &settings->output, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	tally_report_init(&report, "gc");

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/parse.h"
+#include "stats/tail.h"
 
 #include <errno.h>
 #include <string.h>
@@ -80,10 +81,17 @@ OPTION_STORE(store_count)
 	return tally_parse_count(values[0], member, error);
 }
 
-OPTION_STORE(store_real)
+OPTION_STORE(store_percentile)
 {
+	double *percentile = member;
+
 	(void)option;
-	return tally_parse_real(values[0], member, error);
+	if (tally_parse_real(values[0], percentile, NULL) ||
+	    !tally_percentile_is_valid(*percentile))
+		return FAIL(error, -EINVAL,
+			    "'%s' is not a percentile from 0 to below 100, such as 95 or 99.5",
+			    values[0]);
+	return 0;
 }
 
 OPTION_STORE(store_duration)

@@ -45,13 +45,13 @@ struct option_group {
 #define OPTION_STORE(name)                                                                         \
 	int name(const struct option *option, void *member, char *const *values,                   \
 		 struct error *error)
-OPTION_STORE(store_flag);     /* bool */
-OPTION_STORE(store_word);     /* const char * */
-OPTION_STORE(store_words);    /* word_list: every value, each time that the option is given */
-OPTION_STORE(store_choice);   /* an enum: the index among the option's choices */
-OPTION_STORE(store_count);    /* int64_t */
-OPTION_STORE(store_real);     /* double */
-OPTION_STORE(store_duration); /* int64_t nanoseconds; a bare number is seconds */
+OPTION_STORE(store_flag);	/* bool */
+OPTION_STORE(store_word);	/* const char * */
+OPTION_STORE(store_words);	/* word_list: every value, each time that the option is given */
+OPTION_STORE(store_choice);	/* an enum: the index among the option's choices */
+OPTION_STORE(store_count);	/* int64_t */
+OPTION_STORE(store_percentile); /* double, from 0 to below 100 */
+OPTION_STORE(store_duration);	/* int64_t nanoseconds; a bare number is seconds */
 
 struct command_line {
 	const struct option_group *groups; /* ends with a NULL table */

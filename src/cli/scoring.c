@@ -11,19 +11,6 @@
 #include <errno.h>
 #include <math.h>
 
-OPTION_STORE(store_percentile)
-{
-	double *percentile = member;
-
-	(void)option;
-	if (tally_parse_real(values[0], percentile, NULL) ||
-	    !tally_percentile_is_valid(*percentile))
-		return FAIL(error, -EINVAL,
-			    "'%s' is not a percentile from 0 to below 100, such as 95 or 99.5",
-			    values[0]);
-	return 0;
-}
-
 const struct option scoring_options[] = {
 	{ .name = "percentile",
 	  .values = "P",

@@ -22,9 +22,6 @@ struct scoring {
 /* --percentile, --score-against, --score-file and --write-score-file fill a struct scoring. */
 extern const struct option scoring_options[];
 
-/* Stores a double from 0 up to, but not including, 100. */
-OPTION_STORE(store_percentile);
-
 /* Whether there is anything to score, or a score file to write. */
 bool scoring_is_wanted(const struct scoring *scoring);
 

@@ -2,7 +2,6 @@
 #include "cli/trace_options.h"
 
 #include "base/parse.h"
-#include "cli/scoring.h"
 
 #include <errno.h>
 #include <inttypes.h>

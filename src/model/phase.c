@@ -1,6 +1,8 @@
 /* The meaning of each figure of a phase. */
 #include "model/phase.h"
 
+#include <math.h>
+
 static const struct field worker_fields[] = {
 	FIELD(worker, index, "The worker's number, from 0."),
 	FIELD(worker, wall_ns, "The wall time that it spent in the phase."),
@@ -64,7 +66,7 @@ double tally_phase_imbalance(const struct phase *phase)
 	int64_t total_ns = UNKNOWN;
 
 	if (phase->workers.count < 2)
-		return ratio(UNKNOWN, UNKNOWN);
+		return NAN;
 	LIST_EACH(worker, &phase->workers) {
 		busiest_ns = greatest(busiest_ns, worker->wall_ns);
 		add_to(&total_ns, worker->wall_ns);

@@ -38,7 +38,7 @@ def test_real_logs_give_their_known_answers(folder):
         assert pauses["count"] == int(row["pauses"]), row["file"]
         assert pauses["total_ns"] / MS == pytest.approx(float(row["total_ms"]), abs=5e-4)
         assert pauses["max_ns"] / MS == pytest.approx(float(row["max_ms"]), abs=5e-4)
-        assert set(warning_codes(report)) <= {"thin_tail"}, row["file"]
+        assert set(warning_codes(report)) <= {"few_tail_samples"}, row["file"]
 
 
 def test_safepoints_tables_and_stalls_stand_apart_in_real_logs():

@@ -235,7 +235,7 @@ void gc_diagnose(struct report *report)
 		diagnose_workers(report);
 }
 
-void gc_advise_on_tail(struct report *report)
+static void advise_on_tail(struct report *report)
 {
 	const struct distribution *pauses = &report->gc->pauses;
 	double better = tally_percentile_for(pauses->count);
@@ -244,14 +244,39 @@ void gc_advise_on_tail(struct report *report)
 	if (pauses->count < 1 || pauses->tail_count >= TAIL_FEWEST_SAMPLES)
 		return;
 	if (isnan(better))
-		tally_warn(report, "thin_tail",
+		tally_warn(report, "few_tail_samples",
 			   "The tail mean at %s rests on %s pause%s; no percentile suits so short "
 			   "a log.",
 			   percentile.text, tally_count(pauses->tail_count).text,
 			   plural(pauses->tail_count));
 	else
-		tally_warn(report, "thin_tail",
+		tally_warn(report, "few_tail_samples",
 			   "The tail mean at %s rests on only %s pause%s: try --percentile %s.",
 			   percentile.text, tally_count(pauses->tail_count).text,
 			   plural(pauses->tail_count), tally_exact(better).text);
+}
+
+/* A log of safepoints alone, or of ZGC's cycles, does not show that there were no pauses. */
+static void mark_pauses_unknown(struct report *report)
+{
+	tally_value_clear(&tally_distribution_type, &report->gc->pauses);
+	LIST_EACH(run, &report->gc->runs) {
+		tally_value_clear(&tally_distribution_type, &run->pauses);
+		run->throughput = NAN;
+	}
+	report->gc->throughput = NAN;
+	report->gc->utilisation.count = 0;
+	tally_diagnose(report, "The log has no pause lines: for those, use -Xlog:gc*.");
+}
+
+void gc_diagnose_logs(struct report *report)
+{
+	if (!report->gc->pauses.count)
+		mark_pauses_unknown(report);
+	if (report->gc->run_count > 1)
+		tally_warn(report, "pooled_runs",
+			   "The figures pool %s runs; each is also listed on its own.",
+			   tally_count(report->gc->run_count).text);
+	gc_diagnose(report);
+	advise_on_tail(report);
 }

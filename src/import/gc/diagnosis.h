@@ -6,5 +6,5 @@
 /* Adds the section's warnings, and sentences to the diagnosis. */
 void gc_diagnose(struct report *report);
 
-/* Warns if the tail of the pauses rests on too few of them. */
-void gc_advise_on_tail(struct report *report);
+/* The same for a report of logs alone, with what limits those: no pauses, few, or pooled runs. */
+void gc_diagnose_logs(struct report *report);
