@@ -20,11 +20,6 @@ static const struct {
 	{ "h", 3600 * SECOND },
 };
 
-static bool is_digit_at(const char *at, const char *end)
-{
-	return at < end && *at >= '0' && *at <= '9';
-}
-
 /* Reads the digits after a decimal point. */
 static int64_t scan_fraction(const char **cursor, const char *end, int64_t unit)
 {

@@ -3,6 +3,16 @@
 
 #include "base/error.h"
 
+static inline bool is_digit(char character)
+{
+	return character >= '0' && character <= '9';
+}
+
+static inline bool is_digit_at(const char *at, const char *end)
+{
+	return at < end && is_digit(*at);
+}
+
 /*
  * The scanners read a number at *cursor, never past `end`, and move the cursor over it. They
  * return false, and leave the cursor, if there is none or it does not fit in 63 bits.
@@ -12,7 +22,7 @@ static inline bool scan_digits(const char **cursor, const char *end, int64_t *va
 	const char *at = *cursor;
 	int64_t sum = 0;
 
-	for (; at < end && *at >= '0' && *at <= '9'; at++)
+	for (; is_digit_at(at, end); at++)
 		if (__builtin_mul_overflow(sum, 10, &sum) ||
 		    __builtin_add_overflow(sum, *at - '0', &sum))
 			return false;

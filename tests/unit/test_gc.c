@@ -1,9 +1,9 @@
 /* The parts of the GC reader that do arithmetic: time stamps, utilisation and series. */
 #include "base/random.h"
 #include "import/gc/jvm/decorators.h"
-#include "import/gc/scan.h"
 #include "import/gc/series.h"
 #include "import/gc/utilisation.h"
+#include "import/scan.h"
 #include "support/unit.h"
 
 #include <stdio.h>

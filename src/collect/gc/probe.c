@@ -5,8 +5,8 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "collect/gc/runtime.h"
+#include "import/gc/amounts.h"
 #include "import/gc/diagnosis.h"
-#include "import/gc/scan.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* CPython has no log with times, so sitecustomize.py records its collections. */
 #include "collect/gc/runtime.h"
-#include "import/gc/scan.h"
+#include "import/gc/amounts.h"
 #include "os/file.h"
 
 #include <stdio.h>

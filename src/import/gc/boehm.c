@@ -1,6 +1,6 @@
 /* The Boehm collector's GC_PRINT_STATS=1. It has no time stamps. */
+#include "import/gc/amounts.h"
 #include "import/gc/format.h"
-#include "import/gc/scan.h"
 
 struct boehm {
 	struct run *run;

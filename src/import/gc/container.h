@@ -1,7 +1,7 @@
 /* Docker's own log files, in which each line is wrapped as {"log":"...\n","stream":...}. */
 #pragma once
 
-#include "import/gc/scan.h"
+#include "import/scan.h"
 
 enum {
 	CONTAINER_ROOM_BYTES = LINE_MOST_BYTES + LINE_SLACK_BYTES

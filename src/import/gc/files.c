@@ -8,7 +8,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "import/gc/reader.h"
-#include "import/gc/scan.h"
+#include "import/scan.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -3,8 +3,8 @@
  *
  *     gc 1 @0.002s 4%: 0.017+0.85+0.036 ms clock, 0.035+0.10/0.13/0.63+0.072 ms cpu, 3->4->2 MB,
  */
+#include "import/gc/amounts.h"
 #include "import/gc/format.h"
-#include "import/gc/scan.h"
 
 enum {
 	FIRST_PAUSE,

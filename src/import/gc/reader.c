@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "import/gc/container.h"
-#include "import/gc/scan.h"
 #include "import/gc/v8/events.h"
+#include "import/scan.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Adds up pauses and heap sizes as they are read. */
 #include "import/gc/recorder.h"
 
-#include "import/gc/scan.h"
+#include "import/scan.h"
 
 /* A runtime's User, Sys and Real are each counted in ticks of 10 ms. */
 #define LEAST_LOGGED_STRETCH_NS (30 * MILLISECOND)

@@ -2,7 +2,7 @@
 #include "import/gc/series.h"
 
 #include "base/memory.h"
-#include "import/gc/scan.h"
+#include "import/scan.h"
 
 #include <stdlib.h>
 

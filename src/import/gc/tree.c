@@ -1,7 +1,7 @@
 /* Finds the node of each phase, and turns the nodes into the report's phases. */
 #include "import/gc/tree.h"
 
-#include "import/gc/scan.h"
+#include "import/gc/amounts.h"
 
 static struct node *add_child(struct tree *tree, struct node *parent, struct line name)
 {

@@ -11,11 +11,6 @@ enum {
 	LARGEST_EXPONENT = 999,
 };
 
-static bool is_digit_at(const char *at, const char *end)
-{
-	return at < end && *at >= '0' && *at <= '9';
-}
-
 /* Appends a run of digits to the number, and returns how many there were. */
 static int take_digits(const char **cursor, const char *end, struct number *number)
 {

@@ -2,6 +2,7 @@
 #include "import/trace/file.h"
 
 #include "import/ctf/ctf.h"
+#include "import/scan.h"
 #include "import/trace/text.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@ enum {
 };
 
 static const struct printer {
-	const char *magics[2]; /* as machines of either byte order write it */
+	const char *magics[3]; /* as machines of either byte order write it, then NULL */
 	const char *form;
 	const char *command[MOST_WORDS]; /* to be followed by the path */
 } printers[] = {
@@ -24,21 +25,19 @@ static const struct printer {
 	  "perf.data",
 	  { "perf", "script", "--header", "--ns", "--show-lost-events", "--hide-call-graph",
 	    "--fields", "+pid", "--input" } },
-	{ { "\027\010\104tracing", "\027\010\104tracing" },
-	  "trace.dat",
-	  { "trace-cmd", "report", "-t", "-N", "-i" } },
+	{ { "\027\010\104tracing" }, "trace.dat", { "trace-cmd", "report", "-t", "-N", "-i" } },
 };
 
-static const struct printer *printer_for(const char *start, size_t length)
-{
-	for (size_t i = 0; i < COUNT_OF(printers); i++) {
-		for (size_t j = 0; j < COUNT_OF(printers[i].magics); j++) {
-			const char *magic = printers[i].magics[j];
+/* Of its metadata, as text or in packets, and of its streams. */
+static const char *const ctf_magics[] = { "/* CTF",	      "\x57\x1d\xd1\x75",
+					  "\x75\xd1\x1d\x57", "\xc1\x1f\xfc\xc1",
+					  "\xc1\xfc\x1f\xc1", NULL };
 
-			if (length >= strlen(magic) && memcmp(start, magic, strlen(magic)) == 0)
-				return &printers[i];
-		}
-	}
+static const struct printer *printer_for(struct line start)
+{
+	for (size_t i = 0; i < COUNT_OF(printers); i++)
+		if (begins_with_any(start, printers[i].magics))
+			return &printers[i];
 	return NULL;
 }
 
@@ -99,17 +98,6 @@ static int read_printed(struct trace_reader *reader, const struct printer *print
 	return result;
 }
 
-static bool is_ctf(const char *start, size_t length)
-{
-	static const char *const magics[] = { "/* CTF", "\x57\x1d\xd1\x75", "\x75\xd1\x1d\x57",
-					      "\xc1\x1f\xfc\xc1", "\xc1\xfc\x1f\xc1" };
-
-	for (size_t i = 0; i < COUNT_OF(magics); i++)
-		if (length >= strlen(magics[i]) && memcmp(start, magics[i], strlen(magics[i])) == 0)
-			return true;
-	return false;
-}
-
 static int read_file(struct trace_reader *reader, const char *path, bool is_regular,
 		     struct error *error)
 {
@@ -123,8 +111,8 @@ static int read_file(struct trace_reader *reader, const char *path, bool is_regu
 	if (result)
 		return result;
 	start = lines_peek(&lines);
-	printer = printer_for(start.start, line_length(start));
-	is_part_of_ctf = is_ctf(start.start, line_length(start));
+	printer = printer_for(start);
+	is_part_of_ctf = begins_with_any(start, ctf_magics);
 	if (!printer && !is_part_of_ctf)
 		return trace_read_text(reader, &lines, error);
 	is_stored_as_is = is_regular && !lines.source.inflation;

@@ -2,16 +2,12 @@
 #include "import/trace/heading.h"
 
 #include "base/parse.h"
+#include "import/scan.h"
 
 enum {
 	MOST_FLAGS = 8,
 	MOST_BYTES_BEFORE_CPU = 256,
 };
-
-static bool is_digit(char character)
-{
-	return character >= '0' && character <= '9';
-}
 
 /* These need no limit: the line ends in a newline. */
 static const char *skip_spaces(const char *at)
@@ -26,12 +22,6 @@ static const char *skip_word(const char *at)
 	while (*at != ' ' && *at != '\n' && *at != '(')
 		at++;
 	return at;
-}
-
-static void drop_spaces(struct line *text)
-{
-	while (text->end > text->start && text->end[-1] == ' ')
-		text->end--;
 }
 
 static bool drop_last(struct line *text, char character)
@@ -63,21 +53,20 @@ static bool drop_tgid(struct line *text, int64_t *pid)
 		continue;
 	if (!drop_last(text, '('))
 		return false;
-	drop_spaces(text);
+	*text = trim_end(*text);
 	return true;
 }
 
 /* perf gives a task that is almost gone as -1, which then reads as a tid that nothing confirms. */
-static bool read_task(struct line before, struct heading *heading, struct values *values)
+static bool read_task(struct line task, struct heading *heading, struct values *values)
 {
 	values->current_pid = UNKNOWN;
-	drop_spaces(&before);
-	if (!drop_tgid(&before, &values->current_pid) ||
-	    !drop_number(&before, &values->current_tid))
+	task = trim_end(task);
+	if (!drop_tgid(&task, &values->current_pid) || !drop_number(&task, &values->current_tid))
 		return false;
-	heading->is_perf = !drop_last(&before, '-');
-	if (heading->is_perf && drop_last(&before, '/'))
-		drop_number(&before, &values->current_pid);
+	heading->is_perf = !drop_last(&task, '-');
+	if (heading->is_perf && drop_last(&task, '/'))
+		drop_number(&task, &values->current_pid);
 	return true;
 }
 
@@ -104,7 +93,7 @@ static void read_event(const char *at, const char *end, struct heading *heading)
 	heading->is_return = !drop_last(&heading->event, ':') && heading->fields.start[0] == '-' &&
 			     heading->fields.start[1] == '>';
 	if (heading->fields.start < end)
-		drop_spaces(&heading->fields);
+		heading->fields = trim_end(heading->fields);
 }
 
 static bool read_from_cpu(const char *at, const char *end, struct heading *heading,
@@ -115,8 +104,7 @@ static bool read_from_cpu(const char *at, const char *end, struct heading *headi
 	if (!scan_digits(&at, end, &values->cpu) || *at != ']')
 		return false;
 	flags = skip_spaces(at + 1);
-	heading->has_flags = !is_digit(*flags);
-	at = heading->has_flags ? skip_word(flags) : flags;
+	at = is_digit(*flags) ? flags : skip_word(flags);
 	if (at - flags > MOST_FLAGS)
 		return false;
 	at = skip_spaces(at);

@@ -15,7 +15,6 @@ struct heading {
 	struct line fields;
 	bool is_return; /* the arrow was there */
 	bool is_perf;
-	bool has_flags;
 };
 
 /* Sets the time, CPU and current task among the values. False if the line is not an event. */

@@ -22,7 +22,7 @@ static bool scan_integer(struct line *text, int64_t *value)
 
 static int hex_value(char digit)
 {
-	if (digit >= '0' && digit <= '9')
+	if (is_digit(digit))
 		return digit - '0';
 	return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
 }

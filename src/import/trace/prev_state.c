@@ -6,7 +6,6 @@
 
 #include "base/parse.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,7 +96,7 @@ bool leaving_of_word(struct dialect *dialect, const char *word, const char *end,
 {
 	char *number_end;
 
-	if (isdigit((unsigned char)*word)) {
+	if (is_digit(*word)) {
 		*leaving = leaving_of_number(dialect, strtoll(word, &number_end, 0));
 		return number_end == end;
 	}

@@ -1,8 +1,8 @@
 /* Sorts the lines of a trace into events, notes of the tracer, and what cannot be read. */
 #include "import/trace/text.h"
 
-#include "base/parse.h"
 #include "base/text.h"
+#include "import/scan.h"
 #include "import/trace/heading.h"
 #include "import/trace/pattern.h"
 
@@ -20,13 +20,6 @@ struct text {
 	const char *form;	  /* by the header, or NULL */
 };
 
-static bool starts_with(struct line line, const char *prefix)
-{
-	size_t length = strlen(prefix);
-
-	return line_length(line) >= length && memcmp(line.start, prefix, length) == 0;
-}
-
 /* Of a path that is too long, it is the end that names the program. */
 static const char *terminated(struct line name, char room[static NAME_SIZE])
 {
@@ -42,10 +35,7 @@ static const char *terminated(struct line name, char room[static NAME_SIZE])
 /* Where libtraceevent does not understand a kernel's format, it says so and prints raw fields. */
 static bool capture(const struct shape *shape, struct line fields, struct captures *captures)
 {
-	static const char apology[] = "[FAILED TO PARSE] ";
-
-	if (starts_with(fields, apology))
-		fields.start += sizeof(apology) - 1;
+	take(&fields, "[FAILED TO PARSE] ");
 	for (size_t i = 0; i < MOST_PATTERNS && shape->patterns[i]; i++) {
 		*captures = (struct captures){ .numbers = { UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
 							    UNKNOWN } };
@@ -112,7 +102,7 @@ static bool read_event(struct text *text, const struct heading *heading, struct 
 	struct trace_reader *reader = text->reader;
 	struct tracepoint tracepoint;
 
-	if (*heading->event.start == 'P' && starts_with(heading->event, "PERF_RECORD_")) {
+	if (begins(heading->event, "PERF_RECORD_")) {
 		read_perf_record(reader, heading, values->cpu);
 		return true;
 	}
@@ -173,10 +163,10 @@ static bool read_other(struct text *text, struct line line)
 {
 	const char *first = line.start + strspn(line.start, " ");
 
-	if (starts_with(line, "cpus="))
+	if (begins(line, "cpus="))
 		text->form = "trace-cmd";
 	return read_loss(text->reader, line) || first == line.end || *first == '\t' ||
-	       starts_with((struct line){ first, line.end }, "=> ") || !text->reader->source;
+	       begins((struct line){ first, line.end }, "=> ") || !text->reader->source;
 }
 
 static bool read_line(struct text *text, struct line line)

@@ -1,6 +1,6 @@
 /* What a JVM's collector does while the program runs: concurrent phases, and ZGC's cycles. */
+#include "import/gc/amounts.h"
 #include "import/gc/jvm/jvm.h"
-#include "import/gc/scan.h"
 
 /* Without what varies: "(unload classes)", or the times in JDK 11's "Mark (1.1s, 1.2s)". */
 static struct line name_of(struct line label)
@@ -47,7 +47,7 @@ static void end_phase(struct jvm *jvm, struct line name, int64_t wall_ns)
 
 bool jvm_read_concurrent(struct jvm *jvm, const struct jvm_line *line)
 {
-	struct event event;
+	struct jvm_event event;
 
 	jvm_event_read(&event, line->message);
 	if (jvm->concurrent_id != line->id)
@@ -91,7 +91,7 @@ static void end_cycle(struct jvm *jvm, struct cycle *cycle, struct heap_change h
 bool jvm_read_cycle(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct cycle *cycle = &jvm->cycles[begins(line->message, "Minor")];
-	struct event event;
+	struct jvm_event event;
 	struct line cause;
 
 	jvm_event_read(&event, line->message);
@@ -135,7 +135,7 @@ bool jvm_read_stall(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct gc_recorder *recorder = jvm->recorder;
 	struct line name = before(line->message, " (");
-	struct event event;
+	struct jvm_event event;
 
 	jvm_event_read(&event, line->message);
 	if (event.wall_ns == UNKNOWN)

@@ -6,7 +6,7 @@
 #include "import/gc/jvm/decorators.h"
 
 #include "base/parse.h"
-#include "import/gc/scan.h"
+#include "import/gc/amounts.h"
 
 #include <endian.h>
 

@@ -3,7 +3,7 @@
  * of most such lines; these are for logs without, and for the lines that are tagged gc alone.
  */
 #include "import/gc/jvm/jvm.h"
-#include "import/gc/scan.h"
+#include "import/scan.h"
 
 /* clang-format off */
 static const char *const details[] = {

@@ -86,7 +86,7 @@ struct jvm {
 };
 
 /* A message such as "Pause Full (System.gc()) 40M->1M(10M) 3.430ms", in parts. */
-struct event {
+struct jvm_event {
 	struct line label;
 	int64_t wall_ns; /* UNKNOWN on the line that starts it */
 	bool has_heap;
@@ -105,7 +105,7 @@ static inline struct line name_kept(const struct kept_name *kept)
 }
 
 /* log.c */
-void jvm_event_read(struct event *event, struct line message);
+void jvm_event_read(struct jvm_event *event, struct line message);
 void jvm_restart(struct jvm *jvm);
 void jvm_count_collection(struct jvm *jvm, int64_t id);
 

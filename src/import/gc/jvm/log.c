@@ -1,6 +1,6 @@
 /* A JVM's unified log, JDK 9 and later: its runs, and which reader each message goes to. */
+#include "import/gc/amounts.h"
 #include "import/gc/jvm/jvm.h"
-#include "import/gc/scan.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ static bool take_heap(struct line text, struct heap_change *heap)
 	return true;
 }
 
-void jvm_event_read(struct event *event, struct line message)
+void jvm_event_read(struct jvm_event *event, struct line message)
 {
 	struct line word;
 	int64_t wall_ns;

@@ -1,6 +1,6 @@
 /* A JVM's pauses, and the CPU times and safepoints that are logged after them. */
+#include "import/gc/amounts.h"
 #include "import/gc/jvm/jvm.h"
-#include "import/gc/scan.h"
 
 /* Two lines' times may each be rounded to a millisecond. */
 #define ROUNDING_NS (2 * MILLISECOND)
@@ -75,7 +75,7 @@ static bool follows_restart(const struct jvm *jvm, const struct pause_kind *kind
 	return stamp->is_uptime && stamp->time_ns + ROUNDING_NS < jvm->last_pause_end_ns;
 }
 
-static void hold(struct jvm *jvm, const struct jvm_line *line, const struct event *event,
+static void hold(struct jvm *jvm, const struct jvm_line *line, const struct jvm_event *event,
 		 struct pause_type type)
 {
 	struct stamp stamp = jvm_line_stamp(line);
@@ -137,7 +137,7 @@ static bool is_whole_label(struct line label)
 bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct pause_type type;
-	struct event event;
+	struct jvm_event event;
 
 	jvm_event_read(&event, line->message);
 	if (event.wall_ns == UNKNOWN)

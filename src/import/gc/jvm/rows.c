@@ -4,8 +4,8 @@
  * start and end lines.
  */
 #include "base/memory.h"
+#include "import/gc/amounts.h"
 #include "import/gc/jvm/jvm.h"
-#include "import/gc/scan.h"
 
 /* Rows that are nested by start and end lie above any that are nested by indentation. */
 #define OUTERMOST (-TREE_MOST_DEPTH)

@@ -7,8 +7,8 @@
  *       CMR: Thread Roots      190 us, workers (us): 190, ---,  or: us total, per worker: 190, ---,
  *     Concurrent Cleanup    = 0.001 s (a = 36 us) (n = 15) (lvls, us = 23, 28, 36, 42, 50)
  */
+#include "import/gc/amounts.h"
 #include "import/gc/jvm/jvm.h"
-#include "import/gc/scan.h"
 
 struct table_row {
 	struct line name;

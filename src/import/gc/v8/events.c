@@ -5,7 +5,7 @@
 #include "import/gc/v8/events.h"
 
 #include "base/memory.h"
-#include "import/gc/scan.h"
+#include "import/gc/amounts.h"
 #include "import/gc/v8/isolates.h"
 
 #include <stdlib.h>

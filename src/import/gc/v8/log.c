@@ -5,8 +5,8 @@
  *     [25721:0x3598e3d0]  34 ms: pause=1.5 mutator=28.2 gc=s ...
  *     [1227:0x55c38d267000:0]  17 ms: GC: {"pause":3.556,"mutator":9.281,"gc":"s",...}
  */
+#include "import/gc/amounts.h"
 #include "import/gc/format.h"
-#include "import/gc/scan.h"
 #include "import/gc/v8/isolates.h"
 
 #include <ctype.h>
