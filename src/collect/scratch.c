@@ -1,19 +1,17 @@
 /* Makes and removes the scratch folder. */
 #include "collect/scratch.h"
 
-#include <dirent.h>
+#include "os/folder.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 enum {
-	MOST_DEPTH = 16,
-	ROOMY_BYTES = 256 << 20,
+	ROOMY_BYTES = 256 << 20
 };
 
 /* Containers often have a /dev/shm of only 64 MB, which the command may need for itself. */
@@ -36,43 +34,18 @@ static bool create_in(struct scratch *scratch, const char *place, uid_t owner)
 	return false;
 }
 
-/* Works through descriptors and follows no link, since the command may have put any here. */
-static void remove_contents(int parent, const char *name, int depth)
-{
-	int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
-	const struct dirent *entry;
-
-	if (!folder)
-		return;
-	while ((entry = readdir(folder))) {
-		if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
-		    unlinkat(descriptor, entry->d_name, 0) == 0 || depth == MOST_DEPTH)
-			continue;
-		remove_contents(descriptor, entry->d_name, depth + 1);
-		unlinkat(descriptor, entry->d_name, AT_REMOVEDIR);
-	}
-	closedir(folder);
-}
-
-static void remove_folder(const struct scratch *scratch)
-{
-	remove_contents(AT_FDCWD, scratch->path, 0);
-	rmdir(scratch->path);
-}
-
-static void tidy_up_after_us(int socket, const void *scratch)
+static void tidy_up_after_us(int socket, const void *path)
 {
 	char nothing;
 
 	recv(socket, &nothing, sizeof(nothing), 0);
-	remove_folder(scratch);
+	tally_folder_remove(path);
 }
 
 /* In a process group of its own, it outlives a SIGKILL to ours. */
 static void hire_janitor(struct scratch *scratch)
 {
-	helper_start(&scratch->janitor, "tally-janitor", tidy_up_after_us, scratch);
+	helper_start(&scratch->janitor, "tally-janitor", tidy_up_after_us, scratch->path);
 	if (scratch->janitor.pid)
 		setpgid(scratch->janitor.pid, 0);
 }
@@ -97,12 +70,12 @@ int scratch_create(struct scratch *scratch, uid_t owner, struct error *error)
 void scratch_empty(const struct scratch *scratch)
 {
 	if (*scratch->path)
-		remove_contents(AT_FDCWD, scratch->path, 0);
+		tally_folder_empty(scratch->path);
 }
 
 void scratch_remove(struct scratch *scratch)
 {
 	if (*scratch->path)
-		remove_folder(scratch);
+		tally_folder_remove(scratch->path);
 	helper_dismiss(&scratch->janitor);
 }

@@ -2,6 +2,7 @@
 #include "import/ctf/salvage.h"
 
 #include "os/file.h"
+#include "os/folder.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -122,22 +123,11 @@ bool salvage_trace(struct salvage *salvage, const char *folder)
 	return salvage->damaged_count > 0;
 }
 
-static void remove_folder(const char *folder)
-{
-	DIR *entries = folder ? opendir(folder) : NULL;
-	const struct dirent *entry;
-
-	if (!entries)
-		return;
-	while ((entry = readdir(entries)) != NULL)
-		unlinkat(dirfd(entries), entry->d_name, 0);
-	closedir(entries);
-	rmdir(folder);
-}
-
 void salvage_release(struct salvage *salvage)
 {
-	remove_folder(salvage->bench);
-	remove_folder(salvage->folder);
+	if (salvage->bench)
+		tally_folder_remove(salvage->bench);
+	if (salvage->folder)
+		tally_folder_remove(salvage->folder);
 	tally_arena_release(&salvage->arena);
 }
