@@ -3,7 +3,7 @@
 #include "model/advice.h"
 #include "model/bottleneck.h"
 #include "report/json.h"
-#include "report/text/phases.h"
+#include "report/text/cycle.h"
 #include "report/text/program.h"
 
 #include <stdlib.h>

@@ -9,7 +9,7 @@
 #include "model/bottleneck.h"
 #include "os/file.h"
 #include "report/json.h"
-#include "report/text/phases.h"
+#include "report/text/cycle.h"
 #include "report/text/program.h"
 
 #include <limits.h>

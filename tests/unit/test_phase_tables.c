@@ -1,6 +1,7 @@
 /* The tables of phases, drawn from made-up figures. */
 #include "support/unit.h"
 
+#include "report/text/cycle.h"
 #include "report/text/phases.h"
 
 #include <string.h>

@@ -1,192 +1,17 @@
-/* Prints the summary of a run's phases, and the table of one cycle. */
+/* Prints the summary of phases, as tables of those columns that some row knows. */
 #include "report/text/phases.h"
 
 #include "base/format.h"
 #include "base/text.h"
+#include "report/text/phase_rows.h"
 #include "report/text/table.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-	MOST_SLOTS_SHOWN = 1024, /* a saved report may claim any number */
-	CYCLE_LABEL_WIDTH = 26,
-	CYCLE_TIME_WIDTH = 7,
-	INDENT = 2,
-	GUTTER = 2,
+	INDENT = 2
 };
-
-enum row_kind {
-	ROW_PHASE,
-	ROW_GROSS,
-	ROW_NET,
-	ROW_TOTAL,
-};
-
-/* The tree of phases is first flattened into these, which all the tables share. */
-struct row {
-	enum row_kind kind;
-	const struct phase *phase;
-	const char *label; /* printable, and indented by depth */
-	int64_t wall_ns;
-	const struct distribution *distribution;
-};
-
-struct rows {
-	LIST(struct row) list;
-	struct arena arena;
-	bool failed;
-};
-
-static const char *const suffixes[] = {
-	[ROW_PHASE] = "", [ROW_GROSS] = " (G)", [ROW_NET] = " (N)", [ROW_TOTAL] = ""
-};
-
-static void add_row(struct rows *rows, size_t depth, struct row row)
-{
-	struct buffer label = { 0 };
-	struct row *added;
-
-	tally_buffer_repeat(&label, ' ', 2 * depth);
-	tally_add_printable(&label,
-			    row.kind == ROW_TOTAL ? "<total>" : or_unknown(row.phase->name));
-	tally_buffer_add(&label, suffixes[row.kind]);
-	row.label = tally_arena_copy(&rows->arena, tally_buffer_text(&label));
-	added = row.label ? LIST_ADD_IN(&rows->arena, &rows->list) : NULL;
-	if (added)
-		*added = row;
-	rows->failed |= !added || label.failed;
-	tally_buffer_release(&label);
-}
-
-static void add_own_rows(struct rows *rows, const struct phase *phase, size_t depth)
-{
-	struct row row = { ROW_PHASE, phase, NULL, phase->wall_ns, phase->distribution };
-
-	if (phase->gross_ns != UNKNOWN) {
-		row.kind = ROW_GROSS;
-		row.wall_ns = phase->gross_ns;
-		add_row(rows, depth, row);
-		row.distribution = NULL;
-	}
-	if (phase->net_ns != UNKNOWN) {
-		row.kind = ROW_NET;
-		row.wall_ns = phase->net_ns;
-		if (phase->net_distribution)
-			row.distribution = phase->net_distribution;
-	}
-	if (row.kind != ROW_GROSS)
-		add_row(rows, depth, row);
-}
-
-static void flatten(struct rows *rows, const phase_list *phases, size_t depth)
-{
-	LIST_EACH(phase, phases) {
-		int64_t workers_ns = tally_phase_workers_ns(phase);
-
-		add_own_rows(rows, phase, depth);
-		if (workers_ns != UNKNOWN)
-			add_row(rows, depth + 1,
-				(struct row){ ROW_TOTAL, phase, NULL, workers_ns, NULL });
-		flatten(rows, &phase->children, depth + 1);
-	}
-}
-
-static void release_rows(struct page *page, struct rows *rows)
-{
-	page->out->failed |= rows->failed;
-	tally_arena_release(&rows->arena);
-}
-
-/* Whether the row is the one, of a pause's two, that carries the figures of the whole phase. */
-static bool leads(const struct row *row)
-{
-	return row->kind == ROW_PHASE || row->kind == ROW_GROSS ||
-	       (row->kind == ROW_NET && row->phase->gross_ns == UNKNOWN);
-}
-
-/* Whether the row is the one that the phase's children stand under. */
-static bool heads_children(const struct row *row)
-{
-	return row->kind == ROW_PHASE || row->kind == ROW_NET ||
-	       (row->kind == ROW_GROSS && row->phase->net_ns == UNKNOWN);
-}
-
-static const char *name_of(const struct row *row)
-{
-	return row->label + strspn(row->label, " ");
-}
-
-/* Worker slots. */
-
-static int64_t slot_count(const struct phase *phase)
-{
-	int64_t slots = phase->worker_slots;
-
-	LIST_EACH(worker, &phase->workers)
-		slots = greatest(slots, least(worker->index, MOST_SLOTS_SHOWN) + 1);
-	return least(slots, MOST_SLOTS_SHOWN);
-}
-
-static struct figure slot_text(const struct phase *phase, int64_t index, int64_t unit_ns,
-			       int decimals)
-{
-	LIST_EACH(worker, &phase->workers)
-		if (worker->index == index)
-			return tally_fixed(ratio(worker->wall_ns, unit_ns), decimals);
-	return (struct figure){ "---" };
-}
-
-static void add_slots(struct buffer *out, const struct phase *phase, int64_t unit_ns, int decimals)
-{
-	int64_t slots = slot_count(phase);
-
-	tally_buffer_printf(out, "workers (%s):", tally_unit_name(unit_ns));
-	for (int64_t i = 0; i < slots; i++)
-		tally_buffer_printf(out, "%s %3s", i ? "," : "",
-				    slot_text(phase, i, unit_ns, decimals).text);
-}
-
-/* The cycle. */
-
-static void print_cycle_row(struct page *page, const struct row *row, size_t label_width)
-{
-	const struct phase *phase = row->phase;
-	struct buffer line = { 0 };
-
-	tally_buffer_add(&line, row->label);
-	tally_buffer_repeat(&line, ' ', label_width - tally_text_width(row->label));
-	tally_buffer_printf(&line, " %*s", CYCLE_TIME_WIDTH + 3,
-			    tally_duration_in(row->wall_ns, MICROSECOND, 0).text);
-	if (heads_children(row) && !isnan(phase->parallelism))
-		tally_buffer_printf(&line, ", parallelism: %sx",
-				    tally_fixed(phase->parallelism, 2).text);
-	if (leads(row) && phase->workers.count) {
-		tally_buffer_add(&line, ", ");
-		add_slots(&line, phase, MICROSECOND, 0);
-	}
-	if (leads(row) && phase->note)
-		tally_buffer_printf(&line, " (%s)", phase->note);
-	tally_print(page, "%s\n", tally_buffer_text(&line));
-	page->out->failed |= line.failed;
-	tally_buffer_release(&line);
-}
-
-void tally_print_cycle(struct page *page, const phase_list *phases)
-{
-	size_t label_width = CYCLE_LABEL_WIDTH;
-	struct rows rows = { 0 };
-
-	flatten(&rows, phases, 0);
-	LIST_EACH(row, &rows.list)
-		if (label_width < tally_text_width(row->label))
-			label_width = tally_text_width(row->label);
-	LIST_EACH(row, &rows.list)
-		print_cycle_row(page, row, label_width);
-	release_rows(page, &rows);
-}
-
-/* The summary. Its tables are lists of columns, of which those that no row knows are left out. */
 
 struct column {
 	const char *heading;
@@ -236,16 +61,16 @@ static int64_t amount_at(const void *record, size_t offset)
 	return record ? *(const int64_t *)((const char *)record + offset) : UNKNOWN;
 }
 
-static bool applies(const struct column *column, const struct row *row)
+static bool applies(const struct column *column, const struct phase_row *row)
 {
 	if (column->of_distribution)
 		return row->kind != ROW_TOTAL;
 	if (column->offset == offsetof(struct phase, count))
 		return row->kind != ROW_TOTAL;
-	return column->offset == offsetof(struct phase, wall_ns) || leads(row);
+	return column->offset == offsetof(struct phase, wall_ns) || row_leads(row);
 }
 
-static int64_t amount_in(const struct column *column, const struct row *row)
+static int64_t amount_in(const struct column *column, const struct phase_row *row)
 {
 	double cores = row->phase->busy_cores;
 
@@ -267,7 +92,7 @@ struct layout {
 	char alignment[COUNT_OF(time_columns) + 2];
 };
 
-static struct layout known_columns(const struct rows *rows, const struct column *columns,
+static struct layout known_columns(const struct phase_rows *rows, const struct column *columns,
 				   size_t count)
 {
 	struct layout layout = { .is_first = columns == time_columns, .alignment = "l" };
@@ -285,7 +110,7 @@ static struct layout known_columns(const struct rows *rows, const struct column 
 }
 
 /* The first table has every row. A table of percentiles has none of a phase that ran once. */
-static bool is_shown(const struct layout *layout, const struct row *row)
+static bool is_shown(const struct layout *layout, const struct phase_row *row)
 {
 	for (size_t i = 0; i < layout->count; i++) {
 		const struct column *column = layout->columns[i];
@@ -297,7 +122,7 @@ static bool is_shown(const struct layout *layout, const struct row *row)
 	return false;
 }
 
-static bool shows_any(const struct layout *layout, const struct rows *rows)
+static bool shows_any(const struct layout *layout, const struct phase_rows *rows)
 {
 	LIST_EACH(row, &rows->list)
 		if (is_shown(layout, row))
@@ -305,7 +130,7 @@ static bool shows_any(const struct layout *layout, const struct rows *rows)
 	return false;
 }
 
-static void add_cells(struct table *table, const struct layout *layout, const struct row *row)
+static void add_cells(struct table *table, const struct layout *layout, const struct phase_row *row)
 {
 	tally_cell(table, "%s", row->label);
 	for (size_t i = 0; i < layout->count; i++) {
@@ -316,7 +141,7 @@ static void add_cells(struct table *table, const struct layout *layout, const st
 	}
 }
 
-static size_t column_width(const struct column *column, const struct rows *rows)
+static size_t column_width(const struct column *column, const struct phase_rows *rows)
 {
 	size_t width = strlen(column->heading);
 
@@ -328,7 +153,7 @@ static size_t column_width(const struct column *column, const struct rows *rows)
 	return width;
 }
 
-static bool fits_page(const struct rows *rows, const struct column *columns, size_t count)
+static bool fits_page(const struct phase_rows *rows, const struct column *columns, size_t count)
 {
 	struct layout layout = known_columns(rows, columns, count);
 	size_t width = strlen("phase");
@@ -337,12 +162,12 @@ static bool fits_page(const struct rows *rows, const struct column *columns, siz
 		if (is_shown(&layout, row) && width < tally_text_width(row->label))
 			width = tally_text_width(row->label);
 	for (size_t i = 0; i < layout.count; i++)
-		width += GUTTER + column_width(layout.columns[i], rows);
+		width += TABLE_GUTTER + column_width(layout.columns[i], rows);
 	return INDENT + width <= PAGE_WIDTH;
 }
 
-static void print_columns(struct page *page, const struct rows *rows, const struct column *columns,
-			  size_t count)
+static void print_columns(struct page *page, const struct phase_rows *rows,
+			  const struct column *columns, size_t count)
 {
 	struct layout layout = known_columns(rows, columns, count);
 	struct table table = { .alignment = layout.alignment, .indent = INDENT };
@@ -360,8 +185,8 @@ static void print_columns(struct page *page, const struct rows *rows, const stru
 }
 
 /* As one table if that fits, and else as two, each with half of the columns. */
-static void print_folded(struct page *page, const struct rows *rows, const struct column *columns,
-			 size_t count)
+static void print_folded(struct page *page, const struct phase_rows *rows,
+			 const struct column *columns, size_t count)
 {
 	size_t first = fits_page(rows, columns, count) ? count : count / 2;
 
@@ -380,24 +205,30 @@ static void add_workers(struct buffer *out, const struct phase *phase)
 	if (!isnan(phase->imbalance))
 		tally_buffer_printf(out, " imbalance %sx,", tally_fixed(phase->imbalance, 2).text);
 	tally_buffer_add(out, " ");
-	add_slots(out, phase, unit_ns, unit_ns > 1 && busiest_ns < 100 * unit_ns ? 1 : 0);
+	tally_add_worker_slots(out, phase, unit_ns,
+			       unit_ns > 1 && busiest_ns < 100 * unit_ns ? 1 : 0);
+}
+
+static const char *name_of(const struct phase_row *row)
+{
+	return row->label + strspn(row->label, " ");
 }
 
 /* What does not fit a column: parallelism, workers and notes. False if the row has none. */
-static bool print_remarks(struct page *page, const struct row *row, bool first)
+static bool print_remarks(struct page *page, const struct phase_row *row, bool first)
 {
 	const struct phase *phase = row->phase;
 	struct buffer text = { 0 };
 	bool any;
 
-	if (heads_children(row) && !isnan(phase->parallelism))
+	if (row_heads_children(row) && !isnan(phase->parallelism))
 		tally_buffer_printf(&text, " parallelism %sx",
 				    tally_fixed(phase->parallelism, 2).text);
-	if (leads(row) && phase->workers.count) {
+	if (row_leads(row) && phase->workers.count) {
 		tally_buffer_add(&text, text.length ? "," : "");
 		add_workers(&text, phase);
 	}
-	if (leads(row) && phase->note)
+	if (row_leads(row) && phase->note)
 		tally_buffer_printf(&text, "%s %s", text.length ? ";" : "", phase->note);
 	any = text.length > 0;
 	if (any && first)
@@ -412,14 +243,14 @@ static bool print_remarks(struct page *page, const struct row *row, bool first)
 
 void tally_print_phases(struct page *page, const phase_list *phases)
 {
-	struct rows rows = { 0 };
+	struct phase_rows rows = { 0 };
 	bool remarked = false;
 
-	flatten(&rows, phases, 0);
+	tally_phase_rows_fill(&rows, phases);
 	print_folded(page, &rows, time_columns, COUNT_OF(time_columns));
 	LIST_EACH(row, &rows.list)
 		remarked |= print_remarks(page, row, !remarked);
 	print_columns(page, &rows, clock_columns, COUNT_OF(clock_columns));
 	print_folded(page, &rows, counter_columns, COUNT_OF(counter_columns));
-	release_rows(page, &rows);
+	tally_phase_rows_release(page, &rows);
 }

@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-	GUTTER = 2,
 	MOST_COLUMNS = 32,
 	NAME_COLUMNS = 24,
 };
@@ -120,7 +119,7 @@ static void print_row(struct page *page, const struct table *table, const struct
 			owed = 0;
 		}
 		if (widths[i])
-			owed += slack - before + GUTTER;
+			owed += slack - before + TABLE_GUTTER;
 	}
 	tally_print(page, "\n");
 }

@@ -3,6 +3,10 @@
 
 #include "report/text/page.h"
 
+enum {
+	TABLE_GUTTER = 2 /* spaces between columns */
+};
+
 struct table {
 	const char *alignment; /* a letter for each column: 'l' or 'r' */
 	size_t indent;
