@@ -4,10 +4,8 @@
 #include "import/json_text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <jansson.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
 	LONGEST_CHARACTER = 4 /* in UTF-8 */
@@ -83,18 +81,10 @@ int json_document_parse(const char *name, const char *bytes, size_t length,
 
 int json_document_open(const char *path, struct json_document *document, struct error *error)
 {
-	bool standard = strcmp(path, "-") == 0;
-	int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 	struct source source;
-	int result;
+	int result = source_open(&source, path, error);
 
-	if (descriptor < 0)
-		return FAIL_ERRNO(error, "cannot open %s", path);
-	source_open_descriptor(&source, standard ? "standard input" : path, descriptor);
-	result = parse_and_close(&source, document, error);
-	if (!standard)
-		close(descriptor);
-	return result;
+	return result ? result : parse_and_close(&source, document, error);
 }
 
 void json_document_close(struct json_document *document)

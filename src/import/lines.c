@@ -3,11 +3,7 @@
 
 #include "base/memory.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /*
  * A block is no longer than a line may be, so only a line that began in an earlier block can be
@@ -142,31 +138,19 @@ void lines_open_memory(struct lines *lines, const char *name, const void *bytes,
 
 int lines_open(struct lines *lines, const char *path, struct error *error)
 {
-	struct stat status;
-	int descriptor;
+	int result;
 
-	if (strcmp(path, "-") == 0) {
-		lines_open_descriptor(lines, "standard input", STDIN_FILENO);
-		return 0;
-	}
-	descriptor = open(path, O_RDONLY | O_CLOEXEC);
-	if (descriptor < 0)
-		return FAIL_ERRNO(error, "cannot open %s", path);
-	if (fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
-		close(descriptor);
-		return FAIL(error, -EISDIR, "%s is a directory: name the files in it", path);
-	}
-	lines_open_descriptor(lines, path, descriptor);
-	lines->owns_descriptor = true;
-	return 0;
+	*lines = (struct lines){ 0 };
+	result = source_open(&lines->source, path, error);
+	if (!result)
+		read_first_block(lines);
+	return result;
 }
 
 int lines_close(struct lines *lines, struct error *error)
 {
 	const struct source *source = &lines->source;
 
-	if (lines->owns_descriptor)
-		close(source->descriptor);
 	source_close(&lines->source);
 	free(lines->window);
 	free(lines->stored);

@@ -41,7 +41,6 @@ struct lines {
 	char *stored; /* room for UTF-16 on its way to the window */
 	struct decoder decoder;
 	bool ended;
-	bool owns_descriptor;
 };
 
 /* The path "-" is standard input. There is nothing to close if this fails. */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -100,6 +101,27 @@ void source_open_memory(struct source *source, const char *name, const void *byt
 	look_for_gzip(source);
 }
 
+int source_open(struct source *source, const char *path, struct error *error)
+{
+	struct stat status;
+	int descriptor;
+
+	if (strcmp(path, "-") == 0) {
+		source_open_descriptor(source, "standard input", STDIN_FILENO);
+		return 0;
+	}
+	descriptor = open(path, O_RDONLY | O_CLOEXEC);
+	if (descriptor < 0)
+		return FAIL_ERRNO(error, "cannot open %s", path);
+	if (fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
+		close(descriptor);
+		return FAIL(error, -EISDIR, "%s is a directory: name the files in it", path);
+	}
+	source_open_descriptor(source, path, descriptor);
+	source->owns_descriptor = true;
+	return 0;
+}
+
 static bool has_input(struct source *source)
 {
 	struct inflation *inflation = source->inflation;
@@ -159,4 +181,7 @@ void source_close(struct source *source)
 		inflateEnd(&source->inflation->stream);
 	free(source->inflation);
 	source->inflation = NULL;
+	if (source->owns_descriptor)
+		close(source->descriptor);
+	source->owns_descriptor = false;
 }

@@ -11,12 +11,16 @@ struct source {
 	struct error error;
 
 	int descriptor; /* -1 for memory */
+	bool owns_descriptor;
 	const char *memory;
 	bool ended;
 	unsigned char magic[2];
 	size_t magic_count; /* read to look for gzip, and not yet handed out */
 	struct inflation *inflation;
 };
+
+/* The path "-" is standard input. There is nothing to close if this fails. */
+int source_open(struct source *source, const char *path, struct error *error);
 
 /* The name, and the descriptor or the memory, must outlive the source. */
 void source_open_descriptor(struct source *source, const char *name, int descriptor);
