@@ -59,7 +59,7 @@ static int64_t sample_blocked(struct active_clock *clock)
 		return 0;
 	queued_ns = clock->queued_ns - before.queued_ns;
 	if (clock->open_pauses)
-		clock->queued_in_pauses_ns += queued_ns;
+		clock->doubled_in_pauses_ns += queued_ns;
 	return greatest(clock->off_cpu_ns - before.off_cpu_ns - queued_ns, 0);
 }
 
@@ -83,8 +83,12 @@ int64_t tally_active_read(struct active_clock *clock)
 {
 	int64_t halted_ns = tally_halted_ns();
 	int64_t before_ns = clock->active_ns;
+	int64_t excess_ns = clock->left_out_ns - clock->halted_ns;
 
 	leave_out_suspension(clock, halted_ns, sample_blocked(clock));
+	/* Paused time leaves out all of a halt, even one that held only the helper. */
+	if (clock->open_pauses)
+		clock->doubled_in_pauses_ns += clock->left_out_ns - clock->halted_ns - excess_ns;
 	if (clock->unavailable)
 		return UNKNOWN;
 	clock->active_ns =
@@ -98,7 +102,7 @@ int64_t tally_active_read(struct active_clock *clock)
 int64_t tally_active_without_gc(struct active_clock *clock, int64_t paused_ns)
 {
 	clock->without_gc_ns = greatest(clock->without_gc_ns,
-					clock->active_ns - paused_ns + clock->queued_in_pauses_ns);
+					clock->active_ns - paused_ns + clock->doubled_in_pauses_ns);
 	return clock->without_gc_ns;
 }
 

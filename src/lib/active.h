@@ -16,7 +16,7 @@ struct active_clock {
 	int64_t active_ns;
 
 	int open_pauses;
-	int64_t queued_in_pauses_ns;
+	int64_t doubled_in_pauses_ns; /* taken off the active clock, and counted as paused too */
 	int64_t without_gc_ns;
 
 	int idle_depth;

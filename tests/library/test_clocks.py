@@ -11,6 +11,7 @@ from hosts import SHARED, run, scenario, unsanitized
     "busy_leaves_out_idle_spans",
     "a_stop_is_seen",
     "a_stop_inside_a_pause_is_taken_off_once",
+    "a_late_helper_leaves_nothing_of_a_pause",
     "another_threads_pause_is_left_out",
     "undeclared_counters_are_unknown",
     "snapshots_of_other_releases",

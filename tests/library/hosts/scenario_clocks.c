@@ -1,9 +1,49 @@
 /* Clocks and snapshots. The checks are inequalities that hold under any load. */
 #include "scenario.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/ptrace.h>
 #include <sys/wait.h>
+
+/* How long the library waits for its helper's news of a halt. */
+#define LONGEST_AWAIT_NS (250 * MS)
+
+struct contents {
+	char text[512];
+};
+
+static struct contents contents_of(const char *path)
+{
+	struct contents contents = { "" };
+	int file = open(path, O_RDONLY | O_CLOEXEC);
+
+	CHECK(file >= 0 && read(file, contents.text, sizeof(contents.text) - 1) > 0);
+	close(file);
+	return contents;
+}
+
+/* This thread's waits for a CPU, from the kernel itself. */
+static int64_t queued_ns(void)
+{
+	struct contents counters = contents_of("/proc/thread-self/schedstat");
+
+	return strtoll(strchr(counters.text, ' '), NULL, 10);
+}
+
+/* A nap can pass in a run queue, if the thread loses its CPU just as it lies down. */
+static void nap_outside_queues(int64_t duration_ns)
+{
+	int64_t end_ns = duration_ns - queued_ns();
+
+	end_ns += tally_wall_ns();
+	for (int64_t now_ns = 0; now_ns < end_ns; now_ns -= queued_ns()) {
+		nap(MS);
+		now_ns = tally_wall_ns();
+	}
+}
 
 static void need_active_clock(void)
 {
@@ -69,6 +109,8 @@ SCENARIO(active_leaves_out_queueing)
 		hogs[i] = start_thread(hog, &finished);
 	tally_now(&before);
 	compute(40 * MS);
+	for (int64_t enough_ns = queued_ns() + 30 * MS; queued_ns() < enough_ns;)
+		continue;
 	spent = since(&before);
 	__atomic_store_n(&finished, true, __ATOMIC_RELAXED);
 	for (int i = 0; i < 3; i++)
@@ -86,9 +128,9 @@ SCENARIO(busy_leaves_out_idle_spans)
 	tally_now(&before);
 	tally_idle_begin();
 	tally_idle_begin();
-	nap(5 * MS);
+	nap_outside_queues(5 * MS);
 	tally_idle_end();
-	nap(5 * MS);
+	nap_outside_queues(5 * MS);
 	tally_idle_end();
 	compute(5 * MS);
 	spent = since(&before);
@@ -98,17 +140,48 @@ SCENARIO(busy_leaves_out_idle_spans)
 	CHECK(tally_misuses() == 1);
 }
 
-/* Stops this process for 100 ms; the child lets it go on. */
-static void be_stopped(void *unused)
+static bool is_stopped(pid_t thread)
 {
+	char path[64];
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", thread);
+	return strstr(contents_of(path).text, ") T ");
+}
+
+/* The library names its thread. */
+static pid_t find_helper(void)
+{
+	DIR *threads = opendir("/proc/self/task");
+	pid_t helper = 0;
+
+	CHECK(threads);
+	for (const struct dirent *entry; !helper && (entry = readdir(threads));) {
+		pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+		char path[64];
+
+		snprintf(path, sizeof(path), "/proc/%d/comm", thread);
+		if (thread && strcmp(contents_of(path).text, "walltally\n") == 0)
+			helper = thread;
+	}
+	closedir(threads);
+	CHECK(helper);
+	return helper;
+}
+
+/* Stops this process for 100 ms, counted from when both threads have had a CPU to stop on. */
+static void be_stopped(void)
+{
+	pid_t helper = find_helper();
 	pid_t self = getpid();
 	pid_t child = fork();
 
 	if (child == 0) {
 		kill(self, SIGSTOP);
+		while (!is_stopped(self) || !is_stopped(helper))
+			nap(MS);
 		nap(100 * MS);
 		kill(self, SIGCONT);
-		_exit(unused != NULL);
+		_exit(0);
 	}
 	reap(child);
 }
@@ -118,31 +191,35 @@ static void note_gap(int64_t gap_ns, void *total_ns)
 	__atomic_add_fetch((int64_t *)total_ns, gap_ns, __ATOMIC_RELAXED);
 }
 
-/* On a crowded machine, part of a stop can pass in a run queue: so there are several tries. */
 SCENARIO(a_stop_is_seen)
 {
 	static int64_t gaps_ns;
 	struct tally_snapshot before;
-	struct tally_snapshot spent = { 0 };
+	struct tally_snapshot spent;
+	int64_t watched_ns = -tally_wall_ns();
+	int64_t reading_ns;
 
 	need_active_clock();
 	CHECK(tally_on_resume(note_gap, &gaps_ns) == 0);
-	for (int tries = 0; tries < 20 && spent.suspended_ns < 90 * MS; tries++) {
-		tally_now(&before);
-		be_stopped(NULL);
-		spent = since(&before);
-	}
+	tally_now(&before);
+	be_stopped();
+	reading_ns = -tally_wall_ns();
+	spent = since(&before);
+	reading_ns += tally_wall_ns();
+	watched_ns += tally_wall_ns();
 	tally_watch_stop();
-	CHECK(spent.suspended_ns >= 90 * MS && spent.suspended_ns <= spent.wall_ns + 2 * MS);
+	CHECK(gaps_ns >= 90 * MS && gaps_ns >= spent.suspended_ns);
+	if (reading_ns >= LONGEST_AWAIT_NS)
+		skip("the helper got no CPU for as long as the library waits for it");
+	CHECK(spent.suspended_ns >= 90 * MS && spent.suspended_ns <= watched_ns);
 	CHECK(spent.active_ns <= spent.wall_ns - 80 * MS);
-	CHECK(gaps_ns >= spent.suspended_ns);
 }
 
-static void collect_and_be_stopped(void *unused)
+static void collect_and_be_stopped(__attribute__((unused)) void *context)
 {
 	tally_span pause = tally_pause_begin(tally_phase_named("pause"));
 
-	be_stopped(unused);
+	be_stopped();
 	compute(30 * MS);
 	tally_end(pause);
 	compute(20 * MS);
@@ -166,6 +243,41 @@ SCENARIO(a_stop_inside_a_pause_is_taken_off_once)
 	wall_ns += tally_wall_ns();
 	CHECK(left_ns >= 15 * MS);
 	CHECK(left_ns <= wall_ns - 125 * MS);
+}
+
+/* Holds the helper alone for 50 ms, as a hypervisor may hold its CPU, while this thread works. */
+static void collect_with_the_helper_held(__attribute__((unused)) void *context)
+{
+	pid_t helper = find_helper();
+	tally_span pause = tally_pause_begin(tally_phase_named("pause"));
+	pid_t child = fork();
+	int status;
+
+	if (child == 0) {
+		if (ptrace(PTRACE_SEIZE, helper, 0, 0) != 0)
+			_exit(1);
+		ptrace(PTRACE_INTERRUPT, helper, 0, 0);
+		waitpid(helper, NULL, __WALL);
+		nap(50 * MS);
+		_exit(0);
+	}
+	while (waitpid(child, &status, WNOHANG) == 0)
+		continue;
+	tally_end(pause);
+	if (status != 0)
+		skip("a child may not trace its parent here");
+}
+
+SCENARIO(a_late_helper_leaves_nothing_of_a_pause)
+{
+	int64_t wall_ns = -tally_wall_ns();
+	int64_t left_ns;
+
+	need_active_clock();
+	left_ns = tally_time(collect_with_the_helper_held, NULL,
+			     TALLY_WITHOUT_GC | TALLY_WITHOUT_SUSPENSION);
+	wall_ns += tally_wall_ns();
+	CHECK(left_ns >= 0 && left_ns <= wall_ns - 45 * MS);
 }
 
 static void *collect(void *unused)

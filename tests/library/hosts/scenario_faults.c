@@ -11,6 +11,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+static bool started;
 static bool finished;
 
 static void *use_everything(void *unused)
@@ -39,6 +40,7 @@ static void *keep_recording(void *unused)
 
 		snprintf(name, sizeof(name), "busy %d", i % 50);
 		tally_end(begin(name));
+		__atomic_store_n(&started, true, __ATOMIC_RELAXED);
 	}
 	return unused;
 }
@@ -49,6 +51,9 @@ SCENARIO(forks_beside_a_busy_thread)
 	tally_phase *in_child = tally_phase_named("in child");
 	tally_span across = begin("across");
 
+	/* A thread that is starting holds locks of the sanitizers, which do not survive a fork. */
+	while (!__atomic_load_n(&started, __ATOMIC_RELAXED))
+		continue;
 	for (int i = 0; i < 3; i++) {
 		pid_t child = fork();
 
@@ -256,19 +261,27 @@ SCENARIO(errno_and_signals)
 	CHECK(sigwaitinfo(&signals, NULL) == SIGUSR1);
 }
 
+enum {
+	DESCRIPTORS = 250
+};
+
+static void take_descriptors(bool also_open_ones)
+{
+	for (int descriptor = 3; descriptor < DESCRIPTORS; descriptor++)
+		if (also_open_ones || fcntl(descriptor, F_GETFD) < 0)
+			CHECK(dup2(STDIN_FILENO, descriptor) == descriptor);
+}
+
+/* The helper's descriptor goes last: dup2() would race with its open() of another. */
 SCENARIO(daemon_closes_descriptors)
 {
-	enum {
-		DESCRIPTORS = 250
-	};
 	int64_t before_ns = tally_active_ns();
 
 	tally_watch_start();
 	tally_end(begin("before"));
 	CHECK(chdir("/") == 0 && freopen("/dev/null", "r", stdin));
-	for (int descriptor = 3; descriptor < DESCRIPTORS; descriptor++)
-		while (dup2(STDIN_FILENO, descriptor) != descriptor)
-			CHECK(errno == EBUSY);
+	take_descriptors(false);
+	take_descriptors(true);
 	nap(30 * MS);
 	CHECK(before_ns == -1 || tally_active_ns() > before_ns);
 	tally_watch_stop();

@@ -65,22 +65,43 @@ SCENARIO(contended_locks)
 	}
 }
 
+/* It gets the mutex only while the other thread is inside its wait. */
+static void *hold_unmeasured(void *has_held)
+{
+	pthread_mutex_lock(&mutex);
+	nap(20 * MS);
+	*(bool *)has_held = true;
+	pthread_mutex_unlock(&mutex);
+	return NULL;
+}
+
+static void time_out(tally_lock *name)
+{
+	static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
+	struct timespec deadline;
+
+	clock_gettime(CLOCK_REALTIME, &deadline);
+	deadline.tv_sec += (deadline.tv_nsec + 5 * MS) / (1000 * MS);
+	deadline.tv_nsec = (deadline.tv_nsec + 5 * MS) % (1000 * MS);
+	while (tally_cond_timedwait(name, &condition, &mutex, &deadline) != ETIMEDOUT)
+		continue;
+}
+
 SCENARIO(condition_wait)
 {
-	pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
 	tally_lock *name = tally_lock_named("queue");
-	struct timespec deadline;
+	bool other_has_held = false;
+	pthread_t other;
 	TALLY_SCOPE_NAMED("whole");
 
 	tally_enable(TALLY_LOCKS);
 	tally_mutex_lock(name, &mutex);
-	clock_gettime(CLOCK_REALTIME, &deadline);
-	deadline.tv_sec += (deadline.tv_nsec + 50 * MS) / (1000 * MS);
-	deadline.tv_nsec = (deadline.tv_nsec + 50 * MS) % (1000 * MS);
-	while (tally_cond_timedwait(name, &condition, &mutex, &deadline) != ETIMEDOUT)
-		continue;
+	other = start_thread(hold_unmeasured, &other_has_held);
+	while (!other_has_held)
+		time_out(name);
 	nap(2 * MS);
 	tally_mutex_unlock(name, &mutex);
+	pthread_join(other, NULL);
 }
 
 SCENARIO(enabled_while_held)
