@@ -33,7 +33,7 @@ class Browser:
         theirs.close()
         self.unread = b""
         self.calls = 0
-        self.loads = 0
+        self.loaded: set[str] = set()
         self.session: dict[str, str] = {}
         self.complaints: list[str] = []
         self.requests: list[str] = []
@@ -41,6 +41,7 @@ class Browser:
         self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
+        self.call("Page.setLifecycleEventsEnabled", enabled=True)
 
     def close(self) -> None:
         self.pipe.close()  # which Chromium takes as the word to quit
@@ -60,8 +61,8 @@ class Browser:
         return message
 
     def take_note(self, event: str | None, details: Any) -> None:
-        if event == "Page.loadEventFired":
-            self.loads += 1
+        if event == "Page.lifecycleEvent" and details["name"] == "load":
+            self.loaded.add(details["loaderId"])
         elif event == "Network.requestWillBeSent":
             self.requests.append(details["request"]["url"])
         elif event == "Runtime.exceptionThrown" or (
@@ -96,9 +97,8 @@ class Browser:
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
         self.complaints.clear()
         self.requests.clear()
-        loads = self.loads
-        self.call("Page.navigate", url=page.resolve().as_uri())
-        while self.loads == loads:
+        loader = self.call("Page.navigate", url=page.resolve().as_uri())["loaderId"]
+        while loader not in self.loaded:
             self.receive()
         self.settle()
 
