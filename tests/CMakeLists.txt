@@ -33,5 +33,6 @@ foreach(module IN LISTS modules)
   set_tests_properties(cli.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "WALLTALLY_BUILD=${PROJECT_BINARY_DIR};WALLTALLY_SANITIZE=${WALLTALLY_SANITIZE};PYTHONDONTWRITEBYTECODE=1")
 endforeach()
+set_tests_properties(cli.test_run_floods PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(library)

@@ -1,6 +1,7 @@
 """The fixture `live`, which runs a test once for each usual collector. See live.py."""
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -12,6 +13,14 @@ pytest.register_assert_rewrite("live")
 from live import USUAL_WAYS, Live  # noqa: E402
 
 refusals = {}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def usual_signals():
+    """Under nohup or in the background, every command would inherit some signals as ignored."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT
+from interference import machine_switches
 
 sys.path.append(str(ROOT / "benchmarks" / "accuracy"))
 import conditions  # noqa: E402
@@ -19,6 +20,7 @@ import conditions  # noqa: E402
 NOBODY = 65534
 PATIENCE_SECONDS = 120
 MILLISECOND = 1_000_000
+SWITCHES_THAT_ANY_RING_HOLDS = 1000
 LOST = ("contention_ns", "throttled_ns", "stolen_ns", "suspended_ns")
 THREAD_STATES = ("cumulative_cpu_ns", "queued_ns", "blocked_ns", "suspended_ns", "unknown_ns")
 
@@ -70,21 +72,30 @@ def wait_until(condition):
         time.sleep(0.002)
 
 
-def state_of(pid):
-    """A process's state letter, or "Z" if it has gone."""
+def stat_of(pid):
+    """The fields after a thread's name. One that has gone is a zombie with no parent."""
     try:
-        return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2][:1].decode()
+        return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].decode().split()
     except OSError:
-        return "Z"
+        return ["Z", "0"]
+
+
+def state_of(pid):
+    return stat_of(pid)[0].replace("X", "Z")
 
 
 def children_of(pid):
-    found = []
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            if int(path.read_bytes().rpartition(b") ")[2].split()[1]) == pid:
-                found.append(int(path.parent.name))
-    return found
+    everyone = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    return [each for each in everyone if int(stat_of(each)[1]) == pid]
+
+
+def threads_of(pid):
+    return [int(name) for name in os.listdir(f"/proc/{pid}/task")]
+
+
+def wait_until_stopped(*pids):
+    """A thread that is waiting for a CPU stops only once it has one."""
+    wait_until(lambda: all(state_of(tid) == "T" for pid in pids for tid in threads_of(pid)))
 
 
 def named(report, name):
@@ -106,6 +117,7 @@ class Run:
 
     def __init__(self, words, report_path, **options):
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        self.switches_before = machine_switches()
         self.process = subprocess.Popen(words, bufsize=0, start_new_session=True,
                                         **{**streams, **options})
         self.pid = self.process.pid
@@ -115,12 +127,23 @@ class Run:
         assert select.select([self.process.stdout], [], [], PATIENCE_SECONDS)[0]
         return int(self.process.stdout.readline())
 
+    def beats(self):
+        """How often the thread that watches the command has gone to sleep."""
+        watcher, = set(threads_of(self.pid)) - {self.pid}
+        status = Path(f"/proc/{watcher}/status").read_text()
+        return int(status.partition("\nvoluntary_ctxt_switches:")[2].split()[0])
+
+    def wait_for_beats(self, count=3):
+        """Until walltally has had a good look at the command, however late it gets a CPU."""
+        enough = self.beats() + count
+        wait_until(lambda: self.beats() >= enough)
+
     def wait(self, status=0, input=None):
         self.stdout, self.stderr = self.process.communicate(input, PATIENCE_SECONDS)
         assert status is None or self.process.returncode == status, self.stderr
         return self
 
-    def finish(self, status=0, input=None):
+    def finish(self, status=0, input=None, loses_records=False):
         self.wait(status, input)
         self.report = json.loads(self.report_path.read_text(encoding="utf-8"))
         self.time = self.report["time"]
@@ -128,6 +151,9 @@ class Run:
         check_ledger(self.time)
         if self.report["processes"] is not None:
             check_processes(self.report["processes"], self.time)
+        if "lost_records" in self.warnings and not loses_records:
+            assert machine_switches() - self.switches_before > SWITCHES_THAT_ANY_RING_HOLDS
+            pytest.skip("the machine's switches overflowed a ring while walltally was held up")
         return self
 
 

@@ -192,7 +192,10 @@ def test_a_later_failure_keeps_what_was_complete(tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interruption_cleans_up_and_reports(number):
-    command = "test $HYPERFINE_ITERATION -lt 2 || { touch ready; exec sleep 100; }"
+    # Not a shell, which can lose a SIGINT that comes while it starts a program.
+    wait = ("import signal; signal.signal(signal.SIGINT, signal.SIG_DFL); "
+            "open('ready', 'w'); signal.pause()")
+    command = f'test $HYPERFINE_ITERATION -lt 2 || exec {sys.executable} -c "{wait}"'
     process = subprocess.Popen(
         [WALLTALLY, "bench", "--json=-", "-c", "sleep 0.05; " + note("cleanup"), command],
         stdout=subprocess.PIPE, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from harness import BUILD, walltally, warning_codes
+from interference import Sentinel
 
 MISUSE = {"end_without_begin", "span_not_ended", "null_argument", "bad_argument"}
 
@@ -65,19 +66,25 @@ def test_the_collector_has_pauses_workers_and_a_lock(host):
 
 
 def test_the_pipeline_has_a_stage_that_stalls_and_one_on_one_core(host):
-    _, report = host("pipeline")
+    with Sentinel() as machine:
+        _, report = host("pipeline")
     stages = by_name(report["phases"])
-    assert stages["Resolve"]["bottleneck"] == "stalling"
-    assert stages["Resolve"]["lock_acquisitions"] == 1 << 17
-    assert stages["Emit"]["bottleneck"] == "one_core"
+    resolve, emit = stages["Resolve"], stages["Emit"]
+    stalls = resolve["bottleneck"] == "stalling"
+    assert stalls == (resolve["lock_wait_ns"] >= 0.2 * resolve["wall_ns"])
+    # Its threads are certain to meet at the lock only if the machine lets them run side by side.
+    assert stalls or resolve["cpu_ns"] - machine.held_ns < 1.3 * resolve["wall_ns"]
+    assert resolve["lock_acquisitions"] == 1 << 17
+    assert emit["bottleneck"] == ("waiting" if emit["active_ns"] > 2 * emit["cpu_ns"] else
+                                  "one_core")
+    assert emit["active_ns"] <= 2 * emit["cpu_ns"] + machine.held_ns
     assert stages["Lex"]["lock_wait_ns"] == 0
     whole = sum(stage["wall_ns"] for stage in stages.values())
-    resolve = stages["Resolve"]
     where = "on many cores" if resolve["cpu_ns"] >= 1.3 * resolve["wall_ns"] else "on locks"
     assert (f"Resolve is stalling {where}" in report["diagnosis"]) == \
-        (resolve["wall_ns"] >= whole / 10)
+        (stalls and resolve["wall_ns"] >= whole / 10)
     serial = [stage for stage in stages.values() if stage.get("bottleneck") == "one_core"]
-    longest = max(serial, key=lambda stage: stage["wall_ns"])
+    longest = max(serial, key=lambda stage: stage["wall_ns"], default={**emit, "wall_ns": 0})
     assert (f"{longest['name']} is running on one core" in report["diagnosis"]) == \
         (longest["wall_ns"] >= whole / 10)
 

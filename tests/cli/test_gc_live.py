@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import FIXTURES, tool, walltally, warning_codes
+from interference import need_schedstat
 
 PROGRAMS = FIXTURES / "gc"
 PYTHON = "/usr/bin/python3"
@@ -84,10 +85,10 @@ def test_node(run):
     if subprocess.run([node, "-e", "new v8.GCProfiler"], capture_output=True).returncode:
         pytest.skip("this Node has no GCProfiler")
     report, result = run(node, PROGRAMS / "counted.js", NODE_OPTIONS="--max-semi-space-size=1")
-    count, microseconds = map(float, result.stdout.split())
+    count, median_microseconds = map(float, result.stdout.split())
     pauses = report["gc"]["pauses"]
     assert 20 < count <= pauses["count"] <= count + 5  # a few come before the script
-    assert pauses["total_ns"] > microseconds * 500
+    assert pauses["total_ns"] > count * median_microseconds * 500
     assert report["allocation"]["bytes"] > 30 * 10**6
     assert "cpu_ns" not in report["gc"] and result.stderr == ""
 
@@ -165,14 +166,18 @@ def test_python_in_isolated_mode_is_unknown_and_not_zero(run):
 
 @needs_python
 def test_a_pause_that_the_machine_stretched_is_shown_as_such(run, tmp_path):
-    """The collection computes in a finalizer, on a CPU that a busy loop shares."""
+    """The collection computes in a finalizer, until it has waited long behind a busy loop."""
+    need_schedstat()
     cpu = min(os.sched_getaffinity(0))
     program = """
 import gc, time
+def queued_ns():
+    with open("/proc/self/schedstat") as counters:
+        return int(counters.read().split()[1])
 class Slow:
     def __del__(self):
-        end = time.thread_time() + 0.15
-        while time.thread_time() < end:
+        cpu_before_ns, queued_before_ns = time.thread_time_ns(), queued_ns()
+        while queued_ns() - queued_before_ns < 5e7 + 0.6 * (time.thread_time_ns() - cpu_before_ns):
             sum(range(10000))
 slow = Slow(); slow.cycle = slow; del slow
 gc.collect()
@@ -184,7 +189,5 @@ gc.collect()
         finally:
             neighbour.kill()
     worst = report["gc"]["worst"][0]
-    if worst["wall_ns"] < 250 * 10**6:
-        pytest.skip("the scheduler did not share the CPU with the busy loop")
     assert worst["stretched"] and worst["active_ns"] < worst["wall_ns"]
     assert "stretched by the machine" in (tmp_path / "run.txt").read_text()

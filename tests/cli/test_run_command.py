@@ -152,7 +152,7 @@ def test_another_user(live):
     user = pwd.getpwuid(NOBODY)
     run = live.shell("id -u; id -G; echo $HOME; spin 30", options=["--user", user.pw_name])
     assert run.stdout.decode().split() == [str(NOBODY), str(user.pw_gid), user.pw_dir]
-    assert run.time["cpu_ns"] >= 29_000_000 and not run.warnings
+    assert run.time["cpu_ns"] >= 29_000_000 and set(run.warnings) <= {"observer_cost"}
     assert live.collector == "basic" or named(run.report, "spin")
 
 

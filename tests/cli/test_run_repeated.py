@@ -32,10 +32,14 @@ def test_a_command_that_cannot_start_is_noticed(live):
 
 
 def test_peak_memory_and_cpu_are_each_runs_own(live):
-    run = start_bench(live, "true", "sh -c 'hoard 96; spin 30'", "--order", "sequential").wait()
+    run = start_bench(live, "true", "sh -c 'hoard 96; spin 30'", "--order", "sequential",
+                      "--json", "runs.json").wait()
     large, small = json.loads(run.report_path.read_text())["results"]
     assert max(small["memory_usage_byte"]) < 48 << 20 < 96 << 20 < min(large["memory_usage_byte"])
-    assert small["user"] + small["system"] < large["user"] + large["system"]
+    # The least of each, since a paused VM may be billed to a run.
+    large_ns, small_ns = (min(each["cpu_ns"] for each in benchmark["runs"]) for benchmark in
+                          json.loads((live.folder / "runs.json").read_text())["benchmarks"])
+    assert small_ns < large_ns
 
 
 @one_way

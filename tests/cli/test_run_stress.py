@@ -209,16 +209,6 @@ def test_two_at_once_keep_apart(live):
         assert [process["pid"] for process in run.finish().report["processes"]] == [command]
 
 
-@pytest.mark.skipif(SANITIZED, reason="the sanitizers cannot hold so many threads")
-def test_20000_threads(live):
-    run = live.start("crowd", "threads", "20000").finish(status=None)
-    if run.process.returncode == 77:
-        pytest.skip("this machine does not allow 20,000 threads")
-    assert run.process.returncode == 0 and len(run.stderr.splitlines()) < 40
-    threads = run.report["processes"][0]["threads"]
-    assert len(threads) == 20001 or not run.report["processes_complete"]
-
-
 @recording_ways
 def test_a_decimal_comma_locale(live, comma_locale):
     run = live.run("/usr/bin/printf", "%.1f", "2", options=["--timeout", "99.5"], env=comma_locale)

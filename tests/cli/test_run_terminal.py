@@ -15,6 +15,9 @@ from live import PATIENCE_SECONDS, one_way, state_of, wait_until
 class Terminal:
     def __init__(self, live, *words, **variables):
         self.keyboard, device = os.openpty()
+        modes = termios.tcgetattr(device)
+        modes[3] &= ~termios.ECHO  # which could land in the middle of a line of output
+        termios.tcsetattr(device, termios.TCSANOW, modes)
         self.run = live.spawn(*words, stdin=device, stdout=device, stderr=device,
                               env={"TERM": "xterm", "NO_COLOR": "", "PS1": "", **variables},
                               preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
@@ -53,7 +56,7 @@ def test_control_c_arrives_once(live):
         terminal.type("\x03")
         terminal.read_to(b"2\r\n")
         os.kill(terminal.run.pid, signal.SIGALRM)
-        assert terminal.read_to(b"14\r\n").strip(b"^C") == b""
+        assert terminal.read_to(b"14\r\n") == b""
         terminal.run.finish()
 
 
@@ -69,7 +72,7 @@ def test_control_z_and_fg(live):
     script = 'echo "<"$$">"; read word; echo got-$word; exit 5'
     job = shlex.join([*live.words(), "sh", "-c", script])
     with Terminal(live, tool("bash"), "--norc", "--noediting", "-i") as terminal:
-        terminal.type("stty -echo; echo ready-$((1 + 1))\n")
+        terminal.type("echo ready-$((1 + 1))\n")
         terminal.read_to(b"ready-2")
         terminal.type(job + "\n")
         terminal.read_to(b"<")

@@ -1,4 +1,5 @@
 """walltally trace on what a real perf records, and on a terminal."""
+import contextlib
 import os
 import subprocess
 import time
@@ -67,6 +68,9 @@ def test_a_slow_trace_shows_progress_on_a_terminal():
         time.sleep(0.35)
         process.communicate(block)
     os.close(its_end)
-    shown = os.read(terminal, 4096).decode()
+    shown = b""
+    with contextlib.suppress(OSError):  # which is how a terminal says that it has no more
+        while more := os.read(terminal, 4096):
+            shown += more
     os.close(terminal)
-    assert " events read" in shown and shown.endswith("\r\033[K")
+    assert b" events read" in shown and shown.endswith(b"\r\033[K")
