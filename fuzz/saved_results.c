@@ -1,4 +1,5 @@
 /* Saved results, merged with themselves, compared with that, and exported in every form. */
+#include "bench/saved/compare.h"
 #include "bench/saved/merge.h"
 #include "import/hyperfine.h"
 #include "model/advice.h"

@@ -8,7 +8,7 @@ struct recorder {
 	struct report *report; /* owns the benchmark */
 	const struct plan *plan;
 	struct benchmark *benchmark;
-	struct percentiles percentiles;
+	struct tail_choice tails;	     /* by the names of suite_series_name() */
 	LIST(struct histogram *) histograms; /* of all runs so far, for each latency series */
 };
 

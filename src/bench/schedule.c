@@ -245,7 +245,7 @@ static void enter(struct batch *batch, size_t first)
 			.recorder = { .report = batch->report,
 				      .plan = batch->plan,
 				      .benchmark = job->benchmark,
-				      .percentiles = batch->schedule->percentiles },
+				      .tails = batch->schedule->tails },
 			.running = true,
 		};
 	}

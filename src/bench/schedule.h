@@ -30,7 +30,7 @@ struct schedule {
 	int64_t max_runs;
 	int64_t time_ns;	  /* for all the timed runs; UNKNOWN for 3 s a command */
 	struct criteria criteria; /* with METHOD_SEQUENTIAL, a verdict ends a command's runs */
-	struct percentiles percentiles;
+	struct tail_choice tails;
 	struct observer observer;
 };
 

@@ -50,11 +50,11 @@ static void add_command(struct report *report, const struct benchmark *benchmark
 	free(samples);
 }
 
-void suite_add_commands(struct report *report, const char *metric, struct percentiles percentiles)
+void suite_add_commands(struct report *report, const char *metric, struct tail_choice choice)
 {
 	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
 		if (!benchmark->failed_runs && !benchmark->latencies.latency.count &&
 		    !tally_metric_is_in_bytes(metric))
 			add_command(report, benchmark, metric,
-				    percentiles.of(percentiles.context, benchmark->name));
+				    choice.percentile(choice.context, benchmark->name));
 }

@@ -155,8 +155,7 @@ static int score(struct bench *bench, struct error *error)
 	tally_advise_on_tails(report);
 	if (!scoring_is_wanted(scoring))
 		return 0;
-	suite_add_commands(report, report->benchmarks.procedure->metric,
-			   bench->schedule.percentiles);
+	suite_add_commands(report, report->benchmarks.procedure->metric, bench->schedule.tails);
 	if (!report->latencies.latency.count)
 		tally_warn(report, "nothing_to_score",
 			   "There is nothing to score: that takes times, from a command that did "

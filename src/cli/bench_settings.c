@@ -103,11 +103,6 @@ static int64_t min_runs_of(const struct bench_settings *settings)
 	return settings->budget_ns == UNKNOWN ? USUAL_MIN_RUNS : 1;
 }
 
-static double percentile_of(const void *scoring, const char *series)
-{
-	return scoring_percentile(scoring, series);
-}
-
 struct schedule bench_schedule(const struct bench_settings *settings)
 {
 	struct schedule schedule = {
@@ -119,7 +114,7 @@ struct schedule bench_schedule(const struct bench_settings *settings)
 		.criteria = { .metric = settings->gate.metric,
 			      .gate = settings->gate.threshold,
 			      .method = method_of(settings) },
-		.percentiles = { percentile_of, &settings->scoring },
+		.tails = scoring_tail_choice(&settings->scoring),
 	};
 
 	schedule.min_runs = least(min_runs_of(settings), schedule.max_runs);

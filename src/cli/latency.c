@@ -81,14 +81,9 @@ static const struct example examples[] = {
 	{ 0 },
 };
 
-static double percentile_of(const void *scoring, const char *name)
-{
-	return scoring_percentile(scoring, name);
-}
-
 static int analyse(struct settings *settings, const word_list *paths, struct report *report)
 {
-	const struct tail_choice choice = { percentile_of, &settings->scoring };
+	const struct tail_choice choice = scoring_tail_choice(&settings->scoring);
 	struct error error;
 	int status = STATUS_SUCCESS;
 

@@ -58,15 +58,6 @@ static const struct example examples[] = {
 	{ 0 },
 };
 
-static double percentile_of(const void *context, const char *name)
-{
-	const struct scoring *scoring = context;
-
-	if (reference_named(&scoring->references, name))
-		return scoring_percentile(scoring, name);
-	return scoring->percentile;
-}
-
 /* With no new references, series keep those that they were saved with. */
 static int score(struct scoring *scoring, const struct saved *parts, size_t count,
 		 struct report *report, struct error *error)
@@ -85,7 +76,7 @@ static int score(struct scoring *scoring, const struct saved *parts, size_t coun
 static int read_and_join(struct settings *settings, struct saved *parts, size_t count,
 			 struct report *report, struct error *error)
 {
-	const struct tail_choice choice = { percentile_of, &settings->scoring };
+	const struct tail_choice choice = scoring_merged_tail_choice(&settings->scoring);
 	int result = 0;
 
 	for (size_t i = 0; !result && i < count; i++)

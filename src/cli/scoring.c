@@ -95,14 +95,32 @@ int scoring_prepare(struct scoring *scoring, const char *verb, int64_t unit_ns)
 	return STATUS_SUCCESS;
 }
 
-double scoring_percentile(const struct scoring *scoring, const char *name)
+/* NaN if nothing asks for one, and the series has no reference. */
+static double wanted_percentile(const void *context, const char *name)
 {
+	const struct scoring *scoring = context;
 	const struct reference *reference = reference_named(&scoring->references, name);
 
-	if (!isnan(scoring->percentile))
+	if (!isnan(scoring->percentile) || !reference)
 		return scoring->percentile;
-	return reference && !isnan(reference->percentile) ? reference->percentile
-							  : DEFAULT_PERCENTILE;
+	return isnan(reference->percentile) ? DEFAULT_PERCENTILE : reference->percentile;
+}
+
+static double percentile_or_default(const void *context, const char *name)
+{
+	double percentile = wanted_percentile(context, name);
+
+	return isnan(percentile) ? DEFAULT_PERCENTILE : percentile;
+}
+
+struct tail_choice scoring_tail_choice(const struct scoring *scoring)
+{
+	return (struct tail_choice){ percentile_or_default, scoring };
+}
+
+struct tail_choice scoring_merged_tail_choice(const struct scoring *scoring)
+{
+	return (struct tail_choice){ wanted_percentile, scoring };
 }
 
 static void give_reference(struct scoring *scoring, struct latency_series *series,

@@ -32,7 +32,10 @@ bool scoring_is_wanted(const struct scoring *scoring);
 int scoring_prepare(struct scoring *scoring, const char *verb, int64_t unit_ns);
 
 /* The user's percentile, else the one stored with the series' reference, else the default. */
-double scoring_percentile(const struct scoring *scoring, const char *name);
+struct tail_choice scoring_tail_choice(const struct scoring *scoring);
+
+/* The same, but NaN for a series that may keep the percentile that it was saved at. */
+struct tail_choice scoring_merged_tail_choice(const struct scoring *scoring);
 
 /* Scores the report's latency series, and writes the score file if one was asked for. */
 int scoring_finish(struct scoring *scoring, struct report *report, struct error *error);

@@ -46,6 +46,12 @@ struct latencies {
 	struct suite *suite;
 };
 
+/* The percentile at which the tail of a series begins. */
+struct tail_choice {
+	double (*percentile)(const void *context, const char *name);
+	const void *context;
+};
+
 extern const struct type tally_latency_series_type;
 extern const struct type tally_latency_round_type;
 extern const struct type tally_suite_type;

@@ -41,6 +41,15 @@ def test_phases_are_kept_run_by_run_and_added_up(tmp_path):
     assert "  Mark " in walltally("bench", "-r1", command).stdout
 
 
+def test_a_figure_that_only_one_run_has_is_no_total():
+    began, ended = marking("begin Mark"), marking("end Mark")
+    counted = marking("begin Mark allocated=100", "end Mark allocated=300")
+    command = f"if test $HYPERFINE_ITERATION -lt 2; then {counted}; else {began}; {ended}; fi"
+    totals = [report_of("bench", "-r", runs, command)["benchmarks"][0]["phases"][0]
+              for runs in (2, 3)]
+    assert [(one["count"], one.get("allocated_bytes")) for one in totals] == [(2, 400), (3, None)]
+
+
 def test_a_phase_that_one_run_lacks_never_passes():
     command = marking("begin Mark", "end Mark")
     report = report_of("bench", "-r3", "--gate=900%", "--metric=phase:Mark", command,

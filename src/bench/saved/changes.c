@@ -3,7 +3,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
-#include "bench/saved/pool.h"
+#include "bench/pool.h"
 
 #include <stdlib.h>
 

@@ -4,9 +4,10 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "bench/pool.h"
+#include "bench/runs.h"
 #include "bench/saved/changes.h"
 #include "bench/saved/conclusion.h"
-#include "bench/saved/pool.h"
 #include "bench/saved/tails.h"
 #include "model/metric.h"
 

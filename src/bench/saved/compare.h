@@ -2,12 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/report.h"
-
-struct saved {
-	const char *path;
-	struct report report;
-};
+#include "bench/saved/saved.h"
 
 struct compare_request {
 	const char *metric; /* NULL: whatever the reports are about */

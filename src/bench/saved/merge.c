@@ -2,8 +2,9 @@
 #include "bench/saved/merge.h"
 
 #include "base/text.h"
+#include "bench/pool.h"
+#include "bench/runs.h"
 #include "bench/saved/merge_latency.h"
-#include "bench/saved/pool.h"
 #include "bench/saved/shards.h"
 #include "model/metric.h"
 
@@ -64,7 +65,8 @@ static void join_benchmark(struct merger *merger, const struct saved *part,
 			   part->path);
 	if (into->shell_ns != source->shell_ns)
 		into->shell_ns = UNKNOWN;
-	pool_runs(&report->arena, into, source);
+	runs_append(&report->arena, into, source);
+	pool_phases(&report->arena, &into->phases, &source->phases);
 	*LIST_ADD_IN(&report->arena, &merger->joints) = (struct joint){ index, part, source };
 }
 

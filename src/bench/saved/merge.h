@@ -1,8 +1,8 @@
 /* Joins saved reports into one. */
 #pragma once
 
-#include "bench/saved/compare.h"
-#include "import/samples/series.h"
+#include "base/error.h"
+#include "bench/saved/saved.h"
 
 /*
  * Fills an empty report, which points into the parts: they must outlive it. The choice may give

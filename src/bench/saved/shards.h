@@ -1,7 +1,8 @@
 /* Checks that the shards of a benchmark are all there, once each. */
 #pragma once
 
-#include "bench/saved/compare.h"
+#include "base/error.h"
+#include "bench/saved/saved.h"
 
 /*
  * Fails for shards of different splits. If one is missing, the merged report is partial and, under

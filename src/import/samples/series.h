@@ -3,12 +3,6 @@
 
 #include "import/samples/samples.h"
 
-/* The percentile at which the tail of a series begins. */
-struct tail_choice {
-	double (*percentile)(const void *context, const char *name);
-	const void *context;
-};
-
 /*
  * Each file is a series named by its stem, and files with equal stems are its rounds. Only one
  * series is in memory at a time.

@@ -1,0 +1,17 @@
+/* Adds runs to a benchmark, and keeps a value of each named metric for every one of them. */
+#pragma once
+
+#include "model/report.h"
+
+/* Whether this is the report of one run, whose command did not succeed. */
+bool run_failed(const struct report *run);
+
+/* Appends the run's totals and the time of each of its phases. The report need not outlive this. */
+struct sample *runs_add(struct arena *arena, struct benchmark *benchmark, const struct report *run);
+
+/* Gives the latest run the tail mean of a latency series. */
+void runs_add_tail(struct arena *arena, struct benchmark *benchmark, const char *series,
+		   const struct distribution *samples);
+
+/* Appends another benchmark's runs. A tail mean at another percentile becomes unknown. */
+void runs_append(struct arena *arena, struct benchmark *into, const struct benchmark *from);
