@@ -2,7 +2,7 @@
 #include "bench/drain.h"
 
 #include "base/memory.h"
-#include "base/text.h"
+#include "bench/excerpt.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,8 +16,6 @@
 
 enum {
 	PIPE_BYTES = 65536,
-	KEPT_BYTES = 4096,
-	QUOTED_LINES = 20,
 };
 
 struct drain {
@@ -26,7 +24,7 @@ struct drain {
 	pthread_t thread;
 	pthread_mutex_t lock; /* over reading the pipe, and all below */
 	size_t length;
-	char bytes[KEPT_BYTES + PIPE_BYTES];
+	char bytes[EXCERPT_BYTES + PIPE_BYTES];
 };
 
 /* Call with the lock held. One read takes all that the pipe can hold. */
@@ -36,9 +34,9 @@ static void read_pipe(struct drain *drain)
 
 	if (got > 0)
 		drain->length += (size_t)got;
-	if (drain->length > KEPT_BYTES) {
-		memmove(drain->bytes, drain->bytes + drain->length - KEPT_BYTES, KEPT_BYTES);
-		drain->length = KEPT_BYTES;
+	if (drain->length > EXCERPT_BYTES) {
+		memmove(drain->bytes, drain->bytes + drain->length - EXCERPT_BYTES, EXCERPT_BYTES);
+		drain->length = EXCERPT_BYTES;
 	}
 }
 
@@ -122,37 +120,10 @@ void drain_forget(struct drain *drain)
 	pthread_mutex_unlock(&drain->lock);
 }
 
-static void quote_line(struct buffer *out, const char *line, size_t length)
-{
-	struct buffer text = { 0 };
-
-	length -= length > 0 && line[length - 1] == '\r';
-	for (size_t i = 0; i < length; i++)
-		tally_buffer_append(&text, line[i] && line[i] != '\t' ? &line[i] : " ", 1);
-	tally_buffer_add(out, "  | ");
-	tally_add_printable(out, tally_buffer_text(&text));
-	tally_buffer_add(out, "\n");
-	tally_buffer_release(&text);
-}
-
-/* Quotes the earlier lines first, as long as there is room for them. */
-static void quote_lines(struct buffer *out, const char *bytes, size_t length, int room)
-{
-	const char *newline = memrchr(bytes, '\n', length);
-	size_t start = newline ? (size_t)(newline - bytes) + 1 : 0;
-
-	if (newline && room > 1)
-		quote_lines(out, bytes, start - 1, room - 1);
-	quote_line(out, bytes + start, length - start);
-}
-
 void drain_quote(struct drain *drain, struct buffer *out)
 {
 	pthread_mutex_lock(&drain->lock);
 	read_pipe(drain);
-	while (drain->length && drain->bytes[drain->length - 1] == '\n')
-		drain->length--;
-	if (drain->length)
-		quote_lines(out, drain->bytes, drain->length, QUOTED_LINES);
+	excerpt_of_bytes(out, drain->bytes, drain->length);
 	pthread_mutex_unlock(&drain->lock);
 }

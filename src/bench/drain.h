@@ -15,5 +15,5 @@ int drain_descriptor(const struct drain *drain);
 /* Forgets all that was written so far. */
 void drain_forget(struct drain *drain);
 
-/* Appends the last few lines, indented and made harmless. */
+/* Appends an excerpt of what was written since. */
 void drain_quote(struct drain *drain, struct buffer *out);

@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "bench/drain.h"
+#include "bench/excerpt.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,8 +75,9 @@ static int run_with_input(struct executor *executor, struct command command, str
 static struct command command_of(const struct executor *executor, const struct job *job,
 				 const struct script *script)
 {
-	int stream = job->destination == OUTPUT_INHERIT ? STREAM_INHERITED
-							: drain_descriptor(executor->messages);
+	int stream = job->output.destination == OUTPUT_INHERIT
+			     ? STREAM_INHERITED
+			     : drain_descriptor(executor->messages);
 
 	return (struct command){ .arguments = script->arguments,
 				 .streams = { [STDOUT_FILENO] = stream, [STDERR_FILENO] = stream },
@@ -96,19 +98,27 @@ static int run_into_file(struct executor *executor, struct command command, cons
 	return result;
 }
 
-static int run_redirected(struct executor *executor, const struct job *job, struct command command,
-			  struct report *run, struct error *error)
+static int run_into_pipe(struct executor *executor, struct command command, struct report *run,
+			 struct error *error)
 {
-	if (job->destination == OUTPUT_FILE)
-		return run_into_file(executor, command, job->output_path, run, error);
-	if (job->destination == OUTPUT_NULL)
+	int result = executor->discarded ? 0 : drain_open(&executor->discarded, error);
+
+	if (result)
+		return result;
+	drain_forget(executor->discarded);
+	command.streams[STDOUT_FILENO] = drain_descriptor(executor->discarded);
+	return run_with_input(executor, command, run, error);
+}
+
+static int run_redirected(struct executor *executor, const struct output_choice *output,
+			  struct command command, struct report *run, struct error *error)
+{
+	if (output->destination == OUTPUT_FILE)
+		return run_into_file(executor, command, output->path, run, error);
+	if (output->destination == OUTPUT_PIPE)
+		return run_into_pipe(executor, command, run, error);
+	if (output->destination == OUTPUT_NULL)
 		command.streams[STDOUT_FILENO] = executor->null;
-	if (job->destination == OUTPUT_PIPE) {
-		if (!executor->discarded && drain_open(&executor->discarded, error) != 0)
-			return -EMFILE;
-		drain_forget(executor->discarded);
-		command.streams[STDOUT_FILENO] = drain_descriptor(executor->discarded);
-	}
 	return run_with_input(executor, command, run, error);
 }
 
@@ -127,15 +137,20 @@ static struct figure ending_of(const struct outcome *outcome)
 	return ending;
 }
 
-/* Keeps what a drain holds, unless an earlier failure is already quoted. */
-static void quote(struct executor *executor, struct drain *drain, const char *heading)
+/* Takes the lines over. */
+static void keep_lines(struct executor *executor, const char *heading, struct buffer *lines)
+{
+	if (lines->length)
+		tally_buffer_printf(&executor->last_output, "%s\n%s", heading, lines->bytes);
+	tally_buffer_release(lines);
+}
+
+static void keep_messages(struct executor *executor, const char *heading)
 {
 	struct buffer lines = { 0 };
 
-	drain_quote(drain, &lines);
-	if (lines.length && !executor->last_output.length)
-		tally_buffer_printf(&executor->last_output, "%s\n%s", heading, lines.bytes);
-	tally_buffer_release(&lines);
+	drain_quote(executor->messages, &lines);
+	keep_lines(executor, heading, &lines);
 }
 
 int executor_hook(struct executor *executor, const struct job *job, const struct script *hook,
@@ -155,7 +170,7 @@ int executor_hook(struct executor *executor, const struct job *job, const struct
 			FAIL(error, -ECANCELED, "the %s command '%s' %s; add '|| true' to allow it",
 			     role, hook->text, ending_of(run.outcome).text);
 		if (error)
-			quote(executor, executor->messages, "Its last output:");
+			keep_messages(executor, "Its last output:");
 	}
 	tally_report_release(&run);
 	return result;
@@ -169,30 +184,58 @@ bool executor_counts_as_failure(const struct executor *executor, const struct ou
 	       !executor->settings->tolerance.statuses[(uint8_t)outcome->exit_status];
 }
 
-/* Programs work differently when their output is /dev/null, so a timed run cannot keep it. */
-static void find_last_output(struct executor *executor, const struct job *job)
+static void keep_last_output(struct executor *executor, const struct output_choice *output)
 {
-	quote(executor, executor->messages, "Its last output:");
-	if (job->destination == OUTPUT_PIPE)
-		quote(executor, executor->discarded, "Its last output:");
-	if (job->destination == OUTPUT_NULL && job->benchmark && !executor->last_output.length)
+	struct buffer lines = { 0 };
+
+	if (output->destination == OUTPUT_PIPE)
+		drain_quote(executor->discarded, &lines);
+	if (output->destination == OUTPUT_FILE)
+		excerpt_of_file(&lines, output->path);
+	keep_lines(executor, "The end of its standard output:", &lines);
+	keep_messages(executor, "The end of its standard error:");
+	if (output->is_default && output->destination == OUTPUT_NULL)
 		tally_buffer_add(&executor->last_output,
-				 "It wrote nothing to standard error. To see the end of its "
-				 "standard output,\nadd --output=pipe.\n");
+				 "Its standard output went to /dev/null. To see the end of it, add "
+				 "--output=pipe.\n");
 }
 
-int executor_measure(struct executor *executor, const struct job *job, const char *iteration,
+/*
+ * Nothing can be read back from /dev/null, and anything in its place changes what programs do and
+ * how long they take. The first warm-up run is not timed, and is where most failures show.
+ */
+static struct output_choice output_of(const struct job *job, struct iteration iteration)
+{
+	struct output_choice output = job->output;
+
+	if (output.is_default && iteration.is_warmup && iteration.number == 0)
+		output.destination = OUTPUT_PIPE;
+	return output;
+}
+
+static struct figure name_of(struct iteration iteration)
+{
+	struct figure name;
+
+	snprintf(name.text, sizeof(name.text), "%s%" PRId64, iteration.is_warmup ? "warmup-" : "",
+		 iteration.number);
+	return name;
+}
+
+int executor_measure(struct executor *executor, const struct job *job, struct iteration iteration,
 		     struct report *run, struct error *error)
 {
 	struct command command = command_of(executor, job, &job->command);
-	char variable[64];
+	const struct output_choice output = output_of(job, iteration);
+	const struct figure name = name_of(iteration);
+	char variable[sizeof("HYPERFINE_ITERATION=") + sizeof(name.text)];
 	const char *const environment[] = { variable, NULL };
 	int result;
 
-	snprintf(variable, sizeof(variable), "HYPERFINE_ITERATION=%s", iteration);
+	snprintf(variable, sizeof(variable), "HYPERFINE_ITERATION=%s", name.text);
 	command.environment = environment;
 	command.timeout_ns = executor->settings->timeout_ns;
-	result = run_redirected(executor, job, command, run, error);
+	result = run_redirected(executor, &output, command, run, error);
 	executor->lists_processes |= run->gc != NULL;
 	if (meter_interruption(executor->meter))
 		return FAIL(error, -EINTR, "interrupted");
@@ -201,7 +244,7 @@ int executor_measure(struct executor *executor, const struct job *job, const cha
 	if (!executor_counts_as_failure(executor, run->outcome) ||
 	    executor->settings->tolerance.any_failure)
 		return 0;
-	find_last_output(executor, job);
+	keep_last_output(executor, &output);
 	return FAIL(error, -ECHILD, "'%s' %s in run %s; -i goes on regardless", job->command.text,
-		    ending_of(run->outcome).text, iteration);
+		    ending_of(run->outcome).text, name.text);
 }

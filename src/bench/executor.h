@@ -19,11 +19,17 @@ struct executor_settings {
 	bool expects_gc;
 };
 
+/* Which run of a command this is. The command finds it in HYPERFINE_ITERATION. */
+struct iteration {
+	int64_t number; /* from 0, among warm-up runs or among timed ones */
+	bool is_warmup;
+};
+
 struct executor {
 	const struct executor_settings *settings;
 	struct meter *meter;
 	struct drain *messages;	 /* takes standard error */
-	struct drain *discarded; /* takes standard output, for --output=pipe */
+	struct drain *discarded; /* takes standard output, where that goes to a pipe */
 	int null;
 	bool lists_processes; /* which it takes to tell when every busy one was paused for GC */
 	struct buffer last_output; /* of what failed first, ready to print */
@@ -38,11 +44,10 @@ int executor_hook(struct executor *executor, const struct job *job, const struct
 		  const char *role, struct error *error);
 
 /*
- * Measures a job's command into a fresh report. `iteration` is what it finds in
- * HYPERFINE_ITERATION. Gives -ECHILD if it ran and failed beyond what is tolerated, and -EINTR if
- * we were asked to stop.
+ * Measures a job's command into a fresh report. Gives -ECHILD if it ran and failed beyond what is
+ * tolerated, and -EINTR if we were asked to stop.
  */
-int executor_measure(struct executor *executor, const struct job *job, const char *iteration,
+int executor_measure(struct executor *executor, const struct job *job, struct iteration iteration,
 		     struct report *run, struct error *error);
 
 bool executor_counts_as_failure(const struct executor *executor, const struct outcome *outcome);

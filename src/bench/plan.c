@@ -137,21 +137,21 @@ static int make_script(struct planner *planner, const char *text, struct script 
 	return 0;
 }
 
-static int choose_output(struct planner *planner, struct job *job, const char *where)
+static int choose_output(struct planner *planner, struct output_choice *output, const char *where)
 {
+	*output = (struct output_choice){ .path = where, .is_default = !where };
 	if (!where || strcmp(where, "null") == 0)
-		job->destination = OUTPUT_NULL;
+		output->destination = OUTPUT_NULL;
 	else if (strcmp(where, "pipe") == 0)
-		job->destination = OUTPUT_PIPE;
+		output->destination = OUTPUT_PIPE;
 	else if (strcmp(where, "inherit") == 0)
-		job->destination = OUTPUT_INHERIT;
+		output->destination = OUTPUT_INHERIT;
 	else if (strchr(where, '/'))
-		job->destination = OUTPUT_FILE;
+		output->destination = OUTPUT_FILE;
 	else
 		return FAIL(planner->error, -EINVAL,
 			    "--output: '%s' is not null, pipe or inherit; for a file, write './%s'",
 			    where, where);
-	job->output_path = where;
 	return 0;
 }
 
@@ -188,7 +188,7 @@ static int add_job(struct planner *planner, size_t number, const char *command, 
 		if (make_script(planner, parameters_fill(arena, parameters, scripts[i].text),
 				scripts[i].script) != 0)
 			return -EINVAL;
-	return choose_output(planner, job, entry_for(&request->outputs, number));
+	return choose_output(planner, &job->output, entry_for(&request->outputs, number));
 }
 
 /* With parameters, one name serves every command; without, only the first. */

@@ -43,6 +43,13 @@ enum destination {
 	OUTPUT_FILE,
 };
 
+/* Where a command's standard output goes. */
+struct output_choice {
+	enum destination destination;
+	const char *path; /* of a file */
+	bool is_default;  /* --output was not given */
+};
+
 struct job {
 	struct benchmark *benchmark; /* in the report */
 	const struct job *baseline;  /* what a gate holds it to; NULL for a baseline */
@@ -51,8 +58,7 @@ struct job {
 	struct script prepare;
 	struct script conclude;
 	struct script cleanup;
-	enum destination destination;
-	const char *output_path;
+	struct output_choice output;
 };
 
 struct plan {

@@ -9,9 +9,7 @@
 #include "os/clock.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* A look costs time in proportion to the runs so far, so looks grow apart as the runs grow. */
@@ -76,23 +74,21 @@ static int run_opening_hook(const struct batch *batch, const struct job *job,
 	return result;
 }
 
-static int measure(const struct batch *batch, struct entrant *entrant, int64_t round, bool timed)
+static int measure(const struct batch *batch, struct entrant *entrant, struct iteration iteration)
 {
-	char iteration[32];
 	struct report run;
 	int result;
 
-	snprintf(iteration, sizeof(iteration), "%s%" PRId64, timed ? "" : "warmup-", round);
 	tally_report_init(&run, "run");
 	result = executor_measure(batch->executor, entrant->job, iteration, &run, batch->error);
-	if (timed && (!result || result == -ECHILD))
+	if (!iteration.is_warmup && (!result || result == -ECHILD))
 		recorder_add(&entrant->recorder, &run, &batch->shell,
 			     executor_counts_as_failure(batch->executor, run.outcome));
 	tally_report_release(&run);
 	return result;
 }
 
-static int take_turn(const struct batch *batch, struct entrant *entrant, int64_t round, bool timed)
+static int take_turn(const struct batch *batch, struct entrant *entrant, struct iteration iteration)
 {
 	const struct job *job = entrant->job;
 	int result = run_opening_hook(batch, job, &job->prepare, "prepare");
@@ -100,7 +96,7 @@ static int take_turn(const struct batch *batch, struct entrant *entrant, int64_t
 	if (result && result != -EINTR)
 		return result;
 	if (!result)
-		result = measure(batch, entrant, round, timed);
+		result = measure(batch, entrant, iteration);
 	return run_owed_hook(batch, job, &job->conclude, "conclude", result);
 }
 
@@ -114,14 +110,14 @@ static void shuffle(struct batch *batch)
 	}
 }
 
-static int run_round(struct batch *batch, int64_t round, bool timed)
+static int run_round(struct batch *batch, struct iteration iteration)
 {
 	int result = 0;
 
 	shuffle(batch);
 	for (size_t i = 0; i < batch->count && !result; i++)
 		if (batch->entrants[batch->order[i]].running)
-			result = take_turn(batch, &batch->entrants[batch->order[i]], round, timed);
+			result = take_turn(batch, &batch->entrants[batch->order[i]], iteration);
 	return result;
 }
 
@@ -186,7 +182,7 @@ static int run_timed_rounds(struct batch *batch)
 	batch->began_ns = monotonic_ns();
 	batch->rounds = 0;
 	do {
-		result = run_round(batch, batch->rounds++, true);
+		result = run_round(batch, (struct iteration){ .number = batch->rounds++ });
 		batch->elapsed_ns = monotonic_ns() - batch->began_ns;
 		plan_rounds(batch);
 		announce_round(batch);
@@ -207,7 +203,7 @@ static int run_rounds(struct batch *batch)
 		int result;
 
 		announce_step(batch, "Warming up", round);
-		result = run_round(batch, round, false);
+		result = run_round(batch, (struct iteration){ .number = round, .is_warmup = true });
 		if (result)
 			return result;
 	}

@@ -18,7 +18,7 @@ static int time_once(struct executor *executor, const struct script *empty, stru
 	int result;
 
 	tally_report_init(&run, "run");
-	result = executor_measure(executor, &job, "calibration", &run, error);
+	result = executor_measure(executor, &job, (struct iteration){ 0 }, &run, error);
 	if (result == -ECHILD || (!result && run.outcome->exit_status != 0))
 		result = FAIL(error, -EINVAL,
 			      "the shell '%s' failed to run an empty command with -c",

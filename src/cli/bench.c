@@ -55,7 +55,7 @@ static bool wants_bar(const struct bench *bench)
 	if (style != STYLE_AUTO)
 		return style == STYLE_FULL || style == STYLE_NOCOLOR;
 	LIST_EACH(job, &bench->plan.jobs)
-		if (job->destination == OUTPUT_INHERIT)
+		if (job->output.destination == OUTPUT_INHERIT)
 			return false;
 	return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
 }

@@ -144,9 +144,22 @@ def test_the_last_output_of_a_failure_is_shown(arguments):
     assert "status 7" in message and "| 99999\n" in message and len(message) < 1000
 
 
-def test_a_silent_failure_is_not_run_again():
-    message = walltally("bench", note("ran") + "; exit 7", status=1).stderr
-    assert take_log() == ["ran"] and "--output=pipe" in message
+@pytest.mark.parametrize("option", ["--output=pipe", "--output=./out", "--warmup=2"])
+def test_both_streams_of_a_failure_are_shown(option):
+    message = walltally("bench", option, "seq 100000; echo oops >&2; exit 7", status=1).stderr
+    assert message.endswith("| 100000\nThe end of its standard error:\n  | oops\n")
+
+
+def test_a_failure_whose_output_is_lost_is_not_run_again():
+    message = walltally("bench", note("ran") + "; echo oops >&2; exit 7", status=1).stderr
+    assert take_log() == ["ran"] and "| oops" in message and "--output=pipe" in message
+
+
+@pytest.mark.parametrize("option, piped", [([], ["warmup-0"]), (["--output=null"], [])])
+def test_no_timed_run_writes_to_a_pipe_unasked(option, piped):
+    command = "test /dev/stdout -ef /dev/null || " + note("$HYPERFINE_ITERATION")
+    bench("-w2", "-r2", "-s", "touch log", *option, command)
+    assert take_log() == piped
 
 
 @pytest.mark.parametrize("option", ["--output", "--export-csv", "--json"])

@@ -1,0 +1,64 @@
+/* Finds the last lines of some output, and sets each behind a bar. */
+#include "bench/excerpt.h"
+
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+	QUOTED_LINES = 20
+};
+
+static void quote_line(struct buffer *out, const char *line, size_t length)
+{
+	struct buffer text = { 0 };
+
+	length -= length > 0 && line[length - 1] == '\r';
+	for (size_t i = 0; i < length; i++)
+		tally_buffer_append(&text, line[i] && line[i] != '\t' ? &line[i] : " ", 1);
+	tally_buffer_add(out, "  | ");
+	tally_add_printable(out, tally_buffer_text(&text));
+	tally_buffer_add(out, "\n");
+	tally_buffer_release(&text);
+}
+
+/* Quotes the earlier lines first, as long as there is room for them. */
+static void quote_lines(struct buffer *out, const char *bytes, size_t length, int room)
+{
+	const char *newline = memrchr(bytes, '\n', length);
+	size_t start = newline ? (size_t)(newline - bytes) + 1 : 0;
+
+	if (newline && room > 1)
+		quote_lines(out, bytes, start - 1, room - 1);
+	quote_line(out, bytes + start, length - start);
+}
+
+void excerpt_of_bytes(struct buffer *out, const char *bytes, size_t length)
+{
+	while (length && bytes[length - 1] == '\n')
+		length--;
+	if (length)
+		quote_lines(out, bytes, length, QUOTED_LINES);
+}
+
+/* Only a regular file keeps what was written to it, and to open any other may have an effect. */
+void excerpt_of_file(struct buffer *out, const char *path)
+{
+	char bytes[EXCERPT_BYTES];
+	struct stat status;
+	ssize_t length;
+	int file;
+
+	if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+		return;
+	file = open(path, O_RDONLY | O_CLOEXEC);
+	if (file < 0)
+		return;
+	length = pread(file, bytes, sizeof(bytes), greatest(0, status.st_size - EXCERPT_BYTES));
+	if (length > 0)
+		excerpt_of_bytes(out, bytes, (size_t)length);
+	close(file);
+}
