@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "bench/cautions.h"
+#include "bench/diagnosis.h"
 #include "model/metric.h"
 
 #include <math.h>
@@ -164,7 +165,7 @@ static void review_gate(const struct plan *plan, const struct criteria *criteria
 			   "In sequential order the runs are not paired, so any drift of the "
 			   "machine between two commands counts as a change.");
 	if (!report->partial)
-		verdict_diagnose(report);
+		diagnose_comparisons(report);
 }
 
 static void review_ranking(struct criteria criteria, struct report *report)

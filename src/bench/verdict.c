@@ -1,9 +1,7 @@
-/* From two sets of runs to an interval, a verdict and a sentence. */
+/* From two sets of runs to an interval and a verdict. */
 #include "bench/verdict.h"
 
-#include "base/format.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "model/metric.h"
 #include "stats/moments.h"
 #include "stats/ratio.h"
@@ -194,83 +192,4 @@ void verdict_decide(struct comparison *comparison)
 		comparison->verdict = VERDICT_INCONCLUSIVE;
 	if (comparison->verdict == VERDICT_INCONCLUSIVE && !comparison->flaw)
 		foresee(comparison);
-}
-
-static struct figure change(double ratio)
-{
-	return tally_percent(ratio - 1, 1);
-}
-
-static struct figure gate_of(const struct comparison *comparison)
-{
-	return tally_exact(round(comparison->gate * 1e8) / 1e6);
-}
-
-static void diagnose_regression(struct report *report, const struct comparison *worst)
-{
-	tally_diagnose(report, "Regression: '%s' is up %s in %s (at least %s), past the %s%% gate.",
-		       or_unknown(worst->name), change(worst->ratio).text,
-		       or_unknown(worst->metric), change(worst->ratio_low).text,
-		       gate_of(worst).text);
-}
-
-static void diagnose_doubt(struct report *report, const struct comparison *doubt)
-{
-	const char *name = or_unknown(doubt->name);
-	const char *outlook =
-		isnan(doubt->detectable_change) ? "would be a start" : "should decide it";
-
-	if (doubt->flaw) {
-		tally_diagnose(report, "Inconclusive: '%s' cannot pass, because %s.", name,
-			       tally_flaw_meaning(doubt->flaw));
-		return;
-	}
-	if (isnan(doubt->detectable_change))
-		tally_diagnose(report, "Inconclusive: '%s' had too few runs to show any change.",
-			       name);
-	else
-		tally_diagnose(report,
-			       "Inconclusive: the smallest change in '%s' that these runs could "
-			       "have told from the %s%% gate is %s.",
-			       name, gate_of(doubt).text,
-			       tally_percent(doubt->detectable_change, 1).text);
-	if (doubt->budget_needed_ns == UNKNOWN)
-		tally_diagnose(report, "About %s runs a side %s.",
-			       tally_count(doubt->runs_needed).text, outlook);
-	else
-		tally_diagnose(report, "About --budget %s (%s runs a side) %s.",
-			       tally_fixed(ceil(ratio(doubt->budget_needed_ns, SECOND)), 0).text,
-			       tally_count(doubt->runs_needed).text, outlook);
-}
-
-static bool is_worse(const struct comparison *a, const struct comparison *b)
-{
-	if (a->verdict != VERDICT_INCONCLUSIVE)
-		return a->ratio > b->ratio;
-	return !b->flaw && (a->flaw || a->runs_needed > b->runs_needed);
-}
-
-static const struct comparison *worst_of(const struct report *report, enum verdict verdict)
-{
-	const struct comparison *worst = NULL;
-
-	LIST_EACH(comparison, &report->comparisons.comparisons)
-		if (comparison->verdict == verdict && (!worst || is_worse(comparison, worst)))
-			worst = comparison;
-	return worst;
-}
-
-void verdict_diagnose(struct report *report)
-{
-	const struct comparison *regression = worst_of(report, VERDICT_REGRESSION);
-	const struct comparison *doubt = worst_of(report, VERDICT_INCONCLUSIVE);
-	const struct comparison *pass = worst_of(report, VERDICT_PASS);
-
-	if (regression)
-		diagnose_regression(report, regression);
-	if (doubt)
-		diagnose_doubt(report, doubt);
-	if (pass && !regression && !doubt)
-		tally_diagnose(report, "Pass: nothing is up by more than the %s%% gate.",
-			       gate_of(pass).text);
 }

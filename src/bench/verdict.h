@@ -20,6 +20,3 @@ struct comparison verdict_compare(const struct benchmark *candidate,
 
 /* Sets the verdict from the interval, gate and flaw and, if inconclusive, what would decide. */
 void verdict_decide(struct comparison *comparison);
-
-/* Adds to the diagnosis what the report's comparisons come to. */
-void verdict_diagnose(struct report *report);

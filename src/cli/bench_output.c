@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/text/benchmarks.h"
+#include "report/text/comparisons.h"
 #include "report/text/latency.h"
 
 #include <inttypes.h>

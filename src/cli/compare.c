@@ -6,7 +6,7 @@
 #include "cli/paths.h"
 #include "cli/scoring.h"
 #include "import/hyperfine.h"
-#include "report/text/benchmarks.h"
+#include "report/text/comparisons.h"
 #include "report/text/contrast.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* walltally merge: joins the reports of shards, or of repeated measurements. */
 #include "bench/saved/merge.h"
 #include "base/memory.h"
-#include "bench/saved/conclusion.h"
+#include "bench/diagnosis.h"
 #include "cli/exports.h"
 #include "cli/gate.h"
 #include "cli/paths.h"
@@ -10,6 +10,7 @@
 #include "model/advice.h"
 #include "model/score.h"
 #include "report/text/benchmarks.h"
+#include "report/text/comparisons.h"
 #include "report/text/latency.h"
 #include "report/text/phases.h"
 

@@ -1,6 +1,9 @@
 /* The meaning of each figure of a comparison. */
 #include "model/comparison.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static const char *const verdicts[] = {
 	[VERDICT_INCONCLUSIVE] = "inconclusive",
 	[VERDICT_PASS] = "pass",
@@ -59,6 +62,20 @@ const struct type tally_comparisons_type = RECORD(comparisons, comparisons_field
 const char *tally_verdict_name(enum verdict verdict)
 {
 	return verdicts[verdict] ? verdicts[verdict] : "";
+}
+
+/* A gate is read to six decimals. The library, which has no libm, cannot round() to those. */
+struct figure tally_gate_text(const struct comparison *comparison)
+{
+	const struct figure fixed = tally_fixed(100 * comparison->gate, 6);
+	size_t length = strlen(fixed.text);
+	struct figure figure;
+
+	while (memchr(fixed.text, '.', length) && strchr("0.", fixed.text[length - 1]))
+		length--;
+	snprintf(figure.text, sizeof(figure.text), "%.*s%%", (int)least((int64_t)length, 40),
+		 fixed.text);
+	return figure;
 }
 
 const char *tally_flaw_meaning(enum flaw flaw)

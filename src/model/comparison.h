@@ -1,6 +1,7 @@
 /* Candidates set against baselines. Each member is explained in comparison.c. */
 #pragma once
 
+#include "base/format.h"
 #include "model/type.h"
 
 enum verdict {
@@ -55,6 +56,9 @@ extern const struct type tally_comparisons_type;
 
 /* "pass", "regression", "inconclusive", or "" without a gate. */
 const char *tally_verdict_name(enum verdict verdict);
+
+/* "2%" or "0.25%", as the gate was typed. */
+struct figure tally_gate_text(const struct comparison *comparison);
 
 /* A clause such as "some runs failed", or "" without a flaw. */
 const char *tally_flaw_meaning(enum flaw flaw);

@@ -53,6 +53,12 @@ const char *tally_metric_default(const struct benchmark *benchmark)
 	return "active";
 }
 
+const char *tally_metric_chosen(const struct procedure *procedure,
+				const struct benchmark *benchmark)
+{
+	return procedure && procedure->metric ? procedure->metric : tally_metric_default(benchmark);
+}
+
 static bool is_inner_phase(const char *path, const char *metric)
 {
 	const char *name;

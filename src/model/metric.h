@@ -15,6 +15,10 @@ bool tally_metric_is_in_bytes(const char *metric);
 /* "active" if every run of the benchmark has it, or else "wall". */
 const char *tally_metric_default(const struct benchmark *benchmark);
 
+/* The procedure's metric, or else that default. The procedure may be NULL. */
+const char *tally_metric_chosen(const struct procedure *procedure,
+				const struct benchmark *benchmark);
+
 /* A phase is also found by the end of its path, if no other ends so. NULL if there is none. */
 const struct named_metric *tally_named_metric(const struct benchmark *benchmark,
 					      const char *metric);

@@ -43,7 +43,7 @@ def test_phases_are_kept_run_by_run_and_added_up(tmp_path):
 
 def test_a_figure_that_only_one_run_has_is_no_total():
     began, ended = marking("begin Mark"), marking("end Mark")
-    counted = marking("begin Mark allocated=100", "end Mark allocated=300")
+    counted = marking("begin Mark allocated_bytes=100", "end Mark allocated_bytes=300")
     command = f"if test $HYPERFINE_ITERATION -lt 2; then {counted}; else {began}; {ended}; fi"
     totals = [report_of("bench", "-r", runs, command)["benchmarks"][0]["phases"][0]
               for runs in (2, 3)]

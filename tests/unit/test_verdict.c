@@ -5,6 +5,7 @@
 #include "bench/verdict.h"
 #include "model/metric.h"
 #include "report/text/benchmarks.h"
+#include "report/text/comparisons.h"
 
 #include <math.h>
 
@@ -38,6 +39,20 @@ static void add_metric(struct benchmark *benchmark, const char *name, double per
 	named->percentile = percentile;
 	for (size_t i = 0; i < benchmark->runs.count; i++)
 		*LIST_ADD_IN(&report.arena, &named->values_ns) = 7;
+}
+
+TEST(a_gate_reads_as_it_was_typed)
+{
+	static const struct {
+		double gate;
+		const char *text;
+	} cases[] = { { 0, "0%" }, { 0.07, "7%" }, { 0.0025, "0.25%" }, { 1, "100%" } };
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct figure text = tally_gate_text(&(struct comparison){ .gate = cases[i].gate });
+
+		assert_string_equal(text.text, cases[i].text);
+	}
 }
 
 TEST(the_interval_decides)
@@ -197,6 +212,7 @@ TEST(the_text_survives_absurd_figures)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_gate_reads_as_it_was_typed),
 		cmocka_unit_test(the_interval_decides),
 		cmocka_unit_test(every_method_tells_same_from_slower),
 		cmocka_unit_test(flawed_runs_never_pass),

@@ -1,12 +1,9 @@
 /* Warns of what differed between two measurements besides the code, and sums up the changes. */
 #include "bench/saved/conclusion.h"
 
-#include "base/format.h"
-#include "base/text.h"
+#include "bench/diagnosis.h"
 #include "bench/saved/changes.h"
-#include "bench/verdict.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool differ(const char *a, const char *b)
@@ -53,50 +50,6 @@ static void warn_of_drift(struct report *report, bool on_samples)
 			report->benchmarks.benchmarks.count
 				? " For a tight gate, give both commands to one 'walltally bench'."
 				: "");
-}
-
-static bool is_clear(const struct comparison *comparison)
-{
-	return comparison->ratio_low > 1 || comparison->ratio_high < 1;
-}
-
-/* A change beyond chance comes before any other; then the larger comes first. */
-static bool stands_out(const struct comparison *a, const struct comparison *b)
-{
-	if (a->flaw || !isfinite(log(a->ratio)))
-		return false;
-	if (!b || is_clear(a) != is_clear(b))
-		return !b || is_clear(a);
-	return fabs(log(a->ratio)) > fabs(log(b->ratio));
-}
-
-static void diagnose_change(struct report *report, const struct comparison *largest)
-{
-	const char *qualifier = ", which these measurements cannot tell from chance";
-
-	if (is_clear(largest))
-		qualifier = report->comparisons.comparisons.count > 1 ? ", the largest clear change"
-								      : "";
-	else if (!isfinite(largest->ratio_low))
-		qualifier = ", on too few measurements to say how much of that is chance";
-	tally_diagnose(report, "'%s' is %s %s in %s%s.", or_unknown(largest->name),
-		       largest->ratio < 1 ? "down" : "up",
-		       tally_percent(fabs(largest->ratio - 1), 1).text, or_unknown(largest->metric),
-		       qualifier);
-}
-
-void diagnose_comparisons(struct report *report)
-{
-	const struct comparison *largest = NULL;
-
-	verdict_diagnose(report);
-	if (report->diagnosis)
-		return;
-	LIST_EACH(comparison, &report->comparisons.comparisons)
-		if (stands_out(comparison, largest))
-			largest = comparison;
-	if (largest)
-		diagnose_change(report, largest);
 }
 
 static bool any_matched(const struct report *report)

@@ -5,6 +5,3 @@
 
 /* Adds warnings and a diagnosis. `on_samples`: an interval rests on the samples of one round. */
 void compare_conclude(struct report *report, bool on_samples);
-
-/* Adds what the comparisons come to, with or without a gate. */
-void diagnose_comparisons(struct report *report);

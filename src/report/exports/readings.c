@@ -23,13 +23,6 @@ const char *tally_distinct_name(struct names *names, const char *name)
 	return number == UNKNOWN ? "" : names->texts.items[number];
 }
 
-const char *tally_reading_metric(const struct report *report, const struct benchmark *benchmark)
-{
-	const struct procedure *procedure = report->benchmarks.procedure;
-
-	return procedure && procedure->metric ? procedure->metric : tally_metric_default(benchmark);
-}
-
 static void add(struct readings *readings, struct reading reading)
 {
 	struct reading *slot = reading.value < 0 ? NULL : LIST_ADD(&readings->all);
@@ -70,7 +63,8 @@ void tally_readings_of(struct readings *readings, const struct report *report)
 {
 	*readings = (struct readings){ 0 };
 	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
-		add_benchmark(readings, benchmark, tally_reading_metric(report, benchmark));
+		add_benchmark(readings, benchmark,
+			      tally_metric_chosen(report->benchmarks.procedure, benchmark));
 	LIST_EACH(series, &report->latencies.latency)
 		add_tail(readings, series->name, &series->distribution, series);
 	if (report->gc)

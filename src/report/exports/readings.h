@@ -22,8 +22,5 @@ struct readings {
 void tally_readings_of(struct readings *readings, const struct report *report);
 void tally_readings_release(struct readings *readings);
 
-/* The metric that a report compares, or the default for one of its benchmarks. */
-const char *tally_reading_metric(const struct report *report, const struct benchmark *benchmark);
-
 /* The table's own copy of the name, with "#2", "#3" and so on after it if it was already there. */
 const char *tally_distinct_name(struct names *names, const char *name);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "model/metric.h"
 #include "report/exports/markup.h"
-#include "report/exports/readings.h"
+#include "report/text/amounts.h"
 #include "report/text/contrast.h"
 #include "report/text/latency.h"
 
@@ -83,9 +83,9 @@ static void add_verdict(struct buffer *out, const struct comparison *comparison)
 	if (comparison->verdict == VERDICT_NONE)
 		tally_buffer_add(out, "no gate");
 	else
-		tally_buffer_printf(out, "%s%s%s at %s%%", emphasis,
+		tally_buffer_printf(out, "%s%s%s at %s", emphasis,
 				    tally_verdict_name(comparison->verdict), emphasis,
-				    tally_exact(round(comparison->gate * 1e8) / 1e6).text);
+				    tally_gate_text(comparison).text);
 	if (comparison->flaw)
 		tally_buffer_printf(out, ": %s", tally_flaw_meaning(comparison->flaw));
 }
@@ -154,7 +154,8 @@ static void add_benchmarks(struct buffer *out, const struct report *report)
 		     "|:--|:--|--:|--:|--:|--:|--:|--:|");
 
 	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
-		add_benchmark(&rows, benchmark, tally_reading_metric(report, benchmark));
+		add_benchmark(&rows, benchmark,
+			      tally_metric_chosen(report->benchmarks.procedure, benchmark));
 	end_table(&rows);
 }
 

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "model/metric.h"
+#include "report/text/amounts.h"
 #include "report/text/table.h"
 
 #include <math.h>
@@ -13,21 +14,6 @@ enum {
 	BINS = 32
 };
 
-/* How the amounts of one row are written. */
-struct notation {
-	bool in_bytes;
-	int64_t unit_ns; /* 0 for whichever suits each amount */
-};
-
-static struct figure amount(int64_t value, struct notation notation)
-{
-	if (notation.in_bytes)
-		return tally_bytes(value);
-	if (notation.unit_ns <= 0)
-		return tally_duration(value);
-	return tally_duration_in(value, notation.unit_ns, notation.unit_ns >= SECOND ? 3 : 1);
-}
-
 static void add_row(struct table *table, const char *label, const struct spread *spread,
 		    struct notation notation)
 {
@@ -36,7 +22,7 @@ static void add_row(struct table *table, const char *label, const struct spread 
 
 	tally_cell(table, "%s", label);
 	for (size_t i = 0; i < COUNT_OF(columns); i++)
-		tally_cell(table, "%s", amount(columns[i], notation).text);
+		tally_cell(table, "%s", tally_amount_text(columns[i], notation).text);
 }
 
 static void print_figures(struct page *page, const struct benchmark *benchmark, const char *metric,
@@ -88,7 +74,7 @@ static void print_machine_share(struct page *page, const struct summary *summary
 	for (size_t i = 0; i < COUNT_OF(causes); i++)
 		if (causes[i].mean_ns > 0)
 			tally_print(page, "; %s %s", causes[i].name,
-				    amount(causes[i].mean_ns, time).text);
+				    tally_amount_text(causes[i].mean_ns, time).text);
 	tally_print(page, "\n");
 }
 
@@ -121,9 +107,9 @@ static void print_histogram(struct page *page, const struct benchmark *benchmark
 			bins[least(BINS - 1, scale(offset, BINS, spread.max - spread.min))]++;
 	}
 	notation.in_bytes = tally_metric_is_in_bytes(metric);
-	tally_print(page, "  %s from %s |", metric, amount(spread.min, notation).text);
+	tally_print(page, "  %s from %s |", metric, tally_amount_text(spread.min, notation).text);
 	print_bins(page, bins);
-	tally_print(page, "| to %s\n", amount(spread.max, notation).text);
+	tally_print(page, "| to %s\n", tally_amount_text(spread.max, notation).text);
 }
 
 static void add_phases(struct table *table, const phase_list *phases, int depth, int64_t runs,
@@ -138,8 +124,9 @@ static void add_phases(struct table *table, const phase_list *phases, int depth,
 			tally_fixed(ratio(phase->count, runs), phase->count % runs ? 1 : 0).text);
 		for (size_t i = 0; i < COUNT_OF(totals_ns); i++)
 			tally_cell(table, "%s",
-				   amount(totals_ns[i] == UNKNOWN ? UNKNOWN : totals_ns[i] / runs,
-					  time)
+				   tally_amount_text(totals_ns[i] == UNKNOWN ? UNKNOWN
+									     : totals_ns[i] / runs,
+						     time)
 					   .text);
 		add_phases(table, &phase->children, depth + 1, runs, time);
 	}
@@ -172,15 +159,15 @@ static void print_benchmark(struct page *page, const struct benchmark *benchmark
 {
 	const struct summary *summary = &benchmark->summary;
 	struct notation time = { .unit_ns = procedure ? procedure->time_unit_ns : 0 };
-	const char *metric = procedure && procedure->metric ? procedure->metric
-							    : tally_metric_default(benchmark);
+	const char *metric = tally_metric_chosen(procedure, benchmark);
 
 	print_figures(page, benchmark, metric, time);
-	tally_print(page, "  cpu is %s user + %s system", amount(summary->user_ns.mean, time).text,
-		    amount(summary->system_ns.mean, time).text);
+	tally_print(page, "  cpu is %s user + %s system",
+		    tally_amount_text(summary->user_ns.mean, time).text,
+		    tally_amount_text(summary->system_ns.mean, time).text);
 	if (benchmark->shell_ns > 0)
 		tally_print(page, "; %s of shell start is left out",
-			    amount(benchmark->shell_ns, time).text);
+			    tally_amount_text(benchmark->shell_ns, time).text);
 	tally_print(page, "\n");
 	print_machine_share(page, summary, time);
 	print_histogram(page, benchmark, metric, time);

@@ -1,8 +1,9 @@
 /* Prints comparisons as a table: each side's mean, the change with its interval, the verdict. */
-#include "base/format.h"
+#include "report/text/comparisons.h"
+
 #include "base/text.h"
 #include "model/metric.h"
-#include "report/text/benchmarks.h"
+#include "report/text/amounts.h"
 #include "report/text/table.h"
 
 #include <math.h>
@@ -22,15 +23,6 @@ static const char *const method_names[] = {
 	[METHOD_SEQUENTIAL] = "paired runs",
 };
 
-static struct figure mean_text(const struct comparison *comparison, int64_t mean, int64_t unit_ns)
-{
-	if (tally_metric_is_in_bytes(comparison->metric))
-		return tally_bytes(mean);
-	if (unit_ns > 0)
-		return tally_duration_in(mean, unit_ns, unit_ns >= SECOND ? 3 : 1);
-	return tally_duration(mean);
-}
-
 static struct figure ratio_text(double ratio)
 {
 	return tally_fixed(ratio, ratio < 9.9995 ? 3 : 1);
@@ -39,8 +31,10 @@ static struct figure ratio_text(double ratio)
 /* The name comes last, so that a long one cannot push the figures off the page. */
 static void add_row(struct table *table, const struct comparison *comparison, int64_t unit_ns)
 {
-	tally_cell(table, "%s", mean_text(comparison, comparison->baseline_mean, unit_ns).text);
-	tally_cell(table, "%s", mean_text(comparison, comparison->mean, unit_ns).text);
+	const struct notation notation = { tally_metric_is_in_bytes(comparison->metric), unit_ns };
+
+	tally_cell(table, "%s", tally_amount_text(comparison->baseline_mean, notation).text);
+	tally_cell(table, "%s", tally_amount_text(comparison->mean, notation).text);
 	tally_cell_in(table, TONE_STRONG, "%s", ratio_text(comparison->ratio).text);
 	if (isfinite(comparison->ratio_low) || isfinite(comparison->ratio_high))
 		tally_cell(table, "%s to %s", ratio_text(comparison->ratio_low).text,
@@ -82,7 +76,7 @@ static void print_heading(struct page *page, const struct comparison *first)
 		tally_print(page, "%s, ", first->metric);
 	tally_print(page, "%s", method_names[first->method]);
 	if (isfinite(first->gate))
-		tally_print(page, ", gate %s%%", tally_exact(round(first->gate * 1e8) / 1e6).text);
+		tally_print(page, ", gate %s", tally_gate_text(first).text);
 	tally_print(page, ")\n");
 }
 

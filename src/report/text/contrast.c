@@ -2,28 +2,13 @@
 #include "report/text/contrast.h"
 
 #include "base/text.h"
-#include "report/text/latency.h"
+#include "report/text/amounts.h"
 #include "report/text/table.h"
 
 #include <math.h>
-#include <stdio.h>
 
 /* A smaller change is not coloured. */
 static const double notable = 0.05;
-
-struct figure tally_signed_change(double ratio)
-{
-	struct figure figure;
-
-	if (!isfinite(ratio) || fabs(ratio - 1) < 0.0005)
-		return tally_percent(0 * ratio, 1);
-	if (ratio >= 10)
-		snprintf(figure.text, sizeof(figure.text), "%.40sx", tally_fixed(ratio, 1).text);
-	else
-		snprintf(figure.text, sizeof(figure.text), "%s%.40s", ratio > 1 ? "+" : "",
-			 tally_percent(ratio - 1, 1).text);
-	return figure;
-}
 
 static enum tone tone_of(double ratio)
 {

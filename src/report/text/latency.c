@@ -2,6 +2,7 @@
 #include "report/text/latency.h"
 
 #include "base/text.h"
+#include "report/text/amounts.h"
 #include "report/text/table.h"
 
 #include <math.h>
@@ -10,14 +11,6 @@ enum {
 	BAR_COLUMNS = 40,
 	RANGES = 57, /* from 1 ns, in steps of 1, 2, 5, to the end of 63 bits */
 };
-
-struct figure tally_fine_duration(int64_t duration_ns)
-{
-	int64_t unit_ns = tally_unit_for(duration_ns);
-	int decimals = duration_ns < 10 * unit_ns ? 3 : 2 - (duration_ns >= 100 * unit_ns);
-
-	return tally_duration_in(duration_ns, unit_ns, unit_ns == 1 ? 0 : decimals);
-}
 
 static void print_percentiles(struct page *page, const struct latencies *latencies)
 {
@@ -79,7 +72,7 @@ static void add_suite_row(struct table *table, const struct suite *suite)
 	tally_end_row(table);
 }
 
-void tally_print_scores(struct page *page, const struct report *report)
+static void print_scores(struct page *page, const struct report *report)
 {
 	const struct suite *suite = report->latencies.suite;
 	struct table table = { .alignment = "lrrrr", .indent = 2 };
@@ -110,7 +103,7 @@ void tally_print_latencies(struct page *page, const struct report *report)
 		return;
 	print_percentiles(page, &report->latencies);
 	print_tails(page, &report->latencies);
-	tally_print_scores(page, report);
+	print_scores(page, report);
 }
 
 static int64_t range_start(size_t range)

@@ -1,0 +1,36 @@
+/* Chooses the unit and the decimals of a result. */
+#include "report/text/amounts.h"
+
+#include <math.h>
+#include <stdio.h>
+
+struct figure tally_amount_text(int64_t amount, struct notation notation)
+{
+	if (notation.in_bytes)
+		return tally_bytes(amount);
+	if (notation.unit_ns <= 0)
+		return tally_duration(amount);
+	return tally_duration_in(amount, notation.unit_ns, notation.unit_ns >= SECOND ? 3 : 1);
+}
+
+struct figure tally_fine_duration(int64_t duration_ns)
+{
+	int64_t unit_ns = tally_unit_for(duration_ns);
+	int decimals = duration_ns < 10 * unit_ns ? 3 : 2 - (duration_ns >= 100 * unit_ns);
+
+	return tally_duration_in(duration_ns, unit_ns, unit_ns == 1 ? 0 : decimals);
+}
+
+struct figure tally_signed_change(double ratio)
+{
+	struct figure figure;
+
+	if (!isfinite(ratio) || fabs(ratio - 1) < 0.0005)
+		return tally_percent(0 * ratio, 1);
+	if (ratio >= 10)
+		snprintf(figure.text, sizeof(figure.text), "%.40sx", tally_fixed(ratio, 1).text);
+	else
+		snprintf(figure.text, sizeof(figure.text), "%s%.40s", ratio > 1 ? "+" : "",
+			 tally_percent(ratio - 1, 1).text);
+	return figure;
+}

@@ -1,0 +1,18 @@
+/* The results of benchmarks, latency series and comparisons, as their tables write them. */
+#pragma once
+
+#include "base/format.h"
+
+/* How the amounts of one row are written. */
+struct notation {
+	bool in_bytes;
+	int64_t unit_ns; /* 0 or UNKNOWN for whichever suits each amount */
+};
+
+struct figure tally_amount_text(int64_t amount, struct notation notation);
+
+/* With a digit more than tally_duration() gives, for a figure that is compared: "195.5 ms". */
+struct figure tally_fine_duration(int64_t duration_ns);
+
+/* "+5.2%" for a ratio of 1.052, and "12.5x" for one of 12.5. */
+struct figure tally_signed_change(double ratio);
