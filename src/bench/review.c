@@ -48,7 +48,7 @@ static struct comparison compare_finally(const struct benchmark *candidate,
 {
 	struct comparison comparison = verdict_compare(candidate, baseline, &criteria);
 
-	if (criteria.method != METHOD_SEQUENTIAL || comparison.flaw ||
+	if (criteria.method != METHOD_CONFIDENCE_SEQUENCE || comparison.flaw ||
 	    !isnan(comparison.ratio_high))
 		return comparison;
 	criteria.method = METHOD_PAIRED;

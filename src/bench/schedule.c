@@ -186,7 +186,7 @@ static int run_timed_rounds(struct batch *batch)
 		batch->elapsed_ns = monotonic_ns() - batch->began_ns;
 		plan_rounds(batch);
 		announce_round(batch);
-		if (!result && schedule->criteria.method == METHOD_SEQUENTIAL &&
+		if (!result && schedule->criteria.method == METHOD_CONFIDENCE_SEQUENCE &&
 		    batch->rounds == next_look) {
 			if (!look_at_verdicts(batch))
 				break;

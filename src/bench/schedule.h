@@ -28,8 +28,9 @@ struct schedule {
 	int64_t warmup_runs;
 	int64_t min_runs; /* at least 1; made even if the time is up */
 	int64_t max_runs;
-	int64_t time_ns;	  /* for all the timed runs; UNKNOWN for 3 s a command */
-	struct criteria criteria; /* with METHOD_SEQUENTIAL, a verdict ends a command's runs */
+	int64_t time_ns; /* for all the timed runs; UNKNOWN for 3 s a command */
+	struct criteria
+		criteria; /* with METHOD_CONFIDENCE_SEQUENCE, a verdict ends a command's runs */
 	struct tail_choice tails;
 	struct observer observer;
 };

@@ -92,7 +92,8 @@ static struct ratio_interval interval_of(const struct side *candidate, const str
 					  risk);
 	if (candidate->zero || baseline->zero)
 		return no_interval;
-	return tally_ratio_sequential(candidate->values, baseline->values, baseline->count, risk);
+	return tally_ratio_confidence_sequence(candidate->values, baseline->values, baseline->count,
+					       risk);
 }
 
 /* A round that was cut short leaves a run without its partner. */
@@ -171,7 +172,7 @@ static void foresee(struct comparison *comparison)
 	comparison->runs_needed = greatest(FEWEST_RUNS_TO_ADVISE, 2 * comparison->runs);
 	if (!isfinite(reach))
 		return;
-	if (comparison->method != METHOD_SEQUENTIAL)
+	if (comparison->method != METHOD_CONFIDENCE_SEQUENCE)
 		reach *= sequence_reach_errors / tally_student_critical(joint_risk, runs - 1);
 	comparison->detectable_change = limit * comparison->ratio / comparison->ratio_low - 1;
 	comparison->runs_needed = greatest(comparison->runs_needed,

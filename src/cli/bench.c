@@ -136,7 +136,7 @@ static int prepare(struct bench *bench)
 	bench->schedule.criteria.comparisons = bench->plan.comparisons;
 	bench->schedule.observer = (struct observer){ show_progress, note_complete, bench };
 	bench->bar.wanted = wants_bar(bench);
-	bench->bar.may_end_early = bench->schedule.criteria.method == METHOD_SEQUENTIAL;
+	bench->bar.may_end_early = bench->schedule.criteria.method == METHOD_CONFIDENCE_SEQUENCE;
 	describe_procedure(bench);
 	warn_of_piped_input(&bench->report, settings->executor.input_path);
 	return scoring_prepare(&settings->scoring, "bench", UNKNOWN);

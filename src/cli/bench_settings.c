@@ -91,7 +91,7 @@ static enum method method_of(const struct bench_settings *settings)
 {
 	if (settings->order == ORDER_SEQUENTIAL)
 		return METHOD_UNPAIRED;
-	return settings->request.gated && settings->runs == UNKNOWN ? METHOD_SEQUENTIAL
+	return settings->request.gated && settings->runs == UNKNOWN ? METHOD_CONFIDENCE_SEQUENCE
 								    : METHOD_PAIRED;
 }
 
@@ -118,7 +118,7 @@ struct schedule bench_schedule(const struct bench_settings *settings)
 	};
 
 	schedule.min_runs = least(min_runs_of(settings), schedule.max_runs);
-	if (schedule.time_ns == UNKNOWN && schedule.criteria.method == METHOD_SEQUENTIAL)
+	if (schedule.time_ns == UNKNOWN && schedule.criteria.method == METHOD_CONFIDENCE_SEQUENCE)
 		schedule.time_ns = usual_budget_ns;
 	return schedule;
 }

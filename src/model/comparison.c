@@ -13,7 +13,7 @@ static const char *const verdicts[] = {
 static const char *const methods[] = {
 	[METHOD_UNPAIRED] = "unpaired",
 	[METHOD_PAIRED] = "paired",
-	[METHOD_SEQUENTIAL] = "sequential",
+	[METHOD_CONFIDENCE_SEQUENCE] = "confidence_sequence",
 };
 
 static const char *const flaws[] = {

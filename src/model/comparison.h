@@ -15,7 +15,7 @@ enum method {
 	METHOD_NONE,
 	METHOD_UNPAIRED,
 	METHOD_PAIRED,
-	METHOD_SEQUENTIAL, /* paired, and looked at again as the runs came in */
+	METHOD_CONFIDENCE_SEQUENCE, /* paired, and looked at again as the runs came in */
 };
 
 /* Why the runs cannot be trusted. A comparison with a flaw never passes. */

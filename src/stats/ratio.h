@@ -26,5 +26,6 @@ struct ratio_interval tally_ratio_paired(const double *candidate, const double *
  * For positive pairs, in the order in which they were measured. The risk covers every count at
  * once, so the caller may look after each pair and stop when it likes what it sees.
  */
-struct ratio_interval tally_ratio_sequential(const double *candidate, const double *baseline,
-					     size_t count, double risk);
+struct ratio_interval tally_ratio_confidence_sequence(const double *candidate,
+						      const double *baseline, size_t count,
+						      double risk);

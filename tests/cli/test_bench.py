@@ -253,6 +253,7 @@ def test_a_gate_stops_once_it_knows():
     report = bench(*BY_MEMORY, "--gate=20%", "--budget=200", SMALL, SMALL + " status=none", LARGE,
                    status=3)
     assert [one["verdict"] for one in report["comparisons"]] == ["pass", "regression"]
+    assert report["comparisons"][0]["method"] == "confidence_sequence"
     assert all(10 <= len(one["runs"]) <= 30 for one in report["benchmarks"])
     assert "Regression" in report["diagnosis"]
 

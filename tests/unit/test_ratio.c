@@ -70,7 +70,7 @@ static struct pairs simulate(struct random *random, noise *disturb, double truth
 
 static struct ratio_interval look(const struct pairs *pairs, size_t count, double risk)
 {
-	return tally_ratio_sequential(pairs->candidate, pairs->baseline, count, risk);
+	return tally_ratio_confidence_sequence(pairs->candidate, pairs->baseline, count, risk);
 }
 
 static bool misses(struct ratio_interval interval, double truth)
@@ -137,8 +137,8 @@ TEST(too_little_gives_no_interval)
 	assert_true(isnan(tally_ratio_paired(candidate, baseline, 1, 0.05).high));
 	assert_true(isnan(tally_ratio_unpaired(candidate, 8, baseline, 1, 0.05).high));
 	assert_true(isnan(tally_ratio_unpaired(candidate, 8, zeros, 2, 0.05).estimate));
-	assert_true(isnan(tally_ratio_sequential(candidate, baseline, 5, 0.05).high));
-	assert_true(isnan(tally_ratio_sequential(candidate, baseline, 0, 0.05).estimate));
+	assert_true(isnan(tally_ratio_confidence_sequence(candidate, baseline, 5, 0.05).high));
+	assert_true(isnan(tally_ratio_confidence_sequence(candidate, baseline, 0, 0.05).estimate));
 }
 
 TEST(fixed_intervals_cover)
@@ -247,7 +247,7 @@ TEST(a_slowdown_in_one_run_of_five_counts)
 TEST(equal_values_give_a_point)
 {
 	const double same[] = { 4, 4, 4, 4, 4, 4, 4, 4, 4, 4 };
-	struct ratio_interval interval = tally_ratio_sequential(same, same, 10, 0.05);
+	struct ratio_interval interval = tally_ratio_confidence_sequence(same, same, 10, 0.05);
 
 	assert_near(interval.low, 1);
 	assert_near(interval.high, 1);

@@ -11,7 +11,7 @@
 
 static struct report report;
 
-static const struct criteria two_per_cent = { .gate = 0.02, .method = METHOD_SEQUENTIAL };
+static const struct criteria two_per_cent = { .gate = 0.02, .method = METHOD_CONFIDENCE_SEQUENCE };
 
 /* Runs that take turns at being `swing_ns` above and below their mean. */
 static struct benchmark runs_of(const char *name, size_t count, int64_t mean_ns, int64_t swing_ns)
@@ -84,7 +84,7 @@ TEST(every_method_tells_same_from_slower)
 	struct benchmark slower = runs_of("slower", 30, 10500, 50);
 	struct criteria criteria = two_per_cent;
 
-	for (criteria.method = METHOD_UNPAIRED; criteria.method <= METHOD_SEQUENTIAL;
+	for (criteria.method = METHOD_UNPAIRED; criteria.method <= METHOD_CONFIDENCE_SEQUENCE;
 	     criteria.method++) {
 		assert_int_equal(verdict_compare(&same, &old, &criteria).verdict, VERDICT_PASS);
 		assert_int_equal(verdict_compare(&slower, &old, &criteria).verdict,

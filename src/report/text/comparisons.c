@@ -20,7 +20,7 @@ static const char *const method_names[] = {
 	[METHOD_NONE] = "unmatched",
 	[METHOD_UNPAIRED] = "unpaired runs",
 	[METHOD_PAIRED] = "paired runs",
-	[METHOD_SEQUENTIAL] = "paired runs",
+	[METHOD_CONFIDENCE_SEQUENCE] = "paired runs",
 };
 
 static struct figure ratio_text(double ratio)

@@ -180,8 +180,9 @@ static void widen_to(struct ratio_interval *interval, double value)
 		interval->high = value;
 }
 
-struct ratio_interval tally_ratio_sequential(const double *candidate, const double *baseline,
-					     size_t count, double risk)
+struct ratio_interval tally_ratio_confidence_sequence(const double *candidate,
+						      const double *baseline, size_t count,
+						      double risk)
 {
 	double *logs = count ? tally_allocate(count, 2 * sizeof(*logs)) : NULL;
 	struct ratio_interval interval = { NAN, NAN, NAN };
