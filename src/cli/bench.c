@@ -65,6 +65,7 @@ static void describe_procedure(struct bench *bench)
 	const struct bench_settings *settings = bench->settings;
 	struct procedure *procedure = tally_value_new(&bench->report.arena, &tally_procedure_type);
 
+	procedure->gate = settings->gate.threshold;
 	procedure->order = settings->order;
 	procedure->seed = settings->order == ORDER_RANDOM ? settings->seed : UNKNOWN;
 	procedure->warmup_runs = settings->warmup_runs;

@@ -94,6 +94,7 @@ static const char *const orders[] = {
 
 static const struct field procedure_fields[] = {
 	FIELD(procedure, metric, "The figure that is compared."),
+	SPARSE_FIELD(procedure, gate, "The increase that is allowed, under a gate: 0.02 for 2%."),
 	FIELD_AS(procedure, order, CHOICE_OF(orders), "In shuffled rounds, or command by command."),
 	FIELD(procedure, seed, "What --seed takes to repeat the order."),
 	FIELD(procedure, warmup_runs, "Untimed runs of each command before the timed ones."),

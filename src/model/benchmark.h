@@ -91,6 +91,7 @@ enum run_order {
 /* How a set of benchmarks was run, and is to be shown. */
 struct procedure {
 	const char *metric;
+	double gate;
 	enum run_order order;
 	int64_t seed;
 	int64_t warmup_runs;

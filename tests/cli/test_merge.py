@@ -103,7 +103,8 @@ def test_single_runs_become_a_benchmark_and_their_phases_add_up():
 
 
 def shard(number, shards, verdict="pass"):
-    return save(f"{number}-{shards}.json", procedure={"shard": number, "shards": shards},
+    return save(f"{number}-{shards}.json",
+                procedure={"shard": number, "shards": shards, "gate": 0.02},
                 benchmarks=[benchmark(f"b{number}", 1)],
                 comparisons=[{"name": f"b{number}", "gate": 0.02, "verdict": verdict}])
 
@@ -117,6 +118,18 @@ def test_a_missing_shard_never_passes():
     report = report_of("merge", "--inconclusive", "pass", shard(1, 3), shard(3, 3), status=4)
     assert report["partial"] and warning_codes(report) == ["shard_missing"]
     assert report["comparisons"][-1]["name"] == "shard 2/3"
+
+
+def test_a_missing_shard_never_passes_when_the_others_had_nothing_to_run():
+    for number, status in ((1, 1), (2, 0)):
+        walltally("bench", "-N", "--gate=2%", "-L", "n", "1", "--shard", f"{number}/2",
+                  "--json", f"{number}.json", "true {n}", "false {n}", status=status)
+    walltally("merge", "--inconclusive=pass", *Path().glob("*.json"), status=4)
+
+
+def test_a_shard_without_the_gate_is_refused():
+    ungated = save("2.json", procedure={"shard": 2, "shards": 2}, benchmarks=[benchmark("b", 1)])
+    assert "2.json was run without" in walltally("merge", ungated, shard(1, 2), status=1).stderr
 
 
 def test_what_cannot_be_merged_is_refused():

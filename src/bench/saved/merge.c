@@ -9,6 +9,7 @@
 #include "model/metric.h"
 
 #include <errno.h>
+#include <math.h>
 
 /* Which benchmark of the result a saved one went into. */
 struct joint {
@@ -45,6 +46,7 @@ static size_t place_for(struct merger *merger, const struct saved *part,
 			return i;
 	added = tally_value_add(&merger->report->arena, &tally_benchmark_type, &all->benchmarks);
 	added->name = source->name;
+	added->given_name = source->given_name;
 	added->command = source->command;
 	added->parameters = source->parameters;
 	added->reference = source->reference;
@@ -169,6 +171,7 @@ static void join_procedure(struct report *report, const struct procedure *from)
 	}
 	if (!same_name((*into)->metric, from->metric))
 		(*into)->metric = NULL;
+	(*into)->gate = fmax((*into)->gate, from->gate);
 	(*into)->elapsed_ns = add_known((*into)->elapsed_ns, from->elapsed_ns);
 }
 

@@ -25,17 +25,9 @@ static const struct saved *part_with(const struct saved *parts, size_t count, in
 	return NULL;
 }
 
-static double gate_of(const struct report *report)
-{
-	LIST_EACH(comparison, &report->comparisons.comparisons)
-		if (comparison->verdict != VERDICT_NONE)
-			return comparison->gate;
-	return NAN;
-}
-
 static void note_missing(struct report *report, int64_t first, int64_t missing, int64_t shards)
 {
-	const struct criteria criteria = { .gate = gate_of(report) };
+	const struct criteria criteria = { .gate = report->benchmarks.procedure->gate };
 	struct comparison comparison = verdict_compare(NULL, NULL, &criteria);
 
 	comparison.name =
@@ -50,6 +42,20 @@ static void note_missing(struct report *report, int64_t first, int64_t missing, 
 			   comparison.name);
 	if (!isnan(criteria.gate))
 		*LIST_ADD_IN(&report->arena, &report->comparisons.comparisons) = comparison;
+}
+
+/* A shard without a gate has no verdicts, and so could not fail the whole. */
+static int check_gates(const struct saved *parts, size_t count, const struct report *report,
+		       struct error *error)
+{
+	for (size_t i = 0; i < count; i++)
+		if (shard_of(&parts[i]) && isnan(shard_of(&parts[i])->gate) &&
+		    !isnan(report->benchmarks.procedure->gate))
+			return FAIL(error, -EINVAL,
+				    "%s was run without --gate, unlike another report: give every "
+				    "shard the same options",
+				    parts[i].path);
+	return 0;
 }
 
 int shards_check(const struct saved *parts, size_t count, struct report *report,
@@ -82,5 +88,5 @@ int shards_check(const struct saved *parts, size_t count, struct report *report,
 		first_missing++;
 	if (present < shards)
 		note_missing(report, first_missing, shards - present, shards);
-	return 0;
+	return check_gates(parts, count, report, error);
 }

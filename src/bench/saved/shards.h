@@ -5,8 +5,8 @@
 #include "bench/saved/saved.h"
 
 /*
- * Fails for shards of different splits. If one is missing, the merged report is partial and, under
- * a gate, gets an inconclusive comparison in the place of that shard's.
+ * Fails for shards of different splits, or if only some had a gate. If one is missing, the merged
+ * report is partial and, under a gate, gets an inconclusive comparison in that shard's place.
  */
 int shards_check(const struct saved *parts, size_t count, struct report *report,
 		 struct error *error);
