@@ -340,6 +340,7 @@ const struct option_group bench_groups[] = {
 	{ "Hooks", hook_options, 0 },
 	{ "The gate", gate_options, AT(gate) },
 	{ NULL, budget_options, 0 },
+	{ NULL, verdict_options, AT(gate) },
 	{ "Latency series", scoring_options, AT(scoring) },
 	{ "What to show", display_options, 0 },
 	{ "Files to write; - is standard output", output_file_options, AT(output) },

@@ -50,10 +50,9 @@ static const char *contradiction_in(const struct bench_settings *settings)
 		return "give either --show-output or --output";
 	if (!gated && settings->budget_ns != UNKNOWN)
 		return "--budget needs --gate";
-	if (!gated && settings->gate.inconclusive != INCONCLUSIVE_AS_ITSELF)
-		return "--inconclusive needs --gate";
-
-	return NULL;
+	if (settings->runs != UNKNOWN && settings->budget_ns != UNKNOWN)
+		return "--runs leaves no room for --budget; --max-runs does";
+	return gate_contradiction(&settings->gate);
 }
 
 /* Short enough to type, and to survive readers of JSON that know only doubles. */

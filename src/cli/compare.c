@@ -35,6 +35,7 @@ static const struct option tail_options[] = {
 
 static const struct option_group groups[] = {
 	{ "What to compare", gate_options, offsetof(struct settings, gate) },
+	{ NULL, verdict_options, offsetof(struct settings, gate) },
 	{ NULL, tail_options, offsetof(struct settings, percentile) },
 	{ "Where to write it", output_text_options, offsetof(struct settings, output) },
 	{ NULL, output_file_options, offsetof(struct settings, output) },
@@ -76,6 +77,8 @@ static int run_compare(void *options, const word_list *operands)
 
 	if (operands->count != 2)
 		return complain_of_usage("compare", "give two reports: the old one, then the new");
+	if (gate_contradiction(&settings->gate))
+		return complain_of_usage("compare", "%s", gate_contradiction(&settings->gate));
 	if (paths_check(&compare_verb, settings, operands, &settings->output, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	old.path = operands->items[0];

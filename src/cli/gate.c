@@ -5,6 +5,7 @@
 #include "model/metric.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 /* The sign is required, since 0.02 could mean either 2% or 0.02%. */
@@ -46,15 +47,26 @@ const struct option gate_options[] = {
 	  .offset = offsetof(struct gate_settings, metric),
 	  .help = "What to compare: active (the default; wall where it is unknown), wall, cpu, "
 		  "active-without-gc, cpu-without-gc, peak-memory, phase:NAME or latency:NAME." },
+	{ 0 },
+};
+
+const struct option verdict_options[] = {
 	{ .name = "inconclusive",
 	  .values = "pass|fail",
 	  .store = store_choice,
 	  .offset = offsetof(struct gate_settings, inconclusive),
 	  .choices = (const char *const[]){ "pass", "fail", NULL },
-	  .help = "Exit with 0 or with 3 instead of 4. Failed, missing or zero data never "
-		  "passes." },
+	  .help = "Exit with 0 or with 3, instead of 4, if a verdict is inconclusive. Failed, "
+		  "missing or zero data never passes." },
 	{ 0 },
 };
+
+const char *gate_contradiction(const struct gate_settings *gate)
+{
+	if (isnan(gate->threshold) && gate->inconclusive != INCONCLUSIVE_AS_ITSELF)
+		return "--inconclusive needs --gate";
+	return NULL;
+}
 
 static enum exit_status status_of(const struct gate_settings *gate,
 				  const struct comparison *comparison)

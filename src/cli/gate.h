@@ -20,8 +20,12 @@ struct gate_settings {
 		.threshold = __builtin_nan(""), .inconclusive = INCONCLUSIVE_AS_ITSELF             \
 	}
 
-/* --gate, --metric and --inconclusive, which fill a struct gate_settings. */
-extern const struct option gate_options[];
+/* Both fill a struct gate_settings. */
+extern const struct option gate_options[];    /* --gate, --metric */
+extern const struct option verdict_options[]; /* --inconclusive */
+
+/* What is wrong with the options of both groups together, or NULL. */
+const char *gate_contradiction(const struct gate_settings *gate);
 
 /* The first of regression, inconclusive and success that any comparison comes to. */
 enum exit_status gate_status(const struct gate_settings *gate, const struct report *report);

@@ -31,18 +31,6 @@ static const struct settings defaults = {
 	.output = { .stream = STDOUT_FILENO },
 };
 
-static const struct option verdict_options[] = {
-	{ .name = "inconclusive",
-	  .values = "pass|fail",
-	  .store = store_choice,
-	  .offset = offsetof(struct gate_settings, inconclusive),
-	  .choices = (const char *const[]){ "pass", "fail", NULL },
-	  .help = "Exit with 0 or with 3 if a shard's verdict is inconclusive. A missing shard "
-		  "never "
-		  "passes." },
-	{ 0 },
-};
-
 static const struct option_group groups[] = {
 	{ "Verdicts, tails and scores", verdict_options, offsetof(struct settings, gate) },
 	{ NULL, scoring_options, offsetof(struct settings, scoring) },

@@ -135,6 +135,15 @@ def test_latency_is_compared_at_the_old_percentile():
     assert comparison["ratio"] == pytest.approx(1.5)
 
 
+def test_a_percentile_that_saved_runs_cannot_take_is_pointed_out():
+    named = [{"metric": "latency:get", "percentile": 99.5, "values_ns": [7] * 10}]
+    runs = [benchmark("a", 1, named_metrics=named)]
+    for percentile, warned in ((95, True), (99.5, False)):
+        report = report_of("compare", "--metric=latency:get", "--percentile", percentile,
+                           *pair(runs, runs))
+        assert ("percentile_fixed" in warning_codes(report)) == warned
+
+
 def test_the_latency_of_a_failed_run_never_passes():
     old = latency("old.json", [1] * 5000)
     arguments = ["compare", "--gate", "2%", "--metric", "latency:requests", old]
@@ -183,3 +192,5 @@ def test_bad_input_names_its_cause():
     ]:
         assert message in walltally("compare", good, path, status=1).stderr
     walltally("compare", good, status=2)
+    result = walltally("compare", "--inconclusive=fail", good, good, status=2)
+    assert "needs --gate" in result.stderr

@@ -155,6 +155,26 @@ static struct benchmarks benchmarks_of(struct arena *arena, const struct report 
 	return benchmarks;
 }
 
+/* A benchmark keeps one tail mean for each run, and no run's samples. */
+static void warn_of_fixed_tails(const struct comparer *comparer, const struct benchmarks *side)
+{
+	double percentile = comparer->request->percentile;
+	const char *metric = comparer->request->metric;
+
+	LIST_EACH(benchmark, &side->benchmarks) {
+		const struct named_metric *named =
+			metric ? tally_named_metric(benchmark, metric) : NULL;
+
+		if (named && islessgreater(named->percentile, percentile) &&
+		    !tally_has_warning(comparer->report, "percentile_fixed"))
+			tally_warn(
+				comparer->report, "percentile_fixed",
+				"The runs' tails were saved at percentile %s, and cannot be moved "
+				"to %s: give --percentile to 'walltally bench'.",
+				tally_exact(named->percentile).text, tally_exact(percentile).text);
+	}
+}
+
 static void compare_runs(struct comparer *comparer)
 {
 	struct report *report = comparer->report;
@@ -170,6 +190,8 @@ static void compare_runs(struct comparer *comparer)
 		compare_benchmark(comparer, before.benchmarks.items, after.benchmarks.items);
 	else
 		compare_benchmarks(comparer, &before, &after);
+	warn_of_fixed_tails(comparer, &before);
+	warn_of_fixed_tails(comparer, &after);
 }
 
 static void compare_tail(struct comparer *comparer, const struct latency_series *before,
