@@ -1,7 +1,7 @@
 /* Saved results, merged with themselves, compared with that, and exported in every form. */
+#include "import/saved_results.h"
 #include "bench/saved/compare.h"
 #include "bench/saved/merge.h"
-#include "import/hyperfine.h"
 #include "model/advice.h"
 #include "model/score.h"
 #include "report/exports/exports.h"

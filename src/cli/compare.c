@@ -5,7 +5,7 @@
 #include "cli/gate.h"
 #include "cli/paths.h"
 #include "cli/scoring.h"
-#include "import/hyperfine.h"
+#include "import/saved_results.h"
 #include "report/text/comparisons.h"
 #include "report/text/contrast.h"
 

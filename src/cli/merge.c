@@ -6,7 +6,7 @@
 #include "cli/gate.h"
 #include "cli/paths.h"
 #include "cli/scoring.h"
-#include "import/hyperfine.h"
+#include "import/saved_results.h"
 #include "model/advice.h"
 #include "model/score.h"
 #include "report/text/benchmarks.h"

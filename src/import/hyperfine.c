@@ -4,11 +4,14 @@
  */
 #include "import/hyperfine.h"
 
+#include "base/buffer.h"
+#include "base/text.h"
 #include "model/metric.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <math.h>
+#include <string.h>
 
 static void read_parameters(json_t *parameters, struct benchmark *benchmark, struct arena *arena)
 {
@@ -46,7 +49,7 @@ static const char *read_result(const json_t *result, struct report *report)
 	const json_t *times = json_object_get(result, "times");
 	const json_t *codes = json_object_get(result, "exit_codes");
 
-	benchmark->name =
+	benchmark->name = benchmark->given_name =
 		tally_arena_copy(arena, json_string_value(json_object_get(result, "command")));
 	if (!benchmark->name)
 		return "has no \"command\"";
@@ -61,13 +64,31 @@ static const char *read_result(const json_t *result, struct report *report)
 	return NULL;
 }
 
-int saved_results_read(const struct json_document *document, struct report *report,
-		       struct error *error)
+static bool has_twin(const struct benchmarks *all, const struct benchmark *benchmark)
+{
+	LIST_EACH(other, &all->benchmarks)
+		if (other != benchmark && strcmp(other->given_name, benchmark->given_name) == 0)
+			return true;
+	return false;
+}
+
+/* Where only hooks use a parameter, hyperfine gives each of its values the same "command". */
+static void name_by_parameters(struct arena *arena, struct benchmark *benchmark)
+{
+	struct buffer values = { 0 };
+
+	LIST_EACH(parameter, &benchmark->parameters)
+		tally_buffer_printf(&values, "%s%s = %s", values.length ? ", " : "",
+				    parameter->name, or_unknown(parameter->value));
+	benchmark->name =
+		tally_arena_printf(arena, "%s (%s)", benchmark->name, tally_buffer_text(&values));
+	tally_buffer_release(&values);
+}
+
+int hyperfine_read(const struct json_document *document, struct report *report, struct error *error)
 {
 	const json_t *results = json_object_get(document->root, "results");
 
-	if (!results || json_document_has(document, "format"))
-		return saved_report_read(document, report, error);
 	tally_report_init(report, "hyperfine");
 	if (!json_is_array(results))
 		return FAIL(error, -EINVAL, "%s: \"results\" is not a list, as hyperfine's is",
@@ -79,18 +100,8 @@ int saved_results_read(const struct json_document *document, struct report *repo
 			return FAIL(error, -EINVAL, "%s: results[%zu] %s", document->name, i,
 				    fault);
 	}
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
+		if (benchmark->parameters.count && has_twin(&report->benchmarks, benchmark))
+			name_by_parameters(&report->arena, benchmark);
 	return 0;
-}
-
-int saved_results_open(const char *path, struct report *report, struct error *error)
-{
-	struct json_document document;
-	int result = json_document_open(path, &document, error);
-
-	tally_value_clear(&tally_report_type, report);
-	if (result)
-		return result;
-	result = saved_results_read(&document, report, error);
-	json_document_close(&document);
-	return result;
 }

@@ -1,12 +1,12 @@
-/* Opens saved results, whether walltally or hyperfine wrote them. */
+/* Reads what hyperfine's --export-json wrote. */
 #pragma once
 
-#include "import/saved_report.h"
+#include "import/json.h"
+#include "model/report.h"
 
 /*
- * Hyperfine's JSON becomes a report of the kind "hyperfine", with each run's wall time and exit
- * status. Both initialise the report; release it whether or not they succeed.
+ * Makes a report of the kind "hyperfine", with each run's wall time and exit status. Release it
+ * whether or not this succeeds.
  */
-int saved_results_open(const char *path, struct report *report, struct error *error);
-int saved_results_read(const struct json_document *document, struct report *report,
-		       struct error *error);
+int hyperfine_read(const struct json_document *document, struct report *report,
+		   struct error *error);

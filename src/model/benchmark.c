@@ -113,3 +113,10 @@ static const struct field benchmarks_fields[] = {
 			"The commands that were measured."),
 };
 const struct type tally_benchmarks_type = RECORD(benchmarks, benchmarks_fields);
+
+const char *tally_benchmark_short_name(const struct benchmark *benchmark)
+{
+	if (benchmark->given_name)
+		return benchmark->given_name;
+	return benchmark->command ? benchmark->command : benchmark->name;
+}

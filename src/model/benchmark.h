@@ -115,3 +115,6 @@ extern const struct type tally_summary_type;
 extern const struct type tally_benchmark_type;
 extern const struct type tally_procedure_type;
 extern const struct type tally_benchmarks_type;
+
+/* Its name as hyperfine exports it: without the parameters that its command does not mention. */
+const char *tally_benchmark_short_name(const struct benchmark *benchmark);

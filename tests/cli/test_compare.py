@@ -82,6 +82,18 @@ def test_the_real_hyperfine_is_read():
     assert (comparison["name"], comparison["mean"]) == ("true", pytest.approx(mean * 1e9, abs=2))
 
 
+def test_a_parameter_that_only_hooks_use_is_matched_with_hyperfines():
+    arguments = ["-N", "-r2", "-L", "rev", "a,b", "-L", "n", "1", "-s", "true {rev}", "true {n}"]
+    subprocess.run([tool("hyperfine"), "--export-json=theirs.json", *arguments], check=True,
+                   capture_output=True)
+    walltally("bench", "--json=ours.json", *arguments)
+    report = report_of("compare", "theirs.json", "ours.json")
+    assert [(one["baseline"], one["name"]) for one in report["comparisons"]] == [
+        (f"true 1 (n = 1, rev = {rev})", f"true 1 (rev = {rev})") for rev in "ab"]
+    merged = report_of("merge", "theirs.json", "ours.json")
+    assert [len(one["runs"]) for one in merged["benchmarks"]] == [4, 4]
+
+
 def outline(changes):
     return [(one["name"], one["presence"], one["before"], one["after"],
              *outline(one.get("children", []))) for one in changes]

@@ -101,8 +101,14 @@ struct matching {
 	size_t count;
 };
 
+static bool names_match(const struct benchmark *a, const struct benchmark *b)
+{
+	return same_name(a->name, b->name);
+}
+
 static void match(struct matching *matching, const struct benchmarks *before,
-		  const struct benchmarks *after, bool with_parameters)
+		  const struct benchmarks *after,
+		  bool (*are_alike)(const struct benchmark *, const struct benchmark *))
 {
 	for (size_t i = 0; i < after->benchmarks.count; i++) {
 		const struct benchmark *new = &after->benchmarks.items[i];
@@ -110,8 +116,7 @@ static void match(struct matching *matching, const struct benchmarks *before,
 		for (size_t j = 0; j < before->benchmarks.count && !matching->partners[i]; j++) {
 			const struct benchmark *old = &before->benchmarks.items[j];
 
-			if (matching->taken[j] || !same_name(old->name, new->name) ||
-			    (with_parameters && !benchmarks_match(old, new)))
+			if (matching->taken[j] || !are_alike(old, new))
 				continue;
 			matching->partners[i] = old;
 			matching->taken[j] = true;
@@ -129,8 +134,8 @@ static void compare_benchmarks(struct comparer *comparer, const struct benchmark
 		.taken = tally_allocate(before->benchmarks.count + 1, sizeof(bool)),
 	};
 
-	match(&matching, before, after, true);
-	match(&matching, before, after, false);
+	match(&matching, before, after, benchmarks_match);
+	match(&matching, before, after, names_match);
 	comparer->criteria.comparisons = matching.count;
 	for (size_t i = 0; i < after->benchmarks.count; i++)
 		if (matching.partners[i])

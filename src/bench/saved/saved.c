@@ -41,9 +41,17 @@ static bool has_parameter(const struct benchmark *benchmark, const struct parame
 	return false;
 }
 
+/* Either tool may have added parameters to a name, and not the same ones. */
+static bool are_named_alike(const struct benchmark *a, const struct benchmark *b)
+{
+	return same_name(a->name, b->name) ||
+	       (a->parameters.count &&
+		same_name(tally_benchmark_short_name(a), tally_benchmark_short_name(b)));
+}
+
 bool benchmarks_match(const struct benchmark *a, const struct benchmark *b)
 {
-	if (!same_name(a->name, b->name) || a->parameters.count != b->parameters.count)
+	if (!are_named_alike(a, b) || a->parameters.count != b->parameters.count)
 		return false;
 	LIST_EACH(parameter, &a->parameters)
 		if (!has_parameter(b, parameter))

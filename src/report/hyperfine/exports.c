@@ -33,7 +33,7 @@ void tally_hyperfine_add(struct hyperfine_table *table, const struct benchmark *
 
 	if (row) {
 		row->benchmark = benchmark;
-		row->command = benchmark->given_name ? benchmark->given_name : benchmark->command;
+		row->command = tally_benchmark_short_name(benchmark);
 		row->user = ratio(benchmark->summary.user_ns.mean, SECOND);
 		row->system = ratio(benchmark->summary.system_ns.mean, SECOND);
 		sum_up(row, times);
