@@ -31,6 +31,21 @@ def test_benchstat_gets_every_run_under_a_go_name():
         "BenchmarkSleep_1", "BenchmarkSleep_1#2", "Benchmark_\u00e9"]
 
 
+def test_benchstat_can_scale_the_unit_of_an_inner_phase():
+    named = [{"metric": "phase:Pause/Mark-ns x", "values_ns": [7] * 10}]
+    path = save("a.json", procedure={"metric": named[0]["metric"]},
+                benchmarks=[benchmark("a", 1, named_metrics=named)])
+    text = walltally("merge", "--export-benchstat", "-", path).stdout
+    assert text.endswith("\t7 phase:Pause_Mark_ns_x-ns/op\n")
+
+
+def test_bencher_gets_no_name_that_it_would_refuse():
+    names = ["", "x" * 2000 + "1", "x" * 2000 + "2", "x" + "\u20ac" * 1000]
+    exported = list(json.loads(export("bencher", *(benchmark(name, 1) for name in names))))
+    assert len(exported) == 4 and all(0 < len(name.encode()) <= 1024 for name in exported)
+    assert exported[-1].endswith("\u20ac...")
+
+
 def test_bencher_gets_measures_under_distinct_names():
     metrics = json.loads(export("bencher", benchmark('a"', 2), benchmark('a"', 3)))
     assert list(metrics) == ['a"', 'a"#2']

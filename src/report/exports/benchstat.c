@@ -27,13 +27,19 @@ static bool ends_field(uint32_t code)
 	       (code >= 0x2000 && code <= 0x202f) || code == 0x205f || code == 0x3000;
 }
 
-static void add_field(struct buffer *out, const char *text)
+/* In a unit these join several: what follows a '/' is a divisor, and "ns" anywhere is scaled. */
+static bool ends_word_of_unit(uint32_t code)
+{
+	return ends_field(code) || code == '/' || code == '*' || code == '-';
+}
+
+static void add_word(struct buffer *out, const char *text, bool (*would_end)(uint32_t code))
 {
 	while (*text) {
 		uint32_t code;
 		size_t length = tally_utf8_decode(text, &code);
 
-		if (length && !ends_field(code))
+		if (length && !would_end(code))
 			tally_buffer_append(out, text, length);
 		else
 			tally_buffer_add(out, "_");
@@ -50,9 +56,9 @@ static const char *go_name(struct names *taken, const char *name)
 	tally_buffer_add(&text, "Benchmark");
 	if (*name >= 'a' && *name <= 'z')
 		tally_buffer_repeat(&text, (char)(*name++ - 'a' + 'A'), 1);
-	else if (!*name || (unsigned char)*name >= 0x80)
+	else if ((unsigned char)*name >= 0x80)
 		tally_buffer_add(&text, "_");
-	add_field(&text, name);
+	add_word(&text, name, ends_field);
 	distinct = tally_distinct_name(taken, tally_buffer_text(&text));
 	tally_buffer_release(&text);
 	return distinct;
@@ -71,7 +77,7 @@ static void add_run(struct buffer *out, const struct reading *reading, size_t ru
 	value = tally_metric_value(benchmark, reading->metric, run);
 	if (value != UNKNOWN && tally_named_metric(benchmark, reading->metric)) {
 		tally_buffer_printf(out, "\t%" PRId64 " ", value);
-		add_field(out, reading->metric);
+		add_word(out, reading->metric, ends_word_of_unit);
 		tally_buffer_add(out, "-ns/op");
 	}
 }

@@ -6,6 +6,32 @@
 #include "model/metric.h"
 #include "model/score.h"
 
+#include <string.h>
+
+/* Bencher refuses a whole file for one name that is empty, or over 1,024 bytes in its JSON. */
+enum {
+	LONGEST_NAME_BYTES = 900
+};
+
+/* Cuts between characters. A byte that is not UTF-8 is written as four. */
+static void add_shortened(struct buffer *out, const char *name)
+{
+	size_t kept = 0;
+
+	for (size_t written = 0; name[kept] && written < LONGEST_NAME_BYTES;) {
+		uint32_t code;
+		size_t length = tally_utf8_decode(name + kept, &code);
+
+		kept += length ? length : 1;
+		written += length ? length : strlen("\\xff");
+	}
+	tally_buffer_append(out, name, kept);
+	if (name[kept])
+		tally_buffer_add(out, "...");
+	if (!*name)
+		tally_buffer_add(out, "unnamed");
+}
+
 const char *tally_distinct_name(struct names *names, const char *name)
 {
 	struct buffer text = { 0 };
@@ -23,26 +49,30 @@ const char *tally_distinct_name(struct names *names, const char *name)
 	return number == UNKNOWN ? "" : names->texts.items[number];
 }
 
-static void add(struct readings *readings, struct reading reading)
+/* The suffix outlasts any shortening of the name. */
+static void add(struct readings *readings, struct reading reading, const char *suffix)
 {
 	struct reading *slot = reading.value < 0 ? NULL : LIST_ADD(&readings->all);
+	struct buffer name = { 0 };
 
 	if (!slot)
 		return;
+	add_shortened(&name, or_unknown(reading.name));
+	tally_buffer_add(&name, suffix);
 	*slot = reading;
-	slot->name = tally_distinct_name(&readings->names, or_unknown(reading.name));
+	slot->name = tally_distinct_name(&readings->names, tally_buffer_text(&name));
+	tally_buffer_release(&name);
 }
 
 static void add_benchmark(struct readings *readings, const struct benchmark *benchmark,
 			  const char *metric)
 {
 	struct spread spread = tally_metric_spread(benchmark, metric);
+	struct reading reading = { benchmark->name, metric,    spread.mean,
+				   spread.stddev,   benchmark, NULL };
 
-	LIST_EACH(run, &benchmark->runs)
-		if (run->failed)
-			return;
-	add(readings, (struct reading){ benchmark->name, metric, spread.mean, spread.stddev,
-					benchmark, NULL });
+	if (!tally_failure_grade(benchmark))
+		add(readings, reading, "");
 }
 
 /* The percentile is part of the name, so that no tool compares tails at two different ones. */
@@ -50,13 +80,12 @@ static void add_tail(struct readings *readings, const char *name,
 		     const struct distribution *samples, const struct latency_series *series)
 {
 	int64_t mean_ns = series ? tally_latency_measured(series) : samples->tail_mean_ns;
-	struct buffer text = { 0 };
+	struct buffer suffix = { 0 };
 
-	tally_buffer_printf(&text, "%s/tail=%s", or_unknown(name),
-			    tally_exact(samples->percentile).text);
-	add(readings, (struct reading){ tally_buffer_text(&text), "tail mean", mean_ns, UNKNOWN,
-					NULL, series });
-	tally_buffer_release(&text);
+	tally_buffer_printf(&suffix, "/tail=%s", tally_exact(samples->percentile).text);
+	add(readings, (struct reading){ name, "tail mean", mean_ns, UNKNOWN, NULL, series },
+	    tally_buffer_text(&suffix));
+	tally_buffer_release(&suffix);
 }
 
 void tally_readings_of(struct readings *readings, const struct report *report)
