@@ -52,9 +52,13 @@ static void add_command(struct report *report, const struct benchmark *benchmark
 
 void suite_add_commands(struct report *report, const char *metric, struct tail_choice choice)
 {
-	LIST_EACH(benchmark, &report->benchmarks.benchmarks)
-		if (!benchmark->failed_runs && !benchmark->latencies.latency.count &&
-		    !tally_metric_is_in_bytes(metric))
+	LIST_EACH(benchmark, &report->benchmarks.benchmarks) {
+		if (benchmark->failed_runs)
+			tally_warn(report, "not_scored",
+				   "'%s' has no part in any score, because runs of it failed.",
+				   benchmark->name);
+		else if (!benchmark->latencies.latency.count && !tally_metric_is_in_bytes(metric))
 			add_command(report, benchmark, metric,
 				    choice.percentile(choice.context, benchmark->name));
+	}
 }

@@ -49,6 +49,12 @@ int tally_score_file(struct buffer *out, const struct report *report, struct err
 				error, -ENODATA,
 				"cannot write a score file: a tail mean of '%s' is zero or missing",
 				or_unknown(series->name));
+		if (series->name && tally_latency_named(&report->latencies, series->name) != series)
+			return FAIL(
+				error, -EINVAL,
+				"cannot write a score file: two series are named '%s'; tell them "
+				"apart with --command-name",
+				series->name);
 		add_name(out, or_unknown(series->name));
 		add_milliseconds(out, measured_ns);
 		tally_buffer_printf(out, " %s\n",

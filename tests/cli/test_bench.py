@@ -189,6 +189,16 @@ def test_a_score_that_cannot_be_given_is_pointed_out():
     assert "nothing_to_score" in warning_codes(report)
 
 
+def test_a_command_that_a_score_leaves_out_is_pointed_out():
+    report = bench("-Nir1", "--score-against=1ms", "true", "false")
+    assert report["suite"]["series"] == 1 and "not_scored" in warning_codes(report)
+
+
+def test_no_score_file_is_written_that_could_not_be_read():
+    result = walltally("bench", "-Nr1", "--write-score-file=scores", "true", "true", status=1)
+    assert "two series are named 'true'" in result.stderr and not os.path.exists("scores")
+
+
 def test_a_failure_runs_the_hooks_that_are_owed_and_keeps_old_files(tmp_path):
     for name in "ab":
         (tmp_path / name).write_text("old")
