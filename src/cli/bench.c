@@ -1,5 +1,6 @@
 /* walltally bench: runs commands many times, compares them, and can fail a build. */
 #include "bench/review.h"
+#include "cli/bench_options.h"
 #include "cli/bench_output.h"
 #include "cli/bench_progress.h"
 #include "cli/paths.h"

@@ -2,6 +2,7 @@
 #include "cli/bench_options.h"
 
 #include "base/parse.h"
+#include "cli/bench_settings.h"
 
 #include <errno.h>
 #include <string.h>

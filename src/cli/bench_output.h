@@ -1,7 +1,7 @@
 /* The text and the files that walltally bench leaves behind. */
 #pragma once
 
-#include "cli/bench_options.h"
+#include "cli/bench_settings.h"
 
 void bench_print(struct page *page, const struct report *report);
 

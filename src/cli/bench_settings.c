@@ -1,5 +1,5 @@
 /* Checks the options of walltally bench against one another, and derives a schedule. */
-#include "cli/bench_options.h"
+#include "cli/bench_settings.h"
 
 #include "base/random.h"
 #include "base/text.h"

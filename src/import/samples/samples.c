@@ -2,11 +2,10 @@
 #include "import/samples/samples.h"
 
 #include "base/format.h"
-#include "base/parse.h"
 #include "base/text.h"
+#include "import/samples/duration.h"
 #include "import/samples/footer.h"
 #include "import/samples/layout.h"
-#include "import/samples/number.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -27,9 +26,7 @@ struct reader {
 	sample_list *samples;
 	size_t first_sample; /* of this file */
 	struct layout layout;
-	int64_t unit_ns; /* of bare numbers, or UNKNOWN */
-	bool unit_assumed;
-	bool unit_written; /* a sample had a unit of its own */
+	struct duration_style style;
 	struct oddity empty;
 	struct oddity vanished; /* rounded to zero */
 	int64_t footer_line;	/* from which every row is labelled as a summary; or 0 */
@@ -58,45 +55,6 @@ static int refuse(const struct reader *reader, const struct row *row, struct cel
 		    EXCERPT(cell), cause);
 }
 
-/* These two return why a number cannot be read, or NULL. */
-static const char *settle_mark(struct reader *reader, struct number *number)
-{
-	char *mark = &reader->layout.decimal_mark;
-
-	if (!*mark)
-		*mark = number->mark;
-	if (number->mark && number->mark != *mark)
-		return *mark == '.' ? "is not written with a decimal point, as the others are"
-				    : "is not written with a decimal comma, as the others are";
-	if (number->doubt && !*mark && number->doubt == '.' && reader->layout.separator != ';')
-		*mark = '.';
-	if (number->doubt && !*mark)
-		return "may be a decimal or thousands: give --decimal-mark point or comma";
-	number_settle(number, *mark);
-	return NULL;
-}
-
-static const char *settle_unit(struct reader *reader, struct number *number)
-{
-	bool bare = number->unit_ns == UNKNOWN;
-
-	if (bare && !number->digits) {
-		number->unit_ns = 1;
-		return NULL;
-	}
-	reader->unit_written |= !bare;
-	if (bare && reader->unit_ns == UNKNOWN) {
-		reader->unit_ns = MILLISECOND;
-		reader->unit_assumed = true;
-	}
-	if (reader->unit_assumed && reader->unit_written)
-		return bare ? "has no unit, though others have: give --unit"
-			    : "has a unit, though others have none: give --unit for those";
-	if (bare)
-		number->unit_ns = reader->unit_ns;
-	return NULL;
-}
-
 static bool is_heading(const struct reader *reader, struct cell cell)
 {
 	struct cell heading = reader->layout.heading;
@@ -116,48 +74,20 @@ static int read_cell(struct reader *reader, const struct row *row, struct cell c
 			return 0;
 		return refuse(reader, row, cell, "is not a duration such as 12.5 or 12.5ms");
 	}
-	if (number.negative)
-		return refuse(reader, row, cell, "is negative, which no duration is");
-	if ((cause = settle_mark(reader, &number)) || (cause = settle_unit(reader, &number)))
+	cause = duration_of_number(&reader->style, &number, &sample_ns);
+	if (cause)
 		return refuse(reader, row, cell, cause);
-	if (!number_times(&number, number.unit_ns, &sample_ns))
-		return refuse(reader, row, cell,
-			      "is over 292 years: check the column and the unit");
 	if (number.digits && !sample_ns)
 		note(&reader->vanished, row->number);
 	add_sample(reader->samples, sample_ns);
 	return 0;
 }
 
-/* Takes "ns", "us", "ms" or "s" off the end of a cell, and gives its unit. Or UNKNOWN. */
-static inline int64_t take_short_unit(const char *start, const char **end)
-{
-	const char *stop = *end;
-	int64_t unit_ns = SECOND;
-
-	if (stop - start < 3 || stop[-1] != 's')
-		return UNKNOWN;
-	if (stop[-2] == 'n')
-		unit_ns = 1;
-	else if (stop[-2] == 'u' || stop[-2] == 'm')
-		unit_ns = stop[-2] == 'u' ? MICROSECOND : MILLISECOND;
-	stop -= unit_ns == SECOND ? 1 : 2;
-	*end = stop - (stop[-1] == ' ');
-	return unit_ns;
-}
-
-/* Takes a number in one of the usual forms, as nearly all are, and declines any other. */
 static inline bool read_plain(struct reader *reader, const char *at, const char *end)
 {
-	int64_t unit_ns = reader->unit_written ? take_short_unit(at, &end) : UNKNOWN;
-	char mark = reader->layout.decimal_mark; /* until it is known, one that no row has */
 	int64_t sample_ns;
 
-	if (unit_ns == UNKNOWN)
-		unit_ns = reader->unit_ns;
-	if (unit_ns == UNKNOWN ||
-	    !tally_scan_decimal(&at, end, (char)(mark ? mark : ONE_CELL), unit_ns, &sample_ns) ||
-	    at != end || !sample_ns)
+	if (!duration_read_plain(&reader->style, at, end, &sample_ns))
 		return false;
 	add_sample(reader->samples, sample_ns);
 	return true;
@@ -283,22 +213,22 @@ static void warn_of_assumptions(const struct reader *reader, struct report *repo
 	const char *name = reader->lines->source.name;
 	int64_t named_ns = reader->layout.unit_ns;
 
-	if (reader->unit_assumed && !tally_has_warning(report, "unit_assumed"))
+	if (reader->style.unit_assumed && !tally_has_warning(report, "unit_assumed"))
 		tally_warn(report, "unit_assumed",
 			   "%s names no unit, so bare numbers were read as milliseconds. "
 			   "Give --unit to say otherwise.",
 			   name);
-	if (named_ns != UNKNOWN && named_ns != reader->unit_ns)
+	if (named_ns != UNKNOWN && named_ns != reader->style.unit_ns)
 		tally_warn(
 			report, "unit_overridden",
 			"%s: the heading says %s, but the numbers were read as %s, as --unit asks.",
-			name, tally_unit_name(named_ns), tally_unit_name(reader->unit_ns));
+			name, tally_unit_name(named_ns), tally_unit_name(reader->style.unit_ns));
 	if (reader->layout.may_be_spaced_pairs)
 		tally_warn(report, "thousands_assumed",
 			   "%s: its spaces were read as marks between thousands. If they separate "
 			   "two columns, give --column.",
 			   name);
-	if (reader->layout.may_be_pairs && !reader->unit_written)
+	if (reader->layout.may_be_pairs && !reader->style.unit_written)
 		tally_warn(report, "decimal_comma_assumed",
 			   "%s: its commas were read as decimal marks. If they separate two "
 			   "columns, give --column.",
@@ -333,7 +263,11 @@ static int read_all(struct reader *reader, const struct sample_format *format, s
 	if (!result)
 		result = layout_detect(&rows, format->column, format->decimal_mark, &reader->layout,
 				       reader->error);
-	reader->unit_ns = format->unit_ns == UNKNOWN ? reader->layout.unit_ns : format->unit_ns;
+	reader->style = (struct duration_style){
+		.decimal_mark = reader->layout.decimal_mark,
+		.favours_comma = reader->layout.separator == ';',
+		.unit_ns = format->unit_ns == UNKNOWN ? reader->layout.unit_ns : format->unit_ns,
+	};
 	for (size_t i = reader->layout.first_row; !result && i < rows.count; i++)
 		result = read_row(reader, &rows.items[i]);
 	if (!result)

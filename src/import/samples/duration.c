@@ -1,0 +1,56 @@
+/* Holds each number to the decimal mark and the use of units that those before it showed. */
+#include "import/samples/duration.h"
+
+/* These two return why a number cannot be read, or NULL. */
+static const char *settle_mark(struct duration_style *style, struct number *number)
+{
+	char *mark = &style->decimal_mark;
+
+	if (!*mark)
+		*mark = number->mark;
+	if (number->mark && number->mark != *mark)
+		return *mark == '.' ? "is not written with a decimal point, as the others are"
+				    : "is not written with a decimal comma, as the others are";
+	if (number->doubt && !*mark && number->doubt == '.' && !style->favours_comma)
+		*mark = '.';
+	if (number->doubt && !*mark)
+		return "may be a decimal or thousands: give --decimal-mark point or comma";
+	number_settle(number, *mark);
+	return NULL;
+}
+
+static const char *settle_unit(struct duration_style *style, struct number *number)
+{
+	bool bare = number->unit_ns == UNKNOWN;
+
+	if (bare && !number->digits) {
+		number->unit_ns = 1;
+		return NULL;
+	}
+	style->unit_written |= !bare;
+	if (bare && style->unit_ns == UNKNOWN) {
+		style->unit_ns = MILLISECOND;
+		style->unit_assumed = true;
+	}
+	if (style->unit_assumed && style->unit_written)
+		return bare ? "has no unit, though others have: give --unit"
+			    : "has a unit, though others have none: give --unit for those";
+	if (bare)
+		number->unit_ns = style->unit_ns;
+	return NULL;
+}
+
+const char *duration_of_number(struct duration_style *style, struct number *number,
+			       int64_t *duration_ns)
+{
+	const char *cause;
+
+	if (number->negative)
+		return "is negative, which no duration is";
+	cause = settle_mark(style, number);
+	if (!cause)
+		cause = settle_unit(style, number);
+	if (!cause && !number_times(number, number->unit_ns, duration_ns))
+		cause = "is over 292 years: check the column and the unit";
+	return cause;
+}
