@@ -13,6 +13,13 @@
 /* Too short to have slept in. */
 #define MOMENT_NS (50 * MICROSECOND)
 
+/* Our own pulses in one turn of the loop. */
+struct turn {
+	struct pulse begun;
+	struct pulse ready; /* to sleep */
+	struct pulse woken;
+};
+
 bool is_interruption(int signal_number)
 {
 	return signal_number == SIGINT || signal_number == SIGQUIT || signal_number == SIGTERM ||
@@ -86,50 +93,60 @@ static int await_signal(const struct waiter *waiter, int64_t deadline_ns)
 	}
 }
 
+/* The end that the command's own counters prove, as far as it lies in that stretch. */
+static int64_t earliest_exit_ns(const struct waiter *waiter, int64_t from_ns, int64_t to_ns)
+{
+	struct schedstat command;
+
+	if (to_ns - from_ns < MOMENT_NS || !proc_read_schedstat(waiter->pid, &command))
+		return from_ns;
+	return clamp(waiter->pulse.time_ns + command.cpu_ns + command.queued_ns, from_ns, to_ns);
+}
+
 /*
  * The command did not wait for the CPU that we needed to hear of its exit, so that wait comes off
  * the end. If it had gone before we could even sleep, our wait began when it displaced us.
  */
-static int64_t exit_time_ns(const struct waiter *waiter, struct pulse before, struct pulse after)
+static int64_t exit_time_ns(const struct waiter *waiter, const struct turn *turn)
 {
-	struct schedstat command;
+	bool slept = turn->woken.queued_ns > turn->ready.queued_ns ||
+		     turn->woken.time_ns - turn->ready.time_ns > MOMENT_NS;
+	int64_t waited_ns = turn->woken.queued_ns - (slept ? turn->ready : turn->begun).queued_ns;
 
-	if (after.queued_ns > before.queued_ns || after.time_ns - before.time_ns > MOMENT_NS ||
-	    !proc_read_schedstat(waiter->pid, &command) || !command.cpu_ns)
-		return after.time_ns - (after.queued_ns - before.queued_ns);
-	return clamp(waiter->pulse.time_ns + command.cpu_ns + command.queued_ns,
-		     after.time_ns - (after.queued_ns - waiter->pulse.queued_ns), after.time_ns);
+	return earliest_exit_ns(waiter, turn->woken.time_ns - waited_ns, turn->woken.time_ns);
 }
 
 void waiter_wait(struct waiter *waiter)
 {
-	struct pulse before;
-	struct pulse after;
+	struct turn turn = { .woken = waiter->pulse };
 
 	do {
 		int signal_number;
 
-		before = pulse_take(waiter->schedstat);
-		if (waiter->deadline_ns && before.time_ns >= waiter->deadline_ns)
+		turn.begun = turn.woken;
+		turn.ready = pulse_take(waiter->schedstat);
+		if (waiter->deadline_ns && turn.ready.time_ns >= waiter->deadline_ns)
 			enforce_deadline(waiter);
 		signal_number = await_signal(waiter, waiter->deadline_ns);
-		after = pulse_take(waiter->schedstat);
+		turn.woken = pulse_take(waiter->schedstat);
 		if (signal_number == SIGCHLD)
 			reap_orphans(waiter, waiter->pid);
 		else if (signal_number != 0 && signal_number != HELPER_EXIT_SIGNAL)
 			pass_on(waiter, signal_number);
 	} while (!next_exited(P_PID, waiter->pid, __WALL));
-	waiter->end_ns = exit_time_ns(waiter, before, after);
+	waiter->end_ns = exit_time_ns(waiter, &turn);
 }
 
-/* What remains of the grace, then SIGKILL until nobody is left to fork. */
+/* What remains of the grace, then SIGKILL until nobody is left to fork, or one will not die. */
 static void end_the_rest(struct waiter *waiter)
 {
 	const struct timespec pause = timespec_of(2 * MILLISECOND);
-	int64_t hopeless_ns = waiter->deadline_ns + GRACE_NS;
+	int64_t hopeless_ns;
 
-	while (monotonic_ns() < hopeless_ns &&
-	       family_signal(waiter->family, monotonic_ns() < waiter->deadline_ns ? 0 : SIGKILL))
+	while (monotonic_ns() < waiter->deadline_ns && family_signal(waiter->family, 0))
+		nanosleep(&pause, NULL);
+	hopeless_ns = monotonic_ns() + GRACE_NS;
+	while (family_signal(waiter->family, SIGKILL) && monotonic_ns() < hopeless_ns)
 		nanosleep(&pause, NULL);
 }
 

@@ -102,7 +102,8 @@ static void read_visited(struct visit *visit)
 
 void visit_look(struct visit *visit, const struct station *station, pid_t command)
 {
-	bool is_due = (visit->looks & (visit->looks + 1)) == 0; /* ever more seldom */
+	/* Ever more seldom, down to a few times a second. */
+	bool is_due = (visit->looks & (visit->looks + 1)) == 0 || visit->looks % 16 == 0;
 
 	visit->looks++;
 	if (visit->has_group) {
