@@ -118,14 +118,25 @@ static double concentration_of_others(struct survey *survey)
 	return others_cpu_ns > 0 && even_cpu_ns > 0 ? (double)others_cpu_ns / even_cpu_ns : 0;
 }
 
+static int64_t halted_ns(const struct process *process)
+{
+	int64_t longest_ns = 0;
+
+	LIST_EACH(thread, &process->threads)
+		longest_ns = greatest(longest_ns, thread->suspended_ns);
+	return longest_ns;
+}
+
 static double duty_of(const struct member *member, double concentration)
 {
 	int64_t wanted_ns = add_known(member->process->cpu_ns, member->process->queued_ns);
 	int64_t life_ns = member->end_ns - member->start_ns;
-	double duty = ratio(wanted_ns, life_ns - member->paused_ns);
+	int64_t free_ns = greatest(life_ns - halted_ns(member->process), 1);
+	double duty = ratio(wanted_ns, greatest(free_ns - member->paused_ns, 1));
 
 	if (!member->paused_ns)
-		duty = fmin(duty * concentration, ratio(wanted_ns, member->beside_ns));
+		duty = fmin(duty * concentration,
+			    ratio(wanted_ns, scale(member->beside_ns, free_ns, life_ns)));
 	if (duty >= ONLY_WORKS)
 		return 1;
 	return duty >= ONLY_WAITS ? duty : 0;

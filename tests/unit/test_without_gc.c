@@ -58,6 +58,11 @@ static const struct made_up_run runs[] = {
 	  { { 2, 100, 300 } },
 	  { 0 },
 	  1000 },
+	{ "a busy neighbour, and a long halt",
+	  { { 1, 0, 1000, 0, 500 }, { 2, 0, 1000, 0, 500 } },
+	  { { 2, 100, 300 } },
+	  { 500, 1000 },
+	  500 },
 	{ "a neighbour that ends in the pause",
 	  { BUSY(1, 0, 1000), BUSY(2, 0, 200) },
 	  { { 1, 100, 300 } },
@@ -92,6 +97,9 @@ static const struct made_up_run runs[] = {
 
 static void draw(const struct made_up_run *run, struct timeline *timeline, process_list *processes)
 {
+	static struct thread halted_thread;
+
+	halted_thread.suspended_ns = (run->halted[1] - run->halted[0]) * TICK;
 	timeline_accrue(timeline, 0, RUN_TICKS * TICK, (struct accrual){ 0 });
 	timeline_accrue(timeline, run->halted[0] * TICK, run->halted[1] * TICK,
 			(struct accrual){ .lost_ns = (run->halted[1] - run->halted[0]) * TICK });
@@ -105,6 +113,7 @@ static void draw(const struct made_up_run *run, struct timeline *timeline, proce
 			.start_ns = life->start * TICK,
 			.elapsed_ns = (life->end - life->start) * TICK,
 			.cpu_ns = cpu_ns,
+			.threads = { &halted_thread, 1, 1 },
 		};
 	}
 	timeline_seal(timeline);
