@@ -13,7 +13,7 @@
 
 /* How many sleeps make a habit. */
 enum {
-	HABIT = 3
+	HABIT = 2
 };
 
 int64_t suspension_usual_sleep_ns(const struct evidence *evidence)

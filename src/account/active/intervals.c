@@ -7,10 +7,12 @@
 void interval_absorb(struct interval *interval, const struct interval *next)
 {
 	interval->end_ns = next->end_ns;
+	interval->ends_idle = next->ends_idle;
 	interval->busy_ns += next->busy_ns;
 	interval->runnable_ns += next->runnable_ns;
 	interval->cpu_ns += next->cpu_ns;
 	interval->unseen_ns += next->unseen_ns;
+	interval->edge_ns += next->edge_ns;
 	interval->relayed_ns += next->relayed_ns;
 	interval->catch_up_ns += next->catch_up_ns;
 	interval->company_ns += next->company_ns;
@@ -108,18 +110,30 @@ static struct accrual fill(struct timeline *timeline, struct stretch stretch,
 }
 
 /* The program worked before a halt, or else after it. Only what is left over shows it ran on. */
-static void draw(struct evidence *evidence, int64_t from_ns, int64_t to_ns, struct accrual accrual)
+static void draw_around_halt(struct timeline *timeline, struct stretch whole, struct stretch halted,
+			     struct accrual accrual)
 {
-	struct stretch halted = certainly_halted(&evidence->halts, from_ns, to_ns);
-	struct timeline *timeline = &evidence->timeline;
+	accrual = fill(timeline, (struct stretch){ whole.from_ns, halted.from_ns }, accrual);
+	accrual = fill(timeline, (struct stretch){ halted.to_ns, whole.to_ns }, accrual);
+	timeline_accrue(timeline, halted.from_ns, halted.to_ns, accrual);
+}
 
-	if (halted.from_ns == halted.to_ns) {
-		timeline_accrue(timeline, from_ns, to_ns, accrual);
+/* Work goes next to the poll that found it going on. */
+static void draw(struct evidence *evidence, int64_t from_ns, const struct interval *interval,
+		 struct accrual accrual)
+{
+	struct stretch whole = { from_ns, interval->end_ns };
+	struct stretch halted = certainly_halted(&evidence->halts, whole.from_ns, whole.to_ns);
+
+	if (halted.from_ns < halted.to_ns) {
+		draw_around_halt(&evidence->timeline, whole, halted, accrual);
 		return;
 	}
-	accrual = fill(timeline, (struct stretch){ from_ns, halted.from_ns }, accrual);
-	accrual = fill(timeline, (struct stretch){ halted.to_ns, to_ns }, accrual);
-	timeline_accrue(timeline, halted.from_ns, halted.to_ns, accrual);
+	if (accrual.busy_ns && interval->ends_idle && !interval->begins_idle)
+		whole.to_ns = whole.from_ns + accrual.busy_ns;
+	if (accrual.busy_ns && interval->begins_idle && !interval->ends_idle)
+		whole.from_ns = whole.to_ns - accrual.busy_ns;
+	timeline_accrue(&evidence->timeline, whole.from_ns, whole.to_ns, accrual);
 }
 
 /* What was lost while the program waited for a sleep anyway may have delayed nothing. */
@@ -147,6 +161,19 @@ static void limit_to_taken(struct evidence *evidence, int64_t denied_ns)
 	delay->high_ns = least(delay->high_ns, taken.high_ns);
 }
 
+/*
+ * Where a sleep began or ended between two polls, half the interval was taken as busy. That is too
+ * much if the unseen CPU time cannot fill it, at the pace of the threads that were seen.
+ */
+static int64_t overrated_edges_ns(const struct interval *all, int64_t missing_ns)
+{
+	if (all->cpu_ns < missing_ns)
+		return 0;
+	return clamp(all->unseen_ns -
+			     scale(missing_ns, all->runnable_ns - all->unseen_ns, all->cpu_ns),
+		     0, all->edge_ns);
+}
+
 void intervals_conclude(const struct interval *intervals, size_t count, int cpus,
 			struct evidence *evidence)
 {
@@ -171,10 +198,12 @@ void intervals_conclude(const struct interval *intervals, size_t count, int cpus
 		evidence->delay.likely_ns += lost_ns;
 		evidence->delay.high_ns += interval->busy_ns - working.low_ns;
 		denied_ns += least(interval->runnable_ns, cpus * interval->busy_ns) - cpu_ns;
-		draw(evidence, from_ns, interval->end_ns,
+		draw(evidence, from_ns, interval,
 		     (struct accrual){ cpu_ns, interval->busy_ns, greatest(lost_ns, 0) });
 		from_ns = interval->end_ns;
 	}
+	evidence->delay.likely_ns -= overrated_edges_ns(&all, missing_ns);
+	evidence->delay.low_ns -= overrated_edges_ns(&all, missing_ns);
 	/* Which moments of a poll's neighbourhood were idle is known only to about one interval. */
 	if (count > 0) {
 		int64_t blur_ns = all.busy_ns / (int64_t)count / 2;

@@ -123,6 +123,7 @@ static void allow_for_churn(struct polls *polls, struct tally *tally, int64_t po
 	interval->unseen_ns =
 		greatest(sampled_ns - interval->runnable_ns - tally->glancing_ns, 0) + NOISE_NS;
 	interval->runnable_ns += interval->unseen_ns;
+	interval->edge_ns = before > 0 && after > 0 ? 0 : interval->unseen_ns;
 	interval->churned_ns = awake_ns;
 }
 
@@ -224,6 +225,8 @@ static void settle_interval(struct polls *polls)
 		polls->threads.items[kept++] = thread;
 	}
 	polls->threads.count = kept;
+	tally.interval.begins_idle = poll && !polls->recent[slot(poll - 1)].runnable;
+	tally.interval.ends_idle = !record->runnable;
 	leads_follow(polls, poll, record->time_ns - tally.start_ns);
 	if (record->churned)
 		allow_for_churn(polls, &tally, poll);
