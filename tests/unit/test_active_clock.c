@@ -245,6 +245,49 @@ TEST(polling_keeps_an_even_resolution_over_hours)
 	polls_release(&polls);
 }
 
+/* A quota stops both threads for 80 ms in each 100, mostly while the lesser has work in hand. */
+TEST(polling_leaves_room_for_the_busiest_thread)
+{
+	struct evidence evidence = { .end_ns = SECOND,
+				     .cpu_ns = 300 * MILLISECOND,
+				     .weather = { .cpus = 2, .throttled_ns = 2 * SECOND } };
+	struct polls polls = { .evidence = &evidence, .cpus = 2 };
+	struct polled_thread threads[2] = { 0 };
+
+	for (int64_t poll = 1; poll <= 10; poll++) {
+		int64_t queued_ns = poll * 80 * MILLISECOND;
+
+		polls_begin(&polls, poll * 100 * MILLISECOND);
+		polls_see(&polls, &threads[0],
+			  (struct thread_poll){ poll * 20 * MILLISECOND, queued_ns, poll, true });
+		polls_see(&polls, &threads[1],
+			  (struct thread_poll){ poll * 10 * MILLISECOND, queued_ns, poll, true });
+		polls_end(&polls, false);
+	}
+	polls_finish(&polls);
+	assert_near(SECOND - evidence.delay.likely_ns, 200 * MILLISECOND, 1);
+	polls_release(&polls);
+	evidence_release(&evidence);
+}
+
+TEST(the_edge_of_a_sleep_is_not_busy_without_cpu_time_to_show_for_it)
+{
+	const struct interval intervals[] = {
+		{ 20 * MILLISECOND, 20 * MILLISECOND, 20 * MILLISECOND,
+		  .cpu_ns = 10 * MILLISECOND },
+		{ 40 * MILLISECOND, 10 * MILLISECOND, 10 * MILLISECOND,
+		  .unseen_ns = 10 * MILLISECOND, .edge_ns = 10 * MILLISECOND, .ends_idle = true },
+	};
+	struct evidence evidence = { .end_ns = 40 * MILLISECOND,
+				     .cpu_ns = 11 * MILLISECOND,
+				     .weather.cpus = 2 };
+
+	intervals_conclude(intervals, COUNT_OF(intervals), 2, &evidence);
+	assert_int_equal(evidence.delay.likely_ns, 11 * MILLISECOND);
+	assert_int_equal(timeline_between(&evidence.timeline, 31 * MILLISECOND, SECOND).busy_ns, 0);
+	evidence_release(&evidence);
+}
+
 TEST(a_run_of_many_acts_is_as_accurate)
 {
 	for (size_t i = 0; i < 2; i++) {
@@ -338,6 +381,8 @@ int main(void)
 		cmocka_unit_test(a_run_of_many_acts_is_as_accurate),
 		cmocka_unit_test(sleeps_that_are_the_work_survive_the_end_of_an_act),
 		cmocka_unit_test(polling_keeps_an_even_resolution_over_hours),
+		cmocka_unit_test(polling_leaves_room_for_the_busiest_thread),
+		cmocka_unit_test(the_edge_of_a_sleep_is_not_busy_without_cpu_time_to_show_for_it),
 		cmocka_unit_test(the_books_balance_and_ignore_the_date),
 	};
 

@@ -174,6 +174,18 @@ static int64_t overrated_edges_ns(const struct interval *all, int64_t missing_ns
 		     0, all->edge_ns);
 }
 
+/* Which moments of a poll's neighbourhood were idle is known only to about one interval. */
+static void allow_for_blur(struct estimate *delay, const struct interval *all, int64_t count,
+			   int64_t missing_ns)
+{
+	int64_t overrated_ns = overrated_edges_ns(all, missing_ns);
+	int64_t blur_ns = scale(all->busy_ns, 1, 2 * count);
+
+	delay->low_ns -= overrated_ns + blur_ns;
+	delay->likely_ns -= overrated_ns;
+	delay->high_ns += blur_ns;
+}
+
 void intervals_conclude(const struct interval *intervals, size_t count, int cpus,
 			struct evidence *evidence)
 {
@@ -202,15 +214,7 @@ void intervals_conclude(const struct interval *intervals, size_t count, int cpus
 		     (struct accrual){ cpu_ns, interval->busy_ns, greatest(lost_ns, 0) });
 		from_ns = interval->end_ns;
 	}
-	evidence->delay.likely_ns -= overrated_edges_ns(&all, missing_ns);
-	evidence->delay.low_ns -= overrated_edges_ns(&all, missing_ns);
-	/* Which moments of a poll's neighbourhood were idle is known only to about one interval. */
-	if (count > 0) {
-		int64_t blur_ns = all.busy_ns / (int64_t)count / 2;
-
-		evidence->delay.low_ns -= blur_ns;
-		evidence->delay.high_ns += blur_ns;
-	}
+	allow_for_blur(&evidence->delay, &all, (int64_t)count, missing_ns);
 	discount_vigils(evidence);
 	limit_to_taken(evidence, denied_ns);
 }

@@ -297,12 +297,30 @@ void polls_see(struct polls *polls, struct polled_thread *thread, struct thread_
 	record->runnable += poll.runnable;
 	thread->seen_ns = record->time_ns;
 	thread->cpu_ns = poll.cpu_ns;
+	polls->busiest_ns = greatest(polls->busiest_ns, poll.cpu_ns);
 	thread->queued_ns = poll.queued_ns;
 }
 
 void polls_end(struct polls *polls, bool churned)
 {
 	polls->recent[slot(polls->count - 1)].churned = churned;
+}
+
+/* One thread's work takes as long on free CPUs, unless it took more because others were slow. */
+static void leave_room_for_the_busiest(const struct polls *polls)
+{
+	struct estimate *delay = &polls->evidence->delay;
+	struct interval all = { 0 };
+	bool all_kept_working;
+
+	LIST_EACH(interval, &polls->intervals)
+		interval_absorb(&all, interval);
+	all_kept_working = 8 * all.relayed_ns < all.busy_ns;
+	if (all_kept_working)
+		return;
+	delay->low_ns = clamp(all.busy_ns - polls->busiest_ns, 0, delay->low_ns);
+	delay->likely_ns = clamp(all.busy_ns - polls->busiest_ns, 0, delay->likely_ns);
+	delay->high_ns = clamp(all.busy_ns - polls->busiest_ns * 19 / 20, 0, delay->high_ns);
 }
 
 void polls_finish(struct polls *polls)
@@ -314,6 +332,7 @@ void polls_finish(struct polls *polls)
 	polls->evidence->on_cpu_ns = UNKNOWN;
 	intervals_conclude(polls->intervals.items, polls->intervals.count, polls->cpus,
 			   polls->evidence);
+	leave_room_for_the_busiest(polls);
 	/* If it was, the run could not have ended before it did. */
 	polls->evidence->delay.low_ns = greatest(
 		polls->evidence->delay.low_ns -

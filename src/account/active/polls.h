@@ -52,6 +52,7 @@ struct polls {
 	int halvings; /* of that list */
 	double crew;  /* how many threads are runnable while they come and go */
 	struct vigil longest_rest;
+	int64_t busiest_ns; /* the most CPU time that one thread has used */
 	bool was_idle;
 	int64_t catch_up_ns; /* not yet booked */
 };
