@@ -11,6 +11,9 @@
 /* How soon after a halt a program that has work gets back to it. */
 #define RESUMPTION_NS (15 * MILLISECOND)
 
+/* The waits in this long a time show how crowded the machine is. */
+#define LATELY_NS (60 * MILLISECOND)
+
 /* How many sleeps make a habit. */
 enum {
 	HABIT = 2
@@ -44,26 +47,37 @@ int64_t suspension_usual_sleep_ns(const struct evidence *evidence)
 	return sleeps >= HABIT ? longest_ns : UNKNOWN;
 }
 
+/* A process stops only once it has a CPU, so in a crowd the program may stop before we do. */
 static bool worked_before(const struct evidence *evidence, const struct halt *halt)
 {
-	int64_t blur_ns = timeline_slice_ns(&evidence->timeline);
-	struct accrual before =
-		timeline_between(&evidence->timeline, halt->start_ns - MILLISECOND - blur_ns,
-				 halt->start_ns + halt->start_doubt_ns + blur_ns);
+	const struct timeline *timeline = &evidence->timeline;
+	int64_t blur_ns = timeline_slice_ns(timeline);
+	struct accrual lately =
+		timeline_between(timeline, halt->start_ns - LATELY_NS, halt->start_ns);
+	int64_t lead_ns = MILLISECOND + lately.lost_ns;
+	struct accrual before = timeline_between(timeline, halt->start_ns - lead_ns - blur_ns,
+						 halt->start_ns + halt->start_doubt_ns + blur_ns);
 
 	return before.busy_ns >= REAL_WORK_NS;
 }
 
+/* A sleeper that is only continuing waits for a CPU too, so what counts is what it does with it. */
 static bool went_on_after(const struct evidence *evidence, const struct halt *halt)
 {
-	int64_t soon_ns = halt->end_ns + RESUMPTION_NS;
-	struct accrual soon =
-		timeline_between(&evidence->timeline, halt->end_ns - halt->end_doubt_ns,
-				 soon_ns + timeline_slice_ns(&evidence->timeline));
+	const struct timeline *timeline = &evidence->timeline;
+	const int64_t step_ns = greatest(timeline_slice_ns(timeline), MILLISECOND);
+	int64_t until_ns = halt->end_ns + RESUMPTION_NS + timeline_slice_ns(timeline);
+	int64_t cpu_ns =
+		timeline_between(timeline, halt->end_ns - halt->end_doubt_ns, until_ns).cpu_ns;
 
-	/* A sleeper that is only continuing may wait for a CPU too, but not for that long. */
-	return evidence->end_ns <= soon_ns || soon.cpu_ns >= REAL_WORK_NS ||
-	       soon.busy_ns >= RESUMPTION_NS;
+	for (; cpu_ns < REAL_WORK_NS && until_ns < evidence->end_ns; until_ns += step_ns) {
+		struct accrual next = timeline_between(timeline, until_ns, until_ns + step_ns);
+
+		if (2 * next.busy_ns < step_ns)
+			return false;
+		cpu_ns += next.cpu_ns;
+	}
+	return true;
 }
 
 static int to_vigil(const void *time, const void *member)

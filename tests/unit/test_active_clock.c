@@ -1,6 +1,7 @@
 /* The active clock on a made-up machine, where the same plan can be run quiet to get the truth. */
 #include "account/active/intervals.h"
 #include "account/active/polls.h"
+#include "account/suspension.h"
 #include "base/random.h"
 #include "support/scheduler.h"
 #include "support/unit.h"
@@ -270,6 +271,34 @@ TEST(polling_leaves_room_for_the_busiest_thread)
 	evidence_release(&evidence);
 }
 
+/* One poll finds it just let go, and the next, which is late, finds that it has worked. */
+TEST(a_late_poll_does_not_make_a_halted_thread_a_sleeper)
+{
+	static const struct {
+		int64_t time_ms, cpu_ms;
+	} seen[] = { { 50, 50 }, { 60, 50 }, { 300, 50 }, { 310, 50 }, { 360, 100 } };
+	struct evidence evidence = { .end_ns = 360 * MILLISECOND, .weather.cpus = 1 };
+	struct polls polls = { .evidence = &evidence, .cpus = 1 };
+	struct polled_thread thread = { 0 };
+	struct halt halt = { 50 * MILLISECOND, 10 * MILLISECOND, 310 * MILLISECOND,
+			     .cause = HALT_STOPPED };
+
+	evidence_add_halt(&evidence, halt);
+	for (size_t i = 0; i < COUNT_OF(seen); i++) {
+		polls_begin(&polls, seen[i].time_ms * MILLISECOND);
+		polls_see(&polls, &thread,
+			  (struct thread_poll){ .cpu_ns = seen[i].cpu_ms * MILLISECOND,
+						.turns = 1,
+						.runnable = i == 0 || i > 2 });
+		polls_end(&polls, false);
+	}
+	polls_finish(&polls);
+	assert_near(suspension_judge(&evidence, &halt, UNKNOWN).delay.likely_ns, 260 * MILLISECOND,
+		    1);
+	polls_release(&polls);
+	evidence_release(&evidence);
+}
+
 TEST(the_edge_of_a_sleep_is_not_busy_without_cpu_time_to_show_for_it)
 {
 	const struct interval intervals[] = {
@@ -383,6 +412,7 @@ int main(void)
 		cmocka_unit_test(polling_keeps_an_even_resolution_over_hours),
 		cmocka_unit_test(polling_leaves_room_for_the_busiest_thread),
 		cmocka_unit_test(the_edge_of_a_sleep_is_not_busy_without_cpu_time_to_show_for_it),
+		cmocka_unit_test(a_late_poll_does_not_make_a_halted_thread_a_sleeper),
 		cmocka_unit_test(the_books_balance_and_ignore_the_date),
 	};
 

@@ -2,6 +2,7 @@
 #include "account/active/intervals.h"
 #include "account/diagnosis.h"
 #include "account/ledger.h"
+#include "account/suspension.h"
 #include "base/random.h"
 #include "support/unit.h"
 
@@ -163,6 +164,22 @@ TEST(work_beside_a_halt_in_one_poll_is_not_work_during_it)
 	}
 }
 
+TEST(a_stop_may_reach_a_crowded_program_before_it_reaches_us)
+{
+	const struct accrual crowded = { SECOND / 4, SECOND, SECOND * 3 / 4 };
+	const struct halt halt = { .start_ns = START_NS + SECOND + 10 * MILLISECOND,
+				   .end_ns = START_NS + 2 * SECOND };
+	struct evidence evidence = { .start_ns = START_NS,
+				     .end_ns = START_NS + 3 * SECOND,
+				     .timeline.start_ns = START_NS };
+
+	timeline_accrue(&evidence.timeline, START_NS, START_NS + SECOND, crowded);
+	timeline_accrue(&evidence.timeline, halt.end_ns, evidence.end_ns, crowded);
+	assert_between(suspension_judge(&evidence, &halt, UNKNOWN).delay.likely_ns,
+		       989 * MILLISECOND, SECOND);
+	evidence_release(&evidence);
+}
+
 TEST(two_sightings_of_a_halt_are_one)
 {
 	struct evidence evidence = { 0 };
@@ -259,6 +276,7 @@ int main(void)
 		cmocka_unit_test(system_sleep_is_in_wall_and_not_in_active),
 		cmocka_unit_test(a_halt_of_the_tool_alone_is_no_suspension),
 		cmocka_unit_test(work_beside_a_halt_in_one_poll_is_not_work_during_it),
+		cmocka_unit_test(a_stop_may_reach_a_crowded_program_before_it_reaches_us),
 		cmocka_unit_test(two_sightings_of_a_halt_are_one),
 		cmocka_unit_test(the_timeline_agrees_with_the_ledger),
 		cmocka_unit_test(a_timeline_keeps_its_sums_in_bounded_memory),

@@ -195,10 +195,10 @@ static void watch_for_vigil(struct polls *polls, const struct tally *tally, bool
 	/* A thread that woke only to exit was the sleeper, whoever it woke in turn. */
 	int64_t since_ns =
 		tally->departed_stirred_ns ? tally->departed_stirred_ns : tally->stirred_ns;
+	int64_t woken_ns = tally->interval.end_ns - tally->interval.busy_ns;
 
 	if (polls->was_idle && acted && since_ns)
-		evidence_add_vigil(polls->evidence,
-				   (struct vigil){ since_ns, tally->interval.end_ns });
+		evidence_add_vigil(polls->evidence, (struct vigil){ since_ns, woken_ns });
 	polls->was_idle = !acted && tally->interval.runnable_ns < REAL_WORK_NS;
 }
 
