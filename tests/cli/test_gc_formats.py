@@ -76,6 +76,8 @@ def test_a_full_inside_a_young_is_one_pause():
     report = read("""\
 GC(3) Phase 1: Mark live objects 2.000ms
 GC(3) Pause Full (Allocation Failure) 74M->10M(92M) 6.000ms
+GC(2) DefNew: 27648K->0K(27648K)
+GC(2)  def new generation   total 27648K, used 0K
 GC(2) Pause Young (Allocation Failure) 74M->10M(92M) 7.000ms
 GC(4) Pause Full (Allocation Failure) 74M->10M(92M) 1.000ms
 GC(5) Pause Young (Allocation Failure) 74M->10M(92M) 2.000ms
@@ -83,6 +85,30 @@ GC(5) Pause Young (Allocation Failure) 74M->10M(92M) 2.000ms
     assert (report["gc"]["pauses"]["count"], report["gc"]["pauses"]["total_ns"]) == (3, 10 * MS)
     assert report["gc"]["run_count"] == 1
     assert phase(report, "Pause Young + Full", "Phase 1: Mark live objects")["wall_ns"] == 2 * MS
+
+
+def test_zgcs_steps_at_the_level_debug_are_neither_pauses_nor_more_concurrent_time():
+    gc = read("""\
+[0.100s][debug][gc,phases,start] GC(0) Pause Mark Start
+[0.100s][debug][gc,phases      ] GC(0) Pause Retire TLABS (VM Thread) 0.500ms
+[0.100s][debug][gc,phases,start] GC(0) Pause Roots (ZWorker#1)
+[0.102s][debug][gc,phases      ] GC(0) Pause Roots (ZWorker#1) 2.000ms
+[0.103s][info ][gc,phases      ] GC(0) Pause Mark Start 3.000ms
+[0.107s][debug][gc,phases      ] GC(0) Concurrent Mark Follow 4.000ms
+[0.108s][info ][gc,phases      ] GC(0) Concurrent Mark 5.000ms
+""")["gc"]
+    assert (gc["pauses"]["total_ns"], gc["concurrent_ns"]) == (3 * MS, 5 * MS)
+    assert gc["lines"]["not_understood"] == 0
+
+
+def test_the_cpu_time_of_a_concurrent_phase_is_not_its_pauses():
+    gc = read("""\
+GC(2) Pause Initial Mark 40M->40M(69M) 10.000ms
+GC(2) User=0.01s Sys=0.00s Real=0.01s
+GC(2) Concurrent Mark 900.000ms
+GC(2) User=0.80s Sys=0.00s Real=0.90s
+""")["gc"]
+    assert gc["machine"]["user_ns"] == 10 * MS
 
 
 def test_two_pauses_share_a_safepoint_without_counting_it_twice():

@@ -151,6 +151,16 @@ def test_rotated_pieces_in_any_order(read, tmp_path, text):
         assert report["gc"]["throughput"] == whole["gc"]["throughput"]
 
 
+def test_a_piece_with_only_the_end_of_a_long_cycle_continues_its_run(tmp_path):
+    (tmp_path / "gc.log.0").write_text("""\
+[0.100s][info][gc] GC(6) Concurrent Mark Cycle
+[0.200s][info][gc] GC(7) Pause Young (Normal) (G1 Evacuation Pause) 20M->4M(64M) 1.000ms
+""")
+    (tmp_path / "gc.log").write_text("[0.300s][info][gc] GC(6) Concurrent Mark Cycle 200.000ms\n")
+    gc = report_of("gc", tmp_path / "gc.log", tmp_path / "gc.log.0")["gc"]
+    assert (gc["run_count"], gc["collections"]) == (1, 2)
+
+
 def test_a_name_means_that_file_alone_and_a_missing_piece_is_told(tmp_path):
     first, middle, last = write_pieces(tmp_path, G1, ["gc.log.0", "gc.log.1", "gc.log"])
     assert report_of("gc", last)["gc"]["pauses"]["count"] == last.read_text().count("(64M) ")

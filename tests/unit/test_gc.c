@@ -24,6 +24,8 @@ TEST(reads_the_best_clock_among_the_decorators)
 		{ "[1709200800123ms][1500ms] ", { 1500 * MILLISECOND, LEAP_DAY_NS, true } },
 		{ "[2024-02-29T15:30:00.123+0530] ", { LEAP_DAY_NS, LEAP_DAY_NS, false } },
 		{ "[2024-02-29T02:00:00,123-0800][2.000s] ", { 2 * SECOND, LEAP_DAY_NS, true } },
+		{ "[2024-02-29T10:00:00.123+0000][10-0-3-7] ",
+		  { LEAP_DAY_NS, LEAP_DAY_NS, false } },
 		{ "[900000000000ns] ", { 900 * SECOND, UNKNOWN, false } },
 		{ "[900000000000ns][1500000123ns][host] ", { 1500000123, UNKNOWN, true } },
 		{ "[1.500s][900000000000ns] ", { 1500 * MILLISECOND, UNKNOWN, true } },

@@ -101,7 +101,8 @@ static bool continues(const struct piece *piece, const struct run *run)
 	if (start->position.time_ns != UNKNOWN &&
 	    start->position.time_ns + DISORDER_NS < run->last_ns)
 		return false;
-	return start->greatest_id == UNKNOWN || start->greatest_id >= run->highest_id;
+	return start->greatest_id == UNKNOWN || start->greatest_id >= run->highest_id ||
+	       start->greatest_id == run->cycle_id;
 }
 
 static bool skips_collections(const struct piece *piece, const struct run *run)

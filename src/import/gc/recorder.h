@@ -64,6 +64,7 @@ struct run {
 	int64_t missing_ns;  /* covered by pieces of the log that were not given */
 	int64_t exit_bytes;  /* in use at exit */
 	int64_t highest_id;  /* of its collections so far */
+	int64_t cycle_id;    /* of its latest concurrent cycle, which may outlast later ones */
 
 	int64_t number;
 	const char *runtime;

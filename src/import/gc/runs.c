@@ -14,6 +14,7 @@ struct run *recorder_begin_run(struct gc_recorder *recorder, const char *runtime
 		.origin_ns = UNKNOWN,
 		.exit_bytes = UNKNOWN,
 		.highest_id = UNKNOWN,
+		.cycle_id = UNKNOWN,
 		.number = ++gc->run_count,
 		.runtime = runtime,
 		.first_ns = UNKNOWN,

@@ -31,7 +31,9 @@ static void begin_phase(struct jvm *jvm, struct line name)
 	jvm->concurrent[jvm->concurrent_depth++] = node;
 }
 
-static void end_phase(struct jvm *jvm, struct line name, int64_t wall_ns)
+/* A verbose line times a step of some phase, so without that phase it has no place. */
+static void end_phase(struct jvm *jvm, const struct jvm_line *line, struct line name,
+		      int64_t wall_ns)
 {
 	for (size_t depth = jvm->concurrent_depth; depth-- > 0;) {
 		if (same_text(jvm->concurrent[depth]->name, name)) {
@@ -41,7 +43,7 @@ static void end_phase(struct jvm *jvm, struct line name, int64_t wall_ns)
 	}
 	if (jvm->concurrent_depth)
 		series_add(&node_of(jvm, name)->wall, wall_ns);
-	else
+	else if (!jvm_is_verbose(line))
 		recorder_add_concurrent(jvm->recorder, jvm->run, name, wall_ns);
 }
 
@@ -53,12 +55,14 @@ bool jvm_read_concurrent(struct jvm *jvm, const struct jvm_line *line)
 	if (jvm->concurrent_id != line->id)
 		jvm->concurrent_depth = 0;
 	jvm->concurrent_id = line->id;
+	if (!begins(line->message, "y:"))
+		jvm->run->cycle_id = line->id;
 	if (event.wall_ns == UNKNOWN) {
 		begin_phase(jvm, name_of(event.label));
 		return !event.has_heap;
 	}
 	jvm_reach(jvm, line);
-	end_phase(jvm, name_of(event.label), event.wall_ns);
+	end_phase(jvm, line, name_of(event.label), event.wall_ns);
 	/* This is where Shenandoah frees memory. */
 	if (event.has_heap && begins(event.label, "Concurrent cleanup")) {
 		jvm_release_pause(jvm);

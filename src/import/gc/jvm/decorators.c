@@ -12,6 +12,7 @@
 
 /* As milliseconds since 1970 this was in 2001, and as an uptime it is 31 years. */
 #define LEAST_UNIX_MILLISECONDS UINT64_C(1000000000000)
+#define YEAR_DIGITS 4
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 static uint64_t word_at(const char *at)
@@ -191,7 +192,7 @@ static bool take_clock(struct line *text, struct clocks *clocks)
 			decimal_in(number, MILLISECOND, MOST_TIME_NS);
 	} else if (take(text, "ns") && clocks->nanos_count < COUNT_OF(clocks->nanos)) {
 		clocks->nanos[clocks->nanos_count++] = decimal_in(number, 1, MOST_TIME_NS);
-	} else if (begins(*text, "-")) {
+	} else if (text->start - start == YEAR_DIGITS && begins(*text, "-")) {
 		text->start = before(*text, "]").end;
 		clocks->unix_ns = unix_time_of(trim_end((struct line){ start, text->start }));
 	} else {

@@ -9,29 +9,33 @@
 static const char *const details[] = {
 	/* Any collector. */
 	" ", "Metaspace", "Using ", "Heap", "Soft", "Weak", "Final", "Phantom", "Skipped",
-	"Desired survivor", "Attempting", "GC Overhead Limit",
+	"Desired survivor", "Attempting", "GC Overhead Limit", "Cleaned string",
 	/* The lines that start the phases of a full collection. */
 	"Phase ", "Marking Phase", "Summary Phase", "Compaction Phase", "Adjust ", "Forward",
 	"Pre Compact", "Post Compact",
 	/* Generations and regions. */
 	"Eden ", "Survivor ", "Old ", "Archive regions", "Humongous regions", "To-space exhausted",
-	"DefNew", "ParNew", "CMS:", "Tenured", "PSYoungGen", "ParOldGen", "PSOldGen",
+	"DefNew", "ParNew", "CMS:", "Tenured", "PSYoungGen", "ParOldGen", "PSOldGen", "Old:",
 	/* ZGC. */
 	"Young Generation", "MMU", "Mark:", "Mark Stack", "Load:", "NMethods", "Small Pages",
 	"Medium Pages", "Large Pages", "Relocation:", "Min Capacity", "Max Capacity", "Age Table",
-	"Allocat", "Compacted", "Clearing All", "Out Of Memory", "Uncommitted",
+	"Allocat", "Compacted", "Clearing All", "Out Of Memory", "Uncommitted", "Page Cache",
 	/* Shenandoah. */
 	"Heuristics", "Min heap", "Consider -XX", "Trigger", "Free", "Pacer for", "Adaptive CSet",
 	"Chosen CSet", "Collectable", "Immediate", "Encountered", "Discovered", "Enqueued",
 	"At start of", "At end of", "Good progress", "Bad progress", "Cancel", "Failed to allocate",
 	"Start GC cycle", "Evacuation Targets", "Planning to promote", "New tenuring", "After ",
-	"Transfer", "Forcing transfer", "FullGC done", "Promot", "Degenerated GC upgrading",
+	"Old-Gen", "Transfer", "Forcing transfer", "FullGC done", "Promot", "Degenerated GC upgrading",
 	NULL
 };
 /* clang-format on */
 
+bool jvm_is_verbose(const struct jvm_line *line)
+{
+	return find(line->decorators, "[debug") || find(line->decorators, "[trace");
+}
+
 bool jvm_is_detail(const struct jvm_line *line, struct line message)
 {
-	return is_empty(message) || begins_with_any(message, details) ||
-	       find(line->decorators, "[debug") || find(line->decorators, "[trace");
+	return is_empty(message) || begins_with_any(message, details) || jvm_is_verbose(line);
 }

@@ -132,6 +132,7 @@ bool jvm_read_stall(struct jvm *jvm, const struct jvm_line *line);
 struct cycle *jvm_cycle_of(struct jvm *jvm, int64_t id);
 
 /* details.c */
+bool jvm_is_verbose(const struct jvm_line *line); /* of the level debug or trace */
 bool jvm_is_detail(const struct jvm_line *line, struct line message);
 
 /* tables.c */

@@ -134,12 +134,21 @@ static bool is_whole_label(struct line label)
 	return true;
 }
 
+/* At the level debug, ZGC times each thread's steps in a pause: "Pause Roots (ZWorker#1)". */
+static bool names_thread(struct line label)
+{
+	return ends(label, "(VM Thread)") ||
+	       (ends(label, ")") && is_digit(label.end[-2]) && find(label, "Worker#"));
+}
+
 bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct pause_type type;
 	struct jvm_event event;
 
 	jvm_event_read(&event, line->message);
+	if (names_thread(event.label))
+		return true;
 	if (event.wall_ns == UNKNOWN)
 		return line->topic != TOPIC_EVENT && !event.has_heap && is_whole_label(event.label);
 	if (!find_type(jvm, event.label, line->id, &type))
@@ -158,7 +167,8 @@ bool jvm_read_cpu(struct jvm *jvm, struct line message)
 	    !take(&message, " Sys=") || !take_duration(&message, &system_ns) ||
 	    !take(&message, " Real=") || !take_duration(&message, &real_ns))
 		return false;
-	if (jvm->is_holding) {
+	/* A second such line is that of a concurrent phase. */
+	if (jvm->is_holding && jvm->held.real_ns == UNKNOWN) {
 		jvm->held.user_ns = user_ns;
 		jvm->held.system_ns = system_ns;
 		jvm->held.real_ns = real_ns;

@@ -109,6 +109,20 @@ static bool read_timed_row(struct rows *rows, struct line text, int64_t indent)
 	return true;
 }
 
+static bool lists_workers(struct line text)
+{
+	return begins_with_digit(text) || begins(text, "-");
+}
+
+/* The rows of one pause end the wait for more about the one before. */
+static void turn_to(struct jvm *jvm, int64_t id)
+{
+	jvm_release_pause(jvm);
+	if (jvm->rows.id != id)
+		clear(&jvm->rows);
+	jvm->rows.id = id;
+}
+
 bool jvm_read_row(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct rows *rows = &jvm->rows;
@@ -116,24 +130,26 @@ bool jvm_read_row(struct jvm *jvm, const struct jvm_line *line)
 	int64_t indent = take_spaces(&text);
 	bool wants_workers = rows->wants_workers;
 
-	jvm_release_pause(jvm);
-	if (rows->id != line->id)
-		clear(rows);
-	rows->id = line->id;
 	rows->wants_workers = false;
 	if (line->topic == TOPIC_PHASE_START) {
+		turn_to(jvm, line->id);
 		begin_phase(rows, text);
 		return true;
 	}
-	if (indent && (begins_with_digit(text) || begins(text, "-"))) {
+	if (indent && lists_workers(text)) {
 		if (wants_workers && rows->count)
 			rows->items[rows->count - 1].workers = keep_text(rows, text);
 		return true;
 	}
-	if (ends(text, "ms"))
+	if (ends(text, "ms")) {
+		turn_to(jvm, line->id);
 		return read_timed_row(rows, text, indent);
+	}
 	/* Other indented lines count things, or say that a phase was skipped. */
-	return indent && (!find(text, "Min:") || read_workers_row(rows, text, indent));
+	if (!indent || !find(text, "Min:"))
+		return indent > 0;
+	turn_to(jvm, line->id);
+	return read_workers_row(rows, text, indent);
 }
 
 void jvm_place_rows(struct jvm *jvm, struct node *pause)

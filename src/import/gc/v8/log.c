@@ -257,7 +257,8 @@ static void follow_crash_report(struct v8 *v8, struct line line)
 
 static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
 {
-	static const char *const details[] = { "Memory pool", "Memory reducer", "[", NULL };
+	static const char *const details[] = { "Memory pool", "Memory reducer",
+					       "Scavenge stack scanning", "[", NULL };
 	struct v8 *v8 = state;
 	struct line text = line;
 	struct opening opening;
