@@ -187,6 +187,13 @@ def test_a_switch_that_does_not_follow_on_is_trusted_for_nothing_before_it():
     assert "broken_switches" in warning_codes(report)
 
 
+def test_a_tracer_that_is_the_first_to_leave_each_cpu_breaks_nothing():
+    trace = Text().switch(0, 0, 7, "D", 8).switch(30, 1, 7, "R", 9).tick(40)
+    report = check_books(trace.report())
+    assert "broken_switches" not in warning_codes(report)
+    assert [cpu["unknown_ns"] / US for cpu in report["trace"]["cpus"]] == [0, 30]
+
+
 def test_a_task_that_arrives_before_it_has_left_keeps_its_new_cpu():
     trace = Text().switch(0, 0, 0, "R", 7).switch(10, 1, 0, "R", 7).switch(11, 0, 7, "R", 0)
     report = check_books(trace.switch(40, 1, 7, "S", 0).report())

@@ -138,11 +138,22 @@ def test_refusals(options, text, status, complaint):
     assert complaint in walltally("trace", *options, "-", input=text, status=status).stderr
 
 
-def test_perf_data_without_perf(tmp_path):
-    (tmp_path / "perf.data").write_bytes(b"PERFILE2" + bytes(100))
+@pytest.mark.parametrize("header", ["perf.data", "perf.data/data"])
+def test_perf_data_without_perf(tmp_path, header):
+    (tmp_path / header).parent.mkdir(exist_ok=True)
+    (tmp_path / header).write_bytes(b"PERFILE2" + bytes(100))
     result = walltally("trace", tmp_path / "perf.data", env={**os.environ, "PATH": str(tmp_path)},
                        status=1)
     assert "takes perf to read" in result.stderr
+
+
+def test_perf_data_without_tracepoints_names_the_event_to_record(tmp_path):
+    (tmp_path / "perf.data").write_bytes(b"PERFILE2" + bytes(100))
+    (tmp_path / "perf").write_text("#!/bin/sh\necho '# nrcpus online : 2'\n")
+    (tmp_path / "perf").chmod(0o755)
+    result = walltally("trace", tmp_path / "perf.data", env={**os.environ, "PATH": str(tmp_path)},
+                       status=1)
+    assert "has no sched_switch events" in result.stderr
 
 
 def test_the_timeline_has_a_lane_for_each_selected_thread(tmp_path):

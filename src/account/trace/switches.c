@@ -71,12 +71,15 @@ static bool has_moved_on(const struct playback *playback, const struct cpu *cpu,
 
 static void leave(struct playback *playback, struct cpu *cpu, const struct event *out)
 {
-	if (cpu->holder == HOLDER_FIRST)
+	/* A tracer moves from CPU to CPU to start them, so it is the first to leave several. */
+	bool is_first = cpu->holder == HOLDER_FIRST;
+
+	if (is_first)
 		credit_first_slice(playback, cpu, out);
 	if (!follows_on(playback, cpu, out)) {
 		bool is_stale = has_moved_on(playback, cpu, out->tid);
 
-		playback->anomalies.broken_switches += cpu->gap_to_ns != INT64_MAX;
+		playback->anomalies.broken_switches += !is_first && cpu->gap_to_ns != INT64_MAX;
 		lose_cpu(playback, cpu, cpu->since_ns);
 		cpu->gap_to_ns = out->time_ns;
 		if (is_stale)

@@ -7,7 +7,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -95,7 +97,9 @@ static int read_printed(struct trace_reader *reader, const struct printer *print
 	close(descriptor);
 	if (!succeeds(child))
 		return FAIL(error, -EIO, "'%s %s' failed on %s", tool, printer->command[1], path);
-	return result;
+	/* Text with no events is the fault of the recording, which the caller explains, not of its
+	 * form. */
+	return reader->source ? result : 0;
 }
 
 static int read_file(struct trace_reader *reader, const char *path, bool is_regular,
@@ -128,11 +132,26 @@ static int read_file(struct trace_reader *reader, const char *path, bool is_regu
 	return read_printed(reader, printer, path, error);
 }
 
+/* perf record --threads makes a folder, whose file "data" has the header. */
+static int read_folder(struct trace_reader *reader, const char *path, struct error *error)
+{
+	const struct printer *printer = NULL;
+	char header[PATH_MAX];
+	struct lines lines;
+
+	snprintf(header, sizeof(header), "%s/data", path);
+	if (lines_open(&lines, header, NULL) == 0) {
+		printer = printer_for(lines_peek(&lines));
+		lines_close(&lines, NULL);
+	}
+	return printer ? read_printed(reader, printer, path, error) : ctf_read(reader, path, error);
+}
+
 int trace_read(struct trace_reader *reader, const char *path, struct error *error)
 {
 	struct stat status = { 0 };
 
 	if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-		return ctf_read(reader, path, error);
+		return read_folder(reader, path, error);
 	return read_file(reader, path, S_ISREG(status.st_mode), error);
 }
