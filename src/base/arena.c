@@ -95,17 +95,6 @@ char *tally_arena_printf(struct arena *arena, const char *format, ...)
 	return text;
 }
 
-void tally_arena_adopt(struct arena *arena, struct arena *other)
-{
-	struct arena_block **end = &other->blocks;
-
-	while (*end)
-		end = &(*end)->next;
-	*end = arena->blocks;
-	arena->blocks = other->blocks;
-	other->blocks = NULL;
-}
-
 void tally_arena_release(struct arena *arena)
 {
 	while (arena->blocks) {

@@ -17,7 +17,4 @@ PRINTF_LIKE(2, 3) char *tally_arena_printf(struct arena *arena, const char *form
 PRINTF_LIKE(2, 0)
 char *tally_arena_vprintf(struct arena *arena, const char *format, va_list values);
 
-/* Takes over all that another arena holds, and leaves that one empty. */
-void tally_arena_adopt(struct arena *arena, struct arena *other);
-
 void tally_arena_release(struct arena *arena);

@@ -45,7 +45,8 @@ static double waiters_of(const struct phase *phase)
 	return ratio(phase->lock_wait_ns, phase->wall_ns);
 }
 
-enum bottleneck tally_phase_bottleneck(const struct phase *phase)
+/* From the phase's own figures; BOTTLENECK_UNKNOWN unless it has CPU time. */
+static enum bottleneck bottleneck_of(const struct phase *phase)
 {
 	double cores = cores_of(phase);
 
@@ -94,7 +95,7 @@ static void consider(struct findings *findings, const struct phase *phase)
 static void survey(struct findings *findings, const phase_list *phases)
 {
 	LIST_EACH(phase, phases) {
-		phase->bottleneck = tally_phase_bottleneck(phase);
+		phase->bottleneck = bottleneck_of(phase);
 		consider(findings, phase);
 		survey(findings, &phase->children);
 	}

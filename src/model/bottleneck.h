@@ -3,9 +3,6 @@
 
 #include "model/report.h"
 
-/* From the phase's own figures; BOTTLENECK_UNKNOWN unless it has CPU time. */
-enum bottleneck tally_phase_bottleneck(const struct phase *phase);
-
 /*
  * Sets the bottleneck of every phase, and adds to the diagnosis: which phase dominates, which
  * stalls on many cores or runs on one, and where pauses or workers waste time.

@@ -7,7 +7,7 @@ static const struct field offering_fields[] = {
 	FIELD(offering, gives, "What it shows."),
 	FIELD(offering, remedy, "If it does not work: why, and how to get it."),
 };
-const struct type tally_offering_type = RECORD(offering, offering_fields);
+static const struct type offering_type = RECORD(offering, offering_fields);
 
 static const struct field noise_fields[] = {
 	FIELD(noise, sampled_ns, "How long one thread ran a fixed loop for these figures."),
@@ -21,8 +21,8 @@ static const struct field noise_fields[] = {
 static const struct type noise_type = RECORD(noise, noise_fields);
 
 static const struct field doctor_fields[] = {
-	FIELD_AS(doctor, collectors, LIST_OF(&tally_offering_type), "The collectors, best first."),
-	FIELD_AS(doctor, sources, LIST_OF(&tally_offering_type), "Other sources of figures."),
+	FIELD_AS(doctor, collectors, LIST_OF(&offering_type), "The collectors, best first."),
+	FIELD_AS(doctor, sources, LIST_OF(&offering_type), "Other sources of figures."),
 	FIELD_AS(doctor, noise, &noise_type, "How noisy the machine was just then."),
 };
 const struct type tally_doctor_type = RECORD(doctor, doctor_fields);

@@ -24,5 +24,4 @@ struct doctor {
 	struct noise noise;
 };
 
-extern const struct type tally_offering_type;
 extern const struct type tally_doctor_type;

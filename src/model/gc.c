@@ -5,15 +5,15 @@ static const struct field group_fields[] = {
 	FIELD(gc_group, name, "As the log has it; null where it gives none."),
 	MERGED_FIELDS(gc_group, distribution, &tally_distribution_type),
 };
-const struct type tally_gc_group_type = RECORD(gc_group, group_fields);
+static const struct type group_type = RECORD(gc_group, group_fields);
 
 static const struct field kind_fields[] = {
 	FIELD(gc_kind, name, "The kind of pause, as the log has it."),
 	MERGED_FIELDS(gc_kind, distribution, &tally_distribution_type),
 	FIELD(gc_kind, time_to_stop_ns, "Time spent stopping the threads, before the pauses."),
-	FIELD_AS(gc_kind, causes, LIST_OF(&tally_gc_group_type), "Its pauses, by cause."),
+	FIELD_AS(gc_kind, causes, LIST_OF(&group_type), "Its pauses, by cause."),
 };
-const struct type tally_gc_kind_type = RECORD(gc_kind, kind_fields);
+static const struct type kind_type = RECORD(gc_kind, kind_fields);
 
 static const struct field pause_fields[] = {
 	FIELD(gc_single_pause, kind, "Its kind."),
@@ -52,7 +52,7 @@ static const struct field safepoints_fields[] = {
 	FIELD_AS(gc_safepoints, time_to_stop, &tally_distribution_type,
 		 "The part of each that was spent stopping the threads."),
 	FIELD(gc_safepoints, with_pause_ns, "The total of those that held a GC pause."),
-	FIELD_AS(gc_safepoints, operations, LIST_OF(&tally_gc_group_type),
+	FIELD_AS(gc_safepoints, operations, LIST_OF(&group_type),
 		 "The safepoints, by VM operation."),
 };
 static const struct type safepoints_type = RECORD(gc_safepoints, safepoints_fields);
@@ -91,7 +91,7 @@ static const struct field run_fields[] = {
 	FIELD(gc_run, allocated_bytes, "What it allocated on its heap."),
 	FIELD_AS(gc_run, pauses, &tally_distribution_type, "Its pauses."),
 };
-const struct type tally_gc_run_type = RECORD(gc_run, run_fields);
+static const struct type run_type = RECORD(gc_run, run_fields);
 
 static const struct field odd_line_fields[] = {
 	FIELD(gc_odd_line, source, "Its file."),
@@ -128,15 +128,14 @@ static const struct field gc_fields[] = {
 	FIELD(gc, throughput, "The share of that time that was not paused."),
 	SPARSE_FIELD_AS(gc, utilisation, LIST_OF(&utilisation_type),
 			"Minimum mutator utilisation, counting only the pauses."),
-	SPARSE_FIELD_AS(gc, kinds, LIST_OF(&tally_gc_kind_type),
-			"The pauses by kind, largest total first."),
+	SPARSE_FIELD_AS(gc, kinds, LIST_OF(&kind_type), "The pauses by kind, largest total first."),
 	SPARSE_FIELD_AS(gc, worst, LIST_OF(&pause_type), "The longest pauses."),
 	SPARSE_FIELD_AS(
 		gc, phases, LIST_OF(&tally_phase_type),
 		"In a live run, where the report's phases are the program's: the collector's."),
 	SPARSE_FIELD_AS(gc, safepoints, OPTIONAL(&safepoints_type),
 			"A JVM's safepoints. They contain the pauses."),
-	SPARSE_FIELD_AS(gc, stalls, LIST_OF(&tally_gc_group_type),
+	SPARSE_FIELD_AS(gc, stalls, LIST_OF(&group_type),
 			"Single threads' waits for the collector, by kind. These are not pauses."),
 	SPARSE_FIELD(gc, pacing_ns,
 		     "Time for which threads were slowed, or made to help, so that it kept up."),
@@ -146,7 +145,7 @@ static const struct field gc_fields[] = {
 	SPARSE_FIELD_AS(gc, machine, OPTIONAL(&tally_gc_machine_type),
 			"What the machine did to the pauses."),
 	SPARSE_FIELD(gc, run_count, "How many runs the other figures pool."),
-	SPARSE_FIELD_AS(gc, runs, LIST_OF(&tally_gc_run_type),
+	SPARSE_FIELD_AS(gc, runs, LIST_OF(&run_type),
 			"The first 1,000 runs: each is one life of a runtime."),
 	SPARSE_FIELD_AS(gc, timeline, LIST_OF(&point_type),
 			"The pauses in order, merged where there are more than 512."),

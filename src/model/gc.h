@@ -130,9 +130,6 @@ struct gc {
 	LIST(struct gc_limit) limits;
 };
 
-extern const struct type tally_gc_group_type;
-extern const struct type tally_gc_kind_type;
 extern const struct type tally_gc_heap_type;
 extern const struct type tally_gc_machine_type;
-extern const struct type tally_gc_run_type;
 extern const struct type tally_gc_type;

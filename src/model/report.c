@@ -7,7 +7,7 @@ static const struct field warning_fields[] = {
 	FIELD(warning, code, "A fixed name for the kind of warning."),
 	FIELD(warning, message, "What happened, and what it does to the figures."),
 };
-const struct type tally_warning_type = RECORD(warning, warning_fields);
+static const struct type warning_type = RECORD(warning, warning_fields);
 
 static const struct field report_fields[] = {
 	FIELD(report, format, "The version of this format."),
@@ -19,7 +19,7 @@ static const struct field report_fields[] = {
 	SPARSE_FIELD_AS(report, outcome, OPTIONAL(&tally_outcome_type), "How the command ended."),
 	FIELD(report, partial, "Whether only part of the input could be read or measured."),
 	FIELD(report, diagnosis, "What dominates, and what to try."),
-	FIELD_AS(report, warnings, LIST_OF(&tally_warning_type), "What limits the figures."),
+	FIELD_AS(report, warnings, LIST_OF(&warning_type), "What limits the figures."),
 	FIELD_AS(report, time, OPTIONAL(&tally_ledger_type), "Where the time went."),
 	SPARSE_FIELD_AS(report, resources, OPTIONAL(&tally_resources_type),
 			"Memory, faults, switches and I/O."),

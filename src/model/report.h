@@ -54,7 +54,6 @@ struct report {
 	struct arena arena; /* owns all that the members point to, except string literals */
 };
 
-extern const struct type tally_warning_type;
 extern const struct type tally_report_type;
 
 /* Starts an empty report. The kind must outlive it. */

@@ -28,8 +28,8 @@ struct target {
 	struct stat status;
 };
 
-int tally_descriptor_read(int descriptor, const char *name, size_t limit, struct buffer *buffer,
-			  struct error *error)
+static int read_all(int descriptor, const char *name, size_t limit, struct buffer *buffer,
+		    struct error *error)
 {
 	char chunk[16384];
 	size_t total = 0;
@@ -56,7 +56,7 @@ int tally_file_read(const char *path, size_t limit, struct buffer *buffer, struc
 
 	if (descriptor < 0)
 		return FAIL_ERRNO(error, "cannot open %s", path);
-	result = tally_descriptor_read(descriptor, path, limit, buffer, error);
+	result = read_all(descriptor, path, limit, buffer, error);
 	close(descriptor);
 	return result;
 }

@@ -8,8 +8,6 @@
 
 /* Appends a file to the buffer. -EFBIG if it is longer than the limit. */
 int tally_file_read(const char *path, size_t limit, struct buffer *buffer, struct error *error);
-int tally_descriptor_read(int descriptor, const char *name, size_t limit, struct buffer *buffer,
-			  struct error *error);
 
 /* Writes all the bytes. Returns 0 or -errno. */
 int tally_descriptor_write(int descriptor, const char *bytes, size_t length);

@@ -63,15 +63,12 @@ TEST(a_list_keeps_its_items_as_it_grows)
 	tally_arena_release(&arena);
 }
 
-TEST(an_arena_aligns_and_adopts)
+TEST(an_arena_aligns)
 {
 	struct arena arena = { 0 };
-	struct arena other = { 0 };
-	const char *text = tally_arena_printf(&other, "%s-%d", "odd", 1);
+	const char *text = tally_arena_printf(&arena, "%s-%d", "odd", 1);
 
-	assert_int_equal((uintptr_t)tally_arena_allocate(&other, 8) % _Alignof(int64_t), 0);
-	tally_arena_adopt(&arena, &other);
-	tally_arena_release(&other);
+	assert_int_equal((uintptr_t)tally_arena_allocate(&arena, 8) % _Alignof(int64_t), 0);
 	assert_string_equal(text, "odd-1");
 	tally_arena_release(&arena);
 }
@@ -113,7 +110,7 @@ int main(void)
 		cmocka_unit_test(a_map_agrees_with_an_array),
 		cmocka_unit_test(names_keep_their_first_numbers),
 		cmocka_unit_test(a_list_keeps_its_items_as_it_grows),
-		cmocka_unit_test(an_arena_aligns_and_adopts),
+		cmocka_unit_test(an_arena_aligns),
 		cmocka_unit_test(a_buffer_is_always_a_string),
 		cmocka_unit_test(an_error_can_quote_itself),
 		cmocka_unit_test(arithmetic_does_not_overflow),
