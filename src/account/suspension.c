@@ -80,6 +80,16 @@ static bool went_on_after(const struct evidence *evidence, const struct halt *ha
 	return true;
 }
 
+/* The surest part of a halt. Our own wait for a CPU may have come before it as well as after. */
+static struct accrual core_of(const struct evidence *evidence, const struct halt *halt)
+{
+	int64_t from_ns = greatest(halt->start_ns, evidence->start_ns) + halt->start_doubt_ns;
+	int64_t to_ns = halt->end_ns - halt->end_doubt_ns;
+
+	return timeline_between(&evidence->timeline,
+				from_ns + least(halt->end_doubt_ns, (to_ns - from_ns) / 2), to_ns);
+}
+
 static int to_vigil(const void *time, const void *member)
 {
 	const struct vigil *vigil = member;
@@ -129,12 +139,10 @@ struct halt_effect suspension_judge(const struct evidence *evidence, const struc
 	int64_t from_ns = greatest(halt->start_ns, evidence->start_ns);
 	int64_t length_ns = greatest(least(halt->end_ns, evidence->end_ns) - from_ns, 0);
 	struct accrual during = timeline_between(&evidence->timeline, from_ns, from_ns + length_ns);
-	struct accrual core = timeline_between(&evidence->timeline, from_ns + halt->start_doubt_ns,
-					       halt->end_ns - halt->end_doubt_ns);
 	struct halt_effect effect = { .still_ns = length_ns - during.busy_ns };
 
 	/* It ran on: only we were halted, or only a part of it, which may have held up the rest. */
-	if (core.cpu_ns >
+	if (core_of(evidence, halt).cpu_ns >
 	    length_ns / 20 + 2 * timeline_slice_ns(&evidence->timeline) + REAL_WORK_NS)
 		return (struct halt_effect){ .delay.high_ns = effect.still_ns };
 

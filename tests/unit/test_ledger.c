@@ -180,6 +180,61 @@ TEST(a_stop_may_reach_a_crowded_program_before_it_reaches_us)
 	evidence_release(&evidence);
 }
 
+struct spell {
+	enum {
+		WORKS,
+		WAITS,
+		RESTS
+	} doing;
+	int64_t length_ms;
+};
+
+/* One thread's spells, up to one of no length, and a halt that we saw from 100 to 400 ms. */
+static struct ledger ledger_around_a_halt(const struct spell *spell, int64_t our_wait_ms)
+{
+	struct evidence evidence = { .start_ns = START_NS,
+				     .end_ns = START_NS,
+				     .weather.cpus = 1,
+				     .timeline.start_ns = START_NS };
+
+	for (; spell->length_ms; spell++) {
+		int64_t length_ns = spell->length_ms * MILLISECOND;
+		struct accrual accrual = { .cpu_ns = spell->doing == WORKS ? length_ns : 0,
+					   .busy_ns = spell->doing == RESTS ? 0 : length_ns };
+
+		timeline_accrue(&evidence.timeline, evidence.end_ns, evidence.end_ns + length_ns,
+				accrual);
+		evidence.end_ns += length_ns;
+		evidence.on_cpu_ns = evidence.cpu_ns += accrual.cpu_ns;
+	}
+	evidence_add_halt(&evidence, (struct halt){ .start_ns = START_NS + 100 * MILLISECOND,
+						    .end_ns = START_NS + 400 * MILLISECOND,
+						    .end_doubt_ns = our_wait_ms * MILLISECOND });
+	return ledger_from(evidence);
+}
+
+TEST(waits_for_a_cpu_around_a_halt_do_not_change_its_verdict)
+{
+	static const struct {
+		struct spell spells[5];
+		int64_t our_wait_ms, suspended_ms;
+	} cases[] = {
+		/* We were queued before the halt, while the program worked on. */
+		{ { { WORKS, 150 }, { RESTS, 250 }, { WORKS, 100 } }, 50, 250 },
+		/* It was thawed after us, and then had to wait. */
+		{ { { WORKS, 100 }, { RESTS, 308 }, { WAITS, 90 }, { WORKS, 100 } }, 0, 300 },
+		/* It waited long, only to go back to sleep. */
+		{ { { WORKS, 100 }, { RESTS, 300 }, { WAITS, 90 }, { RESTS, 100 } }, 0, 0 },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct ledger time = ledger_around_a_halt(cases[i].spells, cases[i].our_wait_ms);
+
+		assert_between(time.suspended_ns, (cases[i].suspended_ms - 1) * MILLISECOND,
+			       (cases[i].suspended_ms + 1) * MILLISECOND);
+	}
+}
+
 TEST(two_sightings_of_a_halt_are_one)
 {
 	struct evidence evidence = { 0 };
@@ -277,6 +332,7 @@ int main(void)
 		cmocka_unit_test(a_halt_of_the_tool_alone_is_no_suspension),
 		cmocka_unit_test(work_beside_a_halt_in_one_poll_is_not_work_during_it),
 		cmocka_unit_test(a_stop_may_reach_a_crowded_program_before_it_reaches_us),
+		cmocka_unit_test(waits_for_a_cpu_around_a_halt_do_not_change_its_verdict),
 		cmocka_unit_test(two_sightings_of_a_halt_are_one),
 		cmocka_unit_test(the_timeline_agrees_with_the_ledger),
 		cmocka_unit_test(a_timeline_keeps_its_sums_in_bounded_memory),
