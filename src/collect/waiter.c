@@ -3,7 +3,6 @@
 
 #include "os/clock.h"
 
-#include <errno.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -81,16 +80,16 @@ static void enforce_deadline(struct waiter *waiter)
 	waiter->deadline_ns = monotonic_ns() + GRACE_NS;
 }
 
-/* Returns a signal, or 0 if the deadline came first. */
+/*
+ * Returns a signal, or 0 if the deadline came first or a stop or freeze woke us. The wait for a CPU
+ * that follows those has nothing to do with the exit, so it must not fall in the last turn.
+ */
 static int await_signal(const struct waiter *waiter, int64_t deadline_ns)
 {
-	for (;;) {
-		struct timespec left = timespec_of(greatest(deadline_ns - monotonic_ns(), 0));
-		int signal_number = sigtimedwait(waiter->awaited, NULL, deadline_ns ? &left : NULL);
+	struct timespec left = timespec_of(greatest(deadline_ns - monotonic_ns(), 0));
+	int signal_number = sigtimedwait(waiter->awaited, NULL, deadline_ns ? &left : NULL);
 
-		if (signal_number > 0 || errno != EINTR)
-			return signal_number > 0 ? signal_number : 0;
-	}
+	return signal_number > 0 ? signal_number : 0;
 }
 
 /* The end that the command's own counters prove, as far as it lies in that stretch. */

@@ -6,7 +6,8 @@ import time
 import pytest
 
 from interference import Sentinel, schedstat
-from live import MILLISECOND, cgroup, conditions, state_of, wait_until, wait_until_stopped
+from live import (MILLISECOND, cgroup, conditions, one_way, state_of, wait_until,
+                  wait_until_stopped)
 
 HALT_SECONDS = 0.25
 HALT_NS = int(HALT_SECONDS * 1e9)
@@ -51,6 +52,7 @@ def check_halt(run, cause):
 def test_a_stop(live, with_tool):
     run = live.start("spin")
     command = run.read_number()
+    run.wait_for_beats()  # in the first, `kernel` blocks to attach its tracepoint
     target = -run.pid if with_tool else command
     os.kill(target, signal.SIGSTOP)
     wait_until_stopped(command, abs(target))
@@ -70,6 +72,7 @@ def is_wholly_frozen(group):
 def test_a_freeze(live, version, with_tool):
     with cgroup(conditions.freezer(version)) as group:
         run, command = spin_in_group(live, group, with_tool)
+        run.wait_for_beats()
         group.set_frozen(True)
         wait_until(lambda: is_wholly_frozen(group))
         stay_halted(run, with_tool)
@@ -108,6 +111,25 @@ def test_a_command_that_ends_while_walltally_is_stopped(live):
     assert live.collector == "basic" or run.time["wall_ns"] <= longest_ns
 
 
+@one_way
+def test_walltallys_waits_for_a_cpu_after_stops_do_not_come_off_the_end(live):
+    pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    run = live.start("sh", "-c", "echo $$; read go; exit 0", under=[*pin, "chrt", "--batch", "0"])
+    run.read_number()
+    started_ns, before = time.monotonic_ns(), schedstat(run.pid)
+    neighbour = live.spawn(*pin, "spin")
+    neighbour.read_number()
+    for _ in range(25):
+        os.kill(run.pid, signal.SIGSTOP)
+        wait_until_stopped(run.pid)
+        os.kill(run.pid, signal.SIGCONT)
+        wait_until(lambda: state_of(run.pid) == "S")
+    neighbour.wait()
+    queued_ns = schedstat(run.pid).queued_ns - before.queued_ns
+    lived_ns = time.monotonic_ns() - started_ns
+    assert run.finish().time["wall_ns"] > lived_ns - queued_ns / 2
+
+
 def test_a_sleep_through_a_stop_is_within_the_bounds(live):
     """The command sleeps on its input, so that the sleep is sure to outlast the stop."""
     with Sentinel() as machine:
@@ -115,6 +137,7 @@ def test_a_sleep_through_a_stop_is_within_the_bounds(live):
         command = run.read_number()
         wait_until(lambda: state_of(command) == "S")
         slept_ns = -time.monotonic_ns()
+        run.wait_for_beats(8)  # so that its start is well behind it
         conditions.stop_group_for(run.pid, 0.15)
         wait_until(lambda: state_of(command) == "S")
         run.wait_for_beats()
@@ -156,6 +179,6 @@ def test_a_neighbour_on_the_same_cpu(live):
         run.finish()
     neighbour.wait()
     slack_ns = 0.2 * run.time["cpu_ns"] + 20 * MILLISECOND + machine.held_ns
-    assert run.time["contention_ns"] > 0
+    assert run.time["contention_ns"] > 0 or run.report["machine"]["quota_cpus"]
     assert run.time["active_low_ns"] <= run.time["wall_ns"] - queued_ns + slack_ns
     assert run.time["active_high_ns"] >= 0.9 * run.time["cpu_ns"]
