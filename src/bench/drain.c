@@ -23,6 +23,7 @@ struct drain {
 	int stop; /* a daemon may hold the pipe open, so its end cannot be waited for */
 	pthread_t thread;
 	pthread_mutex_t lock; /* over reading the pipe, and all below */
+	int64_t total_bytes;  /* since it last forgot */
 	size_t length;
 	char bytes[EXCERPT_BYTES + PIPE_BYTES];
 };
@@ -32,8 +33,10 @@ static void read_pipe(struct drain *drain)
 {
 	ssize_t got = read(drain->ends[0], drain->bytes + drain->length, PIPE_BYTES);
 
-	if (got > 0)
-		drain->length += (size_t)got;
+	if (got <= 0)
+		return;
+	drain->total_bytes += got;
+	drain->length += (size_t)got;
 	if (drain->length > EXCERPT_BYTES) {
 		memmove(drain->bytes, drain->bytes + drain->length - EXCERPT_BYTES, EXCERPT_BYTES);
 		drain->length = EXCERPT_BYTES;
@@ -116,8 +119,20 @@ void drain_forget(struct drain *drain)
 {
 	pthread_mutex_lock(&drain->lock);
 	read_pipe(drain);
+	drain->total_bytes = 0;
 	drain->length = 0;
 	pthread_mutex_unlock(&drain->lock);
+}
+
+int64_t drain_total_bytes(struct drain *drain)
+{
+	int64_t total_bytes;
+
+	pthread_mutex_lock(&drain->lock);
+	read_pipe(drain);
+	total_bytes = drain->total_bytes;
+	pthread_mutex_unlock(&drain->lock);
+	return total_bytes;
 }
 
 void drain_quote(struct drain *drain, struct buffer *out)

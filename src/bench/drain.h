@@ -15,5 +15,8 @@ int drain_descriptor(const struct drain *drain);
 /* Forgets all that was written so far. */
 void drain_forget(struct drain *drain);
 
-/* Appends an excerpt of what was written since. */
+/* How much was written since. */
+int64_t drain_total_bytes(struct drain *drain);
+
+/* Appends an excerpt of that. */
 void drain_quote(struct drain *drain, struct buffer *out);

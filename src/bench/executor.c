@@ -13,6 +13,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A line costs some microseconds more in a pipe than in /dev/null: at this rate, about 0.3%. */
+static const int64_t chatty_bytes_a_second = 50000;
+static const int64_t fewest_chatty_bytes = 1000;
+
 static int check_input(const char *path, struct error *error)
 {
 	struct stat status;
@@ -184,7 +188,15 @@ bool executor_counts_as_failure(const struct executor *executor, const struct ou
 	       !executor->settings->tolerance.statuses[(uint8_t)outcome->exit_status];
 }
 
-static void keep_last_output(struct executor *executor, const struct output_choice *output)
+bool executor_heard_chatter(struct executor *executor, const struct report *run)
+{
+	return drain_total_bytes(executor->messages) >
+	       greatest(fewest_chatty_bytes,
+			scale(run->time->wall_ns, chatty_bytes_a_second, SECOND));
+}
+
+static void keep_last_output(struct executor *executor, const struct output_choice *output,
+			     struct iteration iteration)
 {
 	struct buffer lines = { 0 };
 
@@ -194,7 +206,11 @@ static void keep_last_output(struct executor *executor, const struct output_choi
 		excerpt_of_file(&lines, output->path);
 	keep_lines(executor, "The end of its standard output:", &lines);
 	keep_messages(executor, "The end of its standard error:");
-	if (output->is_default && output->destination == OUTPUT_NULL)
+	if (iteration.follows_chatter)
+		tally_buffer_add(&executor->last_output,
+				 "It writes so much to standard error that this went to /dev/null. "
+				 "To see all its\noutput, add --show-output.\n");
+	else if (output->is_default && output->destination == OUTPUT_NULL)
 		tally_buffer_add(&executor->last_output,
 				 "Its standard output went to /dev/null. To see the end of it, add "
 				 "--output=pipe.\n");
@@ -233,6 +249,9 @@ int executor_measure(struct executor *executor, const struct job *job, struct it
 	int result;
 
 	snprintf(variable, sizeof(variable), "HYPERFINE_ITERATION=%s", name.text);
+	if (output.destination != OUTPUT_INHERIT &&
+	    (iteration.follows_chatter || executor->settings->tolerance.any_failure))
+		command.streams[STDERR_FILENO] = executor->null;
 	command.environment = environment;
 	command.timeout_ns = executor->settings->timeout_ns;
 	result = run_redirected(executor, &output, command, run, error);
@@ -244,7 +263,7 @@ int executor_measure(struct executor *executor, const struct job *job, struct it
 	if (!executor_counts_as_failure(executor, run->outcome) ||
 	    executor->settings->tolerance.any_failure)
 		return 0;
-	keep_last_output(executor, &output);
+	keep_last_output(executor, &output, iteration);
 	return FAIL(error, -ECHILD, "'%s' %s in run %s; -i goes on regardless", job->command.text,
 		    ending_of(run->outcome).text, name.text);
 }

@@ -23,6 +23,7 @@ struct executor_settings {
 struct iteration {
 	int64_t number; /* from 0, among warm-up runs or among timed ones */
 	bool is_warmup;
+	bool follows_chatter; /* an earlier run was chatty, so standard error goes to /dev/null */
 };
 
 struct executor {
@@ -49,5 +50,8 @@ int executor_hook(struct executor *executor, const struct job *job, const struct
  */
 int executor_measure(struct executor *executor, const struct job *job, struct iteration iteration,
 		     struct report *run, struct error *error);
+
+/* Whether the run just measured wrote enough to standard error for our pipe to have slowed it. */
+bool executor_heard_chatter(struct executor *executor, const struct report *run);
 
 bool executor_counts_as_failure(const struct executor *executor, const struct outcome *outcome);

@@ -9,6 +9,7 @@
 #include "os/clock.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ struct entrant {
 	const struct job *job;
 	struct recorder recorder;
 	bool running; /* more of its runs are wanted */
+	bool chatty;
 };
 
 struct batch {
@@ -74,13 +76,28 @@ static int run_opening_hook(const struct batch *batch, const struct job *job,
 	return result;
 }
 
+static void note_chatter(const struct batch *batch, struct entrant *entrant,
+			 struct iteration iteration)
+{
+	entrant->chatty = true;
+	if (!iteration.is_warmup && !tally_has_warning(batch->report, "chatty"))
+		tally_warn(batch->report, "chatty",
+			   "'%s' writes much to standard error. Run %" PRId64 " was slowed by the "
+			   "pipe that keeps it for a failure, and any later ones used /dev/null. "
+			   "With --warmup 1, or 2>/dev/null, all do.",
+			   entrant->job->benchmark->name, iteration.number);
+}
+
 static int measure(const struct batch *batch, struct entrant *entrant, struct iteration iteration)
 {
 	struct report run;
 	int result;
 
+	iteration.follows_chatter = entrant->chatty;
 	tally_report_init(&run, "run");
 	result = executor_measure(batch->executor, entrant->job, iteration, &run, batch->error);
+	if (!result && !entrant->chatty && executor_heard_chatter(batch->executor, &run))
+		note_chatter(batch, entrant, iteration);
 	if (!iteration.is_warmup && (!result || result == -ECHILD))
 		recorder_add(&entrant->recorder, &run, &batch->shell,
 			     executor_counts_as_failure(batch->executor, run.outcome));

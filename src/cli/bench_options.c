@@ -100,7 +100,8 @@ static const struct option run_options[] = {
 	  .values = "NUM",
 	  .store = store_count,
 	  .offset = AT(warmup_runs),
-	  .help = "Run each command this many times before timing it." },
+	  .help = "Run each command this many times before timing it. If the first of them fails, "
+		  "its standard output is shown too." },
 	{ .name = "min-runs",
 	  .letter = 'm',
 	  .values = "NUM",

@@ -158,10 +158,25 @@ def test_a_failure_whose_output_is_lost_is_not_run_again():
 
 
 @pytest.mark.parametrize("option, piped", [([], ["warmup-0"]), (["--output=null"], [])])
-def test_no_timed_run_writes_to_a_pipe_unasked(option, piped):
+def test_no_timed_run_writes_its_output_to_a_pipe_unasked(option, piped):
     command = "test /dev/stdout -ef /dev/null || " + note("$HYPERFINE_ITERATION")
     bench("-w2", "-r2", "-s", "touch log", *option, command)
     assert take_log() == piped
+
+
+@pytest.mark.parametrize("options, size, piped, warned", [
+    ([], "30M", ["0"], True), (["-w1"], "30M", ["warmup-0"], False), (["-i"], "1", [], False),
+    ([], "1", ["0", "1"], False),
+])
+def test_a_chatty_command_soon_writes_its_errors_to_null(options, size, piped, warned):
+    command = f"head -c {size} /dev/zero >&2; test -c /dev/stderr || "
+    report = bench("-r2", "-s", "touch log", *options, command + note("$HYPERFINE_ITERATION"))
+    assert (take_log(), "chatty" in warning_codes(report)) == (piped, warned)
+
+
+def test_a_chatty_command_that_fails_later_says_where_its_errors_went():
+    command = "head -c 30M /dev/zero >&2; exit $HYPERFINE_ITERATION"
+    assert "--show-output" in walltally("bench", command, status=1).stderr
 
 
 @pytest.mark.parametrize("option", ["--output", "--export-csv", "--json"])
