@@ -3,5 +3,5 @@
 
 #include "model/report.h"
 
-/* Each kind is given once, for the first benchmark that calls for it. */
+/* Failures are told for each benchmark, and other kinds for the first that calls for them. */
 void cautions_add(struct report *report, const struct benchmark *benchmark, const char *metric);

@@ -70,13 +70,13 @@ static void add_comparison(struct report *report, const struct benchmark *candid
 	*LIST_ADD_IN(&report->arena, &report->comparisons.comparisons) = comparison;
 }
 
-/* Those without a ratio, and those whose runs failed, come last. */
+/* Those without a ratio, and those with a flaw, come last. */
 static int by_ratio(const void *left, const void *right)
 {
 	const struct comparison *a = left;
 	const struct comparison *b = right;
-	double own = a->flaw == FLAW_FAILED || isnan(a->ratio) ? INFINITY : a->ratio;
-	double other = b->flaw == FLAW_FAILED || isnan(b->ratio) ? INFINITY : b->ratio;
+	double own = a->flaw || isnan(a->ratio) ? INFINITY : a->ratio;
+	double other = b->flaw || isnan(b->ratio) ? INFINITY : b->ratio;
 
 	return own != other ? ORDER(own, other) : strcmp(a->name, b->name);
 }
@@ -113,7 +113,7 @@ static void diagnose_ranking(struct report *report)
 			best = comparison;
 	if (!best)
 		return;
-	if (best->flaw == FLAW_FAILED || isnan(best->ratio))
+	if (best->flaw || isnan(best->ratio))
 		tally_diagnose(report, "'%s' and '%s' cannot be ranked, because %s.", best->name,
 			       best->baseline, tally_flaw_meaning(best->flaw));
 	else

@@ -55,6 +55,16 @@ static OPTION_STORE(store_input)
 	return 0;
 }
 
+/* One of a list such as "1, 2". Stops at the comma or the end. */
+static bool scan_status(const char **at, int64_t *status)
+{
+	*at += strspn(*at, " ");
+	if (!scan_digits(at, strchr(*at, '\0'), status))
+		return false;
+	*at += strspn(*at, " ");
+	return *status <= UINT8_MAX && (!**at || **at == ',');
+}
+
 static OPTION_STORE(store_tolerance)
 {
 	struct tolerance *tolerance = member;
@@ -67,9 +77,7 @@ static OPTION_STORE(store_tolerance)
 		return 0;
 	}
 	do {
-		at += strspn(at, " ");
-		if (!scan_digits(&at, strchr(at, '\0'), &status) || status > UINT8_MAX ||
-		    (*at && *at != ','))
+		if (!scan_status(&at, &status))
 			return FAIL(
 				error, -EINVAL,
 				"'%s' is neither all-non-zero nor statuses up to 255, as in 1,2",

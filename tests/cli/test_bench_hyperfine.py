@@ -77,6 +77,7 @@ SAME = {
     "any failure": ["-r2", "-i", "--export-json", "json", "exit 3"],
     "all non-zero": ["-r2", "--ignore-failure=all-non-zero", "--export-json=json", "kill -9 $$"],
     "listed failure": ["-r2", "--ignore-failure=1,3", "--export-json", "json", "exit 3"],
+    "spaced failures": ["-r1", "--ignore-failure=1 , 3 ", "exit 3"],
     "unlisted failure": ["-r2", "--ignore-failure=1,2", "exit 3"],
     "failed hook": ["-r1", "-i", "-p", "false", note("a")],
     "no such program": ["-r1", "-i", "-N", "./absent"],

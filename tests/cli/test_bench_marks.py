@@ -58,6 +58,13 @@ def test_a_phase_that_one_run_lacks_never_passes():
     assert "metric_missing" in warning_codes(report)
 
 
+def test_a_run_of_zero_decides_no_ranking():
+    sample = "echo - latency get took=%s >> $WALLTALLY_MARKS"
+    report = report_of("bench", "-r3", "--metric=latency:get", sample % "$HYPERFINE_ITERATION",
+                       sample % "1ms")
+    assert "cannot be ranked, because runs measured zero" in report["diagnosis"]
+
+
 def test_without_a_collector_marks_are_read_on_request():
     arguments = ["bench", "-r1", "--collector=none"]
     assert report_of(*arguments, "--metric=latency:get", serving(2))["latency"][0]["count"] == 20
