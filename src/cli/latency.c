@@ -139,11 +139,9 @@ const struct verb latency_verb = {
 	.summary = "Give percentiles, tail means and scores of samples",
 	.description =
 		"Reads durations, one a line or from a column of a table, and gives their "
-		"percentiles "
-		"and the exact mean of the worst few. Each file is a series named by its stem, and "
-		"files with equal stems in different folders are its rounds. The file - is "
-		"standard "
-		"input.",
+		"percentiles and the exact mean of the worst few. Each file is a series named "
+		"by its stem, and files with equal stems in different folders are its rounds. "
+		"The file - is standard input.",
 	.groups = groups,
 	.examples = examples,
 	.defaults = &defaults,

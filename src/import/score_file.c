@@ -22,6 +22,7 @@ struct reader {
 	struct references *references;
 	int64_t unit_ns;
 	int64_t heading_unit_ns;
+	bool percentile_comes_second; /* say the latest headings */
 };
 
 /* Only between blanks can a name have several cells. */
@@ -133,6 +134,9 @@ static const char *take_entry(struct reader *reader, struct entry *entry)
 	struct reference reference = { copy_name(&references->arena, entry->name), 0, NAN, false };
 	const char *fault = take_value(reader, &entry->numbers[0], &reference.tail_mean_ns);
 
+	if (reader->percentile_comes_second)
+		fault = "has its percentile where the value belongs: the order is name, value, "
+			"percentile";
 	if (!fault && entry->number_count > 1)
 		fault = take_percentile(&entry->numbers[1], &reference.percentile);
 	if (!fault && reference_named(references, reference.name))
@@ -144,6 +148,7 @@ static const char *take_entry(struct reader *reader, struct entry *entry)
 /* A title or the headings: a line above the entries in which no cell is a number. */
 static bool take_heading(struct reader *reader, struct line line)
 {
+	reader->percentile_comes_second = false;
 	for (size_t i = 0; i < COUNT_OF(separators); i++) {
 		struct cell_cursor cursor = cells_of(line, separators[i]);
 		struct number number;
@@ -152,6 +157,8 @@ static bool take_heading(struct reader *reader, struct line line)
 		for (size_t column = 0; cells_next(&cursor, &cell); column++) {
 			if (number_parse(cell, &number))
 				return false;
+			reader->percentile_comes_second |=
+				column == 1 && cell_is(cell, "percentile");
 			if (column == 1 && unit_of_heading(cell) != UNKNOWN)
 				reader->heading_unit_ns = unit_of_heading(cell);
 		}
@@ -175,7 +182,7 @@ static const char *take_line(struct reader *reader, struct line line)
 int score_file_read(struct lines *lines, int64_t unit_ns, struct references *references,
 		    struct error *error)
 {
-	struct reader reader = { references, unit_ns, UNKNOWN };
+	struct reader reader = { references, unit_ns, UNKNOWN, false };
 	const char *name = lines->source.name;
 	struct line line;
 

@@ -226,6 +226,7 @@ def test_a_suite_scores_the_geometric_mean(text, tmp_path):
 @pytest.mark.parametrize("lines, message", [
     (["a 4o 95"], "line 1"),
     (["a,,95"], "line 1"),
+    (["name;percentile;value", "a;95;40"], "the order is name, value, percentile"),
     (["a 0 95"], "needs a value"),
     (["a 40 100"], "needs a percentile"),
     (["a 40 95", "a 41 95"], "line 2"),
