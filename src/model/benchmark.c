@@ -5,7 +5,7 @@ static const struct field parameter_fields[] = {
 	FIELD(parameter, name, "The name that stands in braces in the command."),
 	FIELD(parameter, value, "What took its place."),
 };
-const struct type tally_parameter_type = RECORD(parameter, parameter_fields);
+static const struct type parameter_type = RECORD(parameter, parameter_fields);
 
 static const struct field sample_fields[] = {
 	FIELD(sample, wall_ns, "Start to exit."),
@@ -46,10 +46,10 @@ static const struct field spread_fields[] = {
 	FIELD(spread, p99, "The 99th percentile, likewise."),
 	FIELD(spread, max, "The largest."),
 };
-const struct type tally_spread_type = RECORD(spread, spread_fields);
+static const struct type spread_type = RECORD(spread, spread_fields);
 
-#define SPREAD(member, meaning) FIELD_AS(summary, member, &tally_spread_type, meaning)
-#define SPARSE_SPREAD(member, meaning) SPARSE_FIELD_AS(summary, member, &tally_spread_type, meaning)
+#define SPREAD(member, meaning) FIELD_AS(summary, member, &spread_type, meaning)
+#define SPARSE_SPREAD(member, meaning) SPARSE_FIELD_AS(summary, member, &spread_type, meaning)
 
 static const struct field summary_fields[] = {
 	SPREAD(wall_ns, "Wall time."),
@@ -72,7 +72,7 @@ static const struct field benchmark_fields[] = {
 	FIELD(benchmark, name, "The name by which it is compared."),
 	SPARSE_FIELD(benchmark, given_name, "What --command-name called it."),
 	FIELD(benchmark, command, "The command, with its parameters filled in."),
-	FIELD_AS(benchmark, parameters, LIST_OF(&tally_parameter_type), "Those parameters."),
+	FIELD_AS(benchmark, parameters, LIST_OF(&parameter_type), "Those parameters."),
 	SPARSE_FIELD(benchmark, reference, "Whether it was given as the reference."),
 	FIELD(benchmark, shell_ns, "The time of an empty shell, which was taken off each run."),
 	FIELD(benchmark, failed_runs, "How many of the runs failed."),

@@ -107,10 +107,8 @@ struct benchmarks {
 	LIST(struct benchmark) benchmarks;
 };
 
-extern const struct type tally_parameter_type;
 extern const struct type tally_sample_type;
 extern const struct type tally_named_metric_type;
-extern const struct type tally_spread_type;
 extern const struct type tally_summary_type;
 extern const struct type tally_benchmark_type;
 extern const struct type tally_procedure_type;

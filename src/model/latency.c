@@ -25,7 +25,7 @@ static const struct field round_fields[] = {
 	FIELD(latency_round, count, "How many there were."),
 	FIELD(latency_round, tail_mean_ns, "Their tail mean, at the series' percentile."),
 };
-const struct type tally_latency_round_type = RECORD(latency_round, round_fields);
+static const struct type latency_round_type = RECORD(latency_round, round_fields);
 
 static const struct field series_fields[] = {
 	FIELD(latency_series, name, "The series' name."),
@@ -34,7 +34,7 @@ static const struct field series_fields[] = {
 	      "Whether percentiles and tails come from the samples, not from their histogram."),
 	FIELD_AS(latency_series, tails, LIST_OF(&tail_type),
 		 "Tail means at the usual percentiles."),
-	SPARSE_FIELD_AS(latency_series, rounds, LIST_OF(&tally_latency_round_type),
+	SPARSE_FIELD_AS(latency_series, rounds, LIST_OF(&latency_round_type),
 			"The separate measurements whose samples are pooled here."),
 	SPARSE_FIELD(latency_series, reference_ns, "The tail mean that scores 100."),
 	SPARSE_FIELD(latency_series, measured_ns,
@@ -52,11 +52,11 @@ static const struct field suite_fields[] = {
 	FIELD(suite, series, "How many series the suite has."),
 	FIELD(suite, rounds, "The fewest rounds that any of them has."),
 };
-const struct type tally_suite_type = RECORD(suite, suite_fields);
+static const struct type suite_type = RECORD(suite, suite_fields);
 
 static const struct field latencies_fields[] = {
 	FIELD_AS(latencies, latency, LIST_OF(&tally_latency_series_type), "Latency series."),
-	SPARSE_FIELD_AS(latencies, suite, OPTIONAL(&tally_suite_type), "Their joint score."),
+	SPARSE_FIELD_AS(latencies, suite, OPTIONAL(&suite_type), "Their joint score."),
 };
 const struct type tally_latencies_type = RECORD(latencies, latencies_fields);
 

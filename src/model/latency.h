@@ -53,8 +53,6 @@ struct tail_choice {
 };
 
 extern const struct type tally_latency_series_type;
-extern const struct type tally_latency_round_type;
-extern const struct type tally_suite_type;
 extern const struct type tally_latencies_type;
 
 /*

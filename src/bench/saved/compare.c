@@ -110,16 +110,17 @@ static void match(struct matching *matching, const struct benchmarks *before,
 		  const struct benchmarks *after,
 		  bool (*are_alike)(const struct benchmark *, const struct benchmark *))
 {
-	for (size_t i = 0; i < after->benchmarks.count; i++) {
-		const struct benchmark *new = &after->benchmarks.items[i];
+	LIST_EACH(new, &after->benchmarks) {
+		const struct benchmark **partner =
+			&matching->partners[new - after->benchmarks.items];
 
-		for (size_t j = 0; j < before->benchmarks.count && !matching->partners[i]; j++) {
-			const struct benchmark *old = &before->benchmarks.items[j];
+		LIST_EACH(old, &before->benchmarks) {
+			bool *taken = &matching->taken[old - before->benchmarks.items];
 
-			if (matching->taken[j] || !are_alike(old, new))
+			if (*partner || *taken || !are_alike(old, new))
 				continue;
-			matching->partners[i] = old;
-			matching->taken[j] = true;
+			*partner = old;
+			*taken = true;
 			matching->count++;
 		}
 	}
