@@ -42,6 +42,7 @@ struct writer {
 	int64_t events;
 	int64_t first_pid; /* for what belongs to no process in particular */
 	int64_t spare_id;
+	int64_t latest_run; /* of a GC log */
 	struct map by_pid;
 	struct map by_tid;
 	struct names thread_ids;
@@ -49,11 +50,17 @@ struct writer {
 	struct arena arena;
 };
 
-/* The format counts in microseconds. */
+/*
+ * The format counts in microseconds. Perfetto reads those as a double and cuts off what is below a
+ * nanosecond, so a time that would fall just short gets a tenth of one more.
+ */
 static void add_time(struct buffer *out, const char *key, int64_t time_ns)
 {
-	tally_buffer_printf(out, ",\"%s\":%" PRId64 ".%03" PRId64, key, time_ns / MICROSECOND,
-			    time_ns % MICROSECOND);
+	double read_us = (double)time_ns / MICROSECOND;
+	bool falls_short = read_us * MICROSECOND < (double)time_ns;
+
+	tally_buffer_printf(out, ",\"%s\":%" PRId64 ".%03" PRId64 "%s", key, time_ns / MICROSECOND,
+			    time_ns % MICROSECOND, falls_short ? "1" : "");
 }
 
 /* Leaves the event's object open. */
@@ -286,6 +293,9 @@ static void add_logged_pauses(struct writer *writer, const struct gc_point *poin
 {
 	struct place place = { greatest(point->run, 1), greatest(point->run, 1) };
 
+	if (place.pid != writer->latest_run)
+		name_track(writer, "process_name", place, "run");
+	writer->latest_run = place.pid;
 	add_span(writer, "GC pause",
 		 (struct activity_span){ .name = point->count > 1 ? "GC pauses, joined" : NULL,
 					 .pid = place.pid,

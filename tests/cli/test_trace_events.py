@@ -67,6 +67,16 @@ def test_a_threads_phases_share_a_track_as_far_as_they_nest():
     assert (2**22, {"name": "phases of make 10"}) in having(events, "M", "tid", "args")
 
 
+@pytest.mark.parametrize("to_whole", [int, round])
+def test_times_survive_being_read_as_doubles(to_whole):
+    lengths_ns = list(range(16000, 16400))
+    events = events_of("report", saved_run(activity={"lanes": [
+        {"thread": "t10", "start_ns": 0, "states": "RB" * 200, "lengths_ns": lengths_ns}]}))
+    assert [(to_whole(ts * 1000), to_whole(dur * 1000))
+            for ts, dur in having(events, "X", "ts", "dur")] == [
+        (sum(lengths_ns[:at]), length_ns) for at, length_ns in enumerate(lengths_ns)]
+
+
 def test_a_damaged_lane_is_read_as_far_as_it_makes_sense():
     lanes = [lane(10, 0, "R?B", 1, 1, 1), lane(11, 0, "QRB", 1), lane(12, 0, "r", 1),
              lane(99, 0, "R", 1), {}]
@@ -80,6 +90,7 @@ def test_a_gc_log_gives_its_pauses_and_heap():
     total_us = sum(ts if kind == "e" else -ts for kind, ts in having(events, "be", "ph", "ts"))
     assert total_us * 1000 == pytest.approx(report_of("gc", log)["gc"]["pauses"]["total_ns"])
     assert set(having(events, "C", "name")) == {("heap before",), ("heap after",)}
+    assert having(events, "M", "pid", "args") == [(1, {"name": "run"})]
 
 
 def test_a_trace_gives_the_selected_threads_within_the_window():
