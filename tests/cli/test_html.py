@@ -200,6 +200,46 @@ def test_pauses_and_heap_are_drawn_with_runs_end_to_end(tab):
     assert tab.each("[aria-label='Heap over time'] polyline", "each.points.length") == [0, 3]
 
 
+def test_the_heap_of_a_single_collection_is_drawn(tab):
+    point = {"start_ns": MS, "heap_before_bytes": 9, "heap_after_bytes": 3}
+    tab.show("report", save("gc.json", "gc", gc={"timeline": [point]}))
+    before, after = tab.boxes("[aria-label='Heap over time'] circle")
+    assert before["top"] < after["top"]
+
+
+def test_a_phone_keeps_the_ids_of_rows_and_a_scale_of_time(tab):
+    tab.show("report", saved_run(time={"wall_ns": 58 * MS}, suspensions=[],
+                                 processes=[process(12345, "a long process name", 1)],
+                                 activity={"lanes": [lane(12345, 0, "R", 58)]}), width=360)
+    tab.evaluate("written = []; CanvasRenderingContext2D.prototype.fillText = "
+                 "words => written.push(words); null")
+    tab.type(".lanes", "0")
+    tab.settle()
+    written = tab.evaluate("written")
+    assert "20 ms" in written and any(words.endswith("… 12345") for words in written)
+
+
+def test_of_crowded_pauses_the_longest_are_charted(tab):
+    pauses = [span("young", start_ms, 9 if start_ms == 1001 else 1) for start_ms in range(3000)]
+    tab.show("report", saved_run(gc={"pauses": {"count": 3000}},
+                                 activity={"pauses": {"longest": pauses}}))
+    titles = tab.each("[aria-label='Pauses over time'] title")
+    assert 500 < len(titles) < 1200 and "9.00 ms at 1.00 s" in titles
+
+
+def test_5000_processes_and_a_full_timeline_take_under_5_megabytes():
+    saved = json.loads((FIXTURES / "format-1" / "run.json").read_text())
+    model = max(saved["processes"], key=lambda each: each["elapsed_ns"])
+    ids = [f"{pid}-1234567.123456789" for pid in range(10**6, 10**6 + 5000)]
+    spans = {"longest": [span("Concurrent Weak References", 99999, 99, pid=10**6)] * 8000}
+    saved["processes"] = [{**model, "id": each, "parent": ids[0],
+                           "threads": [{**model["threads"][0], "id": each}]} for each in ids]
+    saved["activity"] = {"pauses": spans, "phases": spans, "lanes": [
+        {**lane(0, 99999, "Rqb" * 12, *[9] * 36), "thread": each} for each in ids]}
+    walltally("report", "--html", "page.html", "-", input=json.dumps(saved))
+    assert Path("page.html").stat().st_size < 5_000_000
+
+
 def test_pauses_that_a_program_marked_are_charted_too(tab):
     tab.show("report", saved_run(gc={"pauses": {"count": 1}}))
     assert tab.each("[aria-label='Pauses over time'] title") == ["5.00 ms at 70.0 ms"]

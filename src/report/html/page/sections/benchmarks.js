@@ -120,10 +120,11 @@ function benchmarkInside({ name, phases, latency, suite }) {
 }
 
 /** @type {(report: TallyReport) => Content} */
-function benchmarksSection({ benchmarks, procedure }) {
+function benchmarksSection({ benchmarks, procedure, contrast }) {
   const others = benchmarks.slice(COMMANDS_AT_ONCE);
 
   return benchmarks.length > 0 && [
+    contrast && note(`These are the runs of the new side, ${contrast.after.path}.`),
     distributionsChart(benchmarks.slice(0, COMMANDS_AT_ONCE)),
     note("A dot is a run, the box holds the middle half, and the line is the median.",
       benchmarks.some(benchmark => benchmark.runs.length > MOST_DOTS) &&

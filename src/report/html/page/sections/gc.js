@@ -47,13 +47,24 @@ function chartOverTime(description, timesNs, highest, show, draw) {
   });
 }
 
+/**
+ * Thousands of shapes are slow to draw, and in each column of pixels the longest hides the rest.
+ * @type {(points: GcPoint[], xs: number[]) => { point: GcPoint, x: number }[]}
+ */
+function visiblePauses(points, xs) {
+  const placed = points.map((point, index) => ({ point, x: xs[index] }));
+
+  return [...groupedBy(placed, ({ x }) => Math.round(x)).values()]
+    .map(column => column.sort((a, b) => compareCells(a.point.max_ns, b.point.max_ns, -1))[0]);
+}
+
 /** @type {(points: GcPoint[], timesNs: number[]) => Content} */
 function pausesChart(points, timesNs) {
   const longestNs = largest(points.map(point => point.max_ns));
 
   return chartOverTime("Pauses over time", timesNs, longestNs, showTimeTick, (xs, y) =>
-    points.map((point, index) => shape("line", {
-      x1: xs[index], y1: y.place(0), x2: xs[index], y2: y.place(point.max_ns),
+    visiblePauses(points, xs).map(({ point, x }) => shape("line", {
+      x1: x, y1: y.place(0), x2: x, y2: y.place(point.max_ns),
       stroke: "var(--pause)", "stroke-width": 2, "stroke-linecap": "round",
     }, shape("title", {}, `${showDuration(point.max_ns)} at ${showDuration(point.start_ns)}`))));
 }

@@ -3,6 +3,7 @@
 const AXIS_HEIGHT = 22;
 const OVERVIEW_HEIGHT = 56;
 const ROW_HEIGHT = 18;
+const FEWEST_TICKS = 3.5;
 
 /** Less of a thread than this in a column is the error of adding and subtracting levels. */
 const LEAST_LEVEL = 1e-6;
@@ -19,6 +20,7 @@ class Painter {
     this.period = period;
     this.columns = Math.max(Math.round(box.right - box.left), 1);
     this.x = linearScale(period.fromNs, period.toNs, box.left, box.right);
+    this.ticks = this.x.ticks(Math.max(this.columns / 90, FEWEST_TICKS));
     this.style = getComputedStyle(canvas);
     canvas.width = box.right * devicePixelRatio;
     canvas.height = box.bottom * devicePixelRatio;
@@ -34,13 +36,17 @@ class Painter {
     this.context.globalAlpha = opacity;
   }
 
-  /** @type {(words: string, x: number, y: number, room: number) => void} */
-  write(words, x, y, room) {
-    let length = Math.min(words.length, 200);
-    const shown = () => words.slice(0, length) + (length < words.length ? "…" : "");
+  /**
+   * Where there is too little room, the words are cut just before their ending.
+   * @type {(words: string, x: number, y: number, room: number, ending?: string) => void}
+   */
+  write(words, x, y, room, ending = "") {
+    const whole = words.length - ending.length;
+    let length = Math.min(whole, 200);
+    const shown = () => words.slice(0, length) + (length < whole ? "…" : "") + ending;
 
     while (length > 0 && this.context.measureText(shown()).width > room) length--;
-    if (length > 0) this.context.fillText(shown(), x, y);
+    if (this.context.measureText(shown()).width <= room) this.context.fillText(shown(), x, y);
   }
 
   /** @type {(top: number, height: number, colour: string) => void} */
@@ -52,13 +58,13 @@ class Painter {
   /** @type {(top: number, bottom: number) => void} */
   grid(top, bottom) {
     this.use("rule");
-    for (const ns of this.x.ticks(this.columns / 90).values) {
+    for (const ns of this.ticks.values) {
       this.context.fillRect(Math.round(this.x.place(ns)), top, 1, bottom - top);
     }
   }
 
   axis() {
-    const { step, values } = this.x.ticks(this.columns / 90);
+    const { step, values } = this.ticks;
 
     this.use("faint");
     for (const ns of values) {
@@ -165,7 +171,8 @@ class Painter {
 
   /** @type {(row: TimelineRow, top: number) => void} */
   row(row, top) {
-    const indent = Math.min(row.depth * 8, this.box.left / 4);
+    const indent = Math.min(row.depth * 8, this.box.left / 6);
+    const [id] = row.label.match(/ \d+$/) || [""];
 
     if (row.lanes.length) this.states(row.lanes, top);
     this.use(row.colour);
@@ -176,6 +183,6 @@ class Painter {
       this.spanNames(row, top);
     }
     this.use(row.isThread ? "faint" : "ink");
-    this.write(row.label, indent, top + ROW_HEIGHT / 2, this.box.left - indent - 6);
+    this.write(row.label, indent, top + ROW_HEIGHT / 2, this.box.left - indent - 6, id);
   }
 }

@@ -40,10 +40,17 @@ function pointList(points) {
     .map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`).join(" ");
 }
 
-/** @type {(points: number[][], colour: string) => Content} */
+/**
+ * A single point is a dot.
+ * @type {(points: number[][], colour: string) => Content}
+ */
 function curve(points, colour) {
-  return shape("polyline",
-    { points: pointList(points), class: "curve", stroke: `var(--${colour})` });
+  const known = points.filter(point => point.every(isKnown));
+  const stroke = `var(--${colour})`;
+
+  return known.length === 1
+    ? shape("circle", { cx: known[0][0], cy: known[0][1], r: 3, fill: stroke })
+    : shape("polyline", { points: pointList(known), class: "curve", stroke });
 }
 
 /**

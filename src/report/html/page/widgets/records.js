@@ -6,7 +6,7 @@ const KEYS_SHOWN_AS_IS = ["pid", "tid", "id", "number", "seed", "percentile"];
 /** @param {string} key */
 function labelOf(key) {
   return key.replace(/(_ns|_bytes)$/, "").replace(/_/g, " ")
-    .replace("p999", "p99.9").replace("cpus", "CPUs");
+    .replace("p999", "p99.9").replace("cpus", "CPUs").replace(/\bgc\b/, "GC");
 }
 
 /** @type {(key: string) => Shower} */
