@@ -106,12 +106,8 @@ struct task *tasks_leaver(const struct tasks *tasks, const struct event *switch_
 /* Books every live task's time up to the end of the window. No event may follow. */
 void tasks_close(struct tasks *tasks, int64_t end_ns);
 
-/*
- * Corrections from other evidence. Each moves up to that much of the time booked so far, which
- * after tasks_close() is all of it, and returns how much it moved.
- */
-int64_t task_move_blocked_to_queued(struct task *task, int64_t most_ns);
-int64_t task_move_unknown_to_running(struct task *task, int64_t most_ns);
+/* A correction from other evidence, of up to that much of the time booked so far. */
+void task_move_unknown_to_running(struct task *task, int64_t most_ns);
 
 /* Takes back all that was booked for a task that has never run, and makes its state unknown. */
 void task_forget_past(struct task *task);

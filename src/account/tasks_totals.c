@@ -6,25 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t move(struct task *task, enum task_state from, enum task_state to, int64_t most_ns)
+void task_move_unknown_to_running(struct task *task, int64_t most_ns)
 {
-	int64_t moved_ns = clamp(most_ns, 0, task->spent_ns[from]);
+	int64_t moved_ns = clamp(most_ns, 0, task->spent_ns[TASK_UNKNOWN]);
 
-	task->spent_ns[from] -= moved_ns;
-	task->spent_ns[to] += moved_ns;
-	return moved_ns;
-}
-
-int64_t task_move_blocked_to_queued(struct task *task, int64_t most_ns)
-{
-	int64_t moved_ns = move(task, TASK_ASLEEP, TASK_WOKEN, most_ns);
-
-	return moved_ns + move(task, TASK_UNINTERRUPTIBLE, TASK_WOKEN, most_ns - moved_ns);
-}
-
-int64_t task_move_unknown_to_running(struct task *task, int64_t most_ns)
-{
-	return move(task, TASK_UNKNOWN, TASK_RUNNING, most_ns);
+	task->spent_ns[TASK_UNKNOWN] -= moved_ns;
+	task->spent_ns[TASK_RUNNING] += moved_ns;
 }
 
 void task_forget_past(struct task *task)

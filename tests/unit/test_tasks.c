@@ -147,12 +147,10 @@ TEST(corrections_move_no_more_than_there_is)
 	SEND(10, SWITCH_OUT, .tid = 1, .leaving = LEAVING_ASLEEP);
 	task = tasks_find(&tasks, 1);
 	tasks_close(&tasks, 30);
-	assert_int_equal(task_move_blocked_to_queued(task, -5), 0);
-	assert_int_equal(task_move_blocked_to_queued(task, 15), 15);
-	assert_int_equal(task_move_blocked_to_queued(task, 15), 5);
-	assert_int_equal(task_move_unknown_to_running(task, 99), 10);
+	task_move_unknown_to_running(task, -5);
+	task_move_unknown_to_running(task, 99);
 	finish(30);
-	assert_int_equal(thread_at(0)->queued_ns, 20);
+	assert_int_equal(thread_at(0)->unknown_ns, 0);
 	assert_int_equal(thread_at(0)->cpu_ns, 10);
 }
 
