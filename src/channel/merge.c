@@ -5,7 +5,6 @@
 #include "channel/walk.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {

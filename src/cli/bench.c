@@ -6,7 +6,6 @@
 #include "cli/paths.h"
 #include "model/advice.h"
 
-#include <errno.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* Prints a benchmark's report in the chosen style, and writes its exports. */
 #include "cli/bench_output.h"
 
-#include "base/format.h"
 #include "base/text.h"
 #include "report/text/benchmarks.h"
 #include "report/text/comparisons.h"

@@ -4,7 +4,6 @@
 #include "cli/exports.h"
 #include "cli/gate.h"
 #include "cli/paths.h"
-#include "cli/scoring.h"
 #include "import/saved_results.h"
 #include "report/text/comparisons.h"
 #include "report/text/contrast.h"

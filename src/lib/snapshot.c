@@ -3,7 +3,6 @@
 #include "lib/pauses.h"
 #include "lib/sized.h"
 #include "lib/threads.h"
-#include "lib/watch.h"
 #include "report/text/description.h"
 
 void tally_count_allocation(uint64_t bytes)

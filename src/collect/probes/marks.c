@@ -8,7 +8,6 @@
 #include "collect/probes/probes.h"
 #include "os/clock.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 

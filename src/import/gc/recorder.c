@@ -1,8 +1,6 @@
 /* Adds up pauses and heap sizes as they are read. */
 #include "import/gc/recorder.h"
 
-#include "import/scan.h"
-
 /* A runtime's User, Sys and Real are each counted in ticks of 10 ms. */
 #define LEAST_LOGGED_STRETCH_NS (30 * MILLISECOND)
 #define LEAST_LIVE_STRETCH_NS MILLISECOND

@@ -7,9 +7,6 @@
 #include "report/text/amounts.h"
 #include "report/text/table.h"
 
-#include <math.h>
-#include <string.h>
-
 enum {
 	BINS = 32
 };

@@ -1,7 +1,6 @@
 /* The table of a trace's processes, and the split of their waiting. */
 #include "base/format.h"
 #include "base/text.h"
-#include "report/text/processes.h"
 #include "report/text/table.h"
 #include "report/text/trace.h"
 
