@@ -101,6 +101,17 @@ def test_zgcs_steps_at_the_level_debug_are_neither_pauses_nor_more_concurrent_ti
     assert gc["lines"]["not_understood"] == 0
 
 
+def test_stalls_are_of_one_kind_in_any_generation_and_not_set_against_unknown_pauses():
+    report = read("""\
+[0.100s][info][gc] Relocation Stall (main) 2.000ms
+[0.200s][info][gc] GC(0) y: Relocation Stall (ZWorkerYoung#0) 3.000ms
+[0.300s][info][gc] GC(0) Minor Collection (Allocation Rate) 60M(94%)->20M(31%) 0.200s
+""")
+    stalls, = report["gc"]["stalls"]
+    assert (stalls["name"], stalls["total_ns"]) == ("Relocation Stall", 5 * MS)
+    assert "5.00 ms in all" in report["diagnosis"] and "than to pauses" not in report["diagnosis"]
+
+
 def test_the_cpu_time_of_a_concurrent_phase_is_not_its_pauses():
     gc = read("""\
 GC(2) Pause Initial Mark 40M->40M(69M) 10.000ms

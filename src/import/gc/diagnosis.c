@@ -80,10 +80,11 @@ static void diagnose_waits(struct report *report, const struct gc *gc)
 	if (greatest(stalls_ns, pacing_ns) <= known_or_zero(gc->pauses.total_ns))
 		return;
 	tally_diagnose(report,
-		       "Threads lost more to %s (%s in all) than to pauses: the collector is not "
-		       "keeping up, so give it a larger heap or more CPUs.",
+		       "Threads lost %s in all to %s%s: the collector is not keeping up, so give "
+		       "it a larger heap or more CPUs.",
+		       tally_duration(greatest(stalls_ns, pacing_ns)).text,
 		       stalls_ns > pacing_ns ? "allocation stalls" : "pacing",
-		       tally_duration(greatest(stalls_ns, pacing_ns)).text);
+		       gc->pauses.total_ns == UNKNOWN ? "" : ", more than to pauses");
 }
 
 static void diagnose_safepoints(struct report *report, const struct gc *gc)

@@ -138,7 +138,7 @@ bool jvm_read_reclaimed(struct jvm *jvm, const struct jvm_line *line)
 bool jvm_read_stall(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct gc_recorder *recorder = jvm->recorder;
-	struct line name = before(line->message, " (");
+	struct line name = before(without_generation(line->message), " (");
 	struct jvm_event event;
 
 	jvm_event_read(&event, line->message);

@@ -104,6 +104,14 @@ static inline struct line name_kept(const struct kept_name *kept)
 	return (struct line){ kept->bytes, kept->bytes + kept->length };
 }
 
+/* ZGC says which generation a line is about: "y: ", "Y: " or "O: ". */
+static inline struct line without_generation(struct line message)
+{
+	if (line_length(message) > 3 && message.start[1] == ':' && message.start[2] == ' ')
+		message.start += 3;
+	return message;
+}
+
 /* log.c */
 void jvm_event_read(struct jvm_event *event, struct line message);
 void jvm_restart(struct jvm *jvm);

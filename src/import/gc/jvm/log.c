@@ -147,14 +147,6 @@ static bool is_stall(struct line message)
 	       begins(message, "Allocation Throttle (");
 }
 
-/* ZGC says which generation a line is about: "y: ", "Y: " or "O: ". */
-static struct line without_generation(struct line message)
-{
-	if (line_length(message) > 3 && message.start[1] == ':' && message.start[2] == ' ')
-		message.start += 3;
-	return message;
-}
-
 /* A message with a GC id. */
 static bool read_collection(struct jvm *jvm, const struct jvm_line *line)
 {
