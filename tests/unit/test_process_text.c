@@ -90,6 +90,16 @@ TEST(the_busiest_process_is_explained)
 
 #define CASE(name) cmocka_unit_test_setup_teardown(name, make_chain, release)
 
+TEST(a_paragraph_keeps_a_duration_with_its_unit)
+{
+	struct buffer out = { 0 };
+
+	tally_print_wrapped(&(struct page){ .out = &out }, 0, "%*s 25 ms, or so", PAGE_WIDTH - 3,
+			    "took");
+	assert_contains(tally_buffer_text(&out), "took\n25 ms, or so\n");
+	tally_buffer_release(&out);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -97,6 +107,7 @@ int main(void)
 		CASE(a_deep_chain_stays_narrow),
 		CASE(a_circle_of_parents_loses_no_process),
 		CASE(the_busiest_process_is_explained),
+		cmocka_unit_test(a_paragraph_keeps_a_duration_with_its_unit),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 /* Prints lines and paragraphs safely, in colour where that is wanted. */
 #include "report/text/page.h"
 
+#include "base/parse.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -65,13 +66,22 @@ void tally_print_in(struct page *page, enum tone tone, const char *format, ...)
 	va_end(values);
 }
 
+/* A duration stays with its unit. */
+static bool may_break_at(const char *space)
+{
+	const char *word = space + 1;
+
+	return *space == ' ' &&
+	       !(is_digit(space[-1]) && tally_unit_named(word, strcspn(word, " ,.:;)")) != UNKNOWN);
+}
+
 /* The bytes up to the last space that fits, or else the whole of the first word. */
 static size_t line_length(const char *text, size_t columns)
 {
 	size_t indent = strspn(text, " ");
 	size_t length = tally_text_fit(text, columns);
 
-	while (length > indent && text[length] && text[length] != ' ')
+	while (length > indent && text[length] && !may_break_at(text + length))
 		length--;
 	return length > indent ? length : indent + strcspn(text + indent, " ");
 }
