@@ -296,3 +296,17 @@ def test_boehm_has_no_clock_so_throughput_is_unknown():
     assert (gc["pauses"]["count"], gc["throughput"]) == (3, None)
     assert read("World-stopped marking took 12 msecs (9 in average)\n")["gc"]["pauses"][
         "total_ns"] == 12 * MS
+
+
+@pytest.mark.parametrize("is_timed", [True, False])
+def test_boehms_abandoned_marking_is_a_pause_and_no_restart(is_timed):
+    gc = read(f"""\
+--> Marking for collection #7 after 351808 allocated bytes
+{"Abandoning stopped marking after 4 ms 0 ns (attempt 0)" if is_timed else ""}
+Abandoned stopped marking after 297 iterations
+--> Marking for collection #7 after 403264 allocated bytes
+World-stopped marking took 1 ms 0 ns (1 ms in average)
+""")["gc"]
+    assert (gc["run_count"], gc["collections"]) == (1, 1)
+    assert (gc["pauses"]["total_ns"], gc["lines"]["not_understood"]) == (
+        (5 * MS, 0) if is_timed else (MS, 1))

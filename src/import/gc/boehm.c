@@ -6,6 +6,7 @@ struct boehm {
 	struct run *run;
 	int64_t allocated_bytes; /* since the last collection */
 	int64_t capacity_bytes;
+	bool was_abandoned; /* the marking ran out of time, and starts again under the same id */
 };
 
 /* "10 ms 342160 ns", or "10 msecs" before version 8.2 */
@@ -27,7 +28,7 @@ static void need_run(struct boehm *boehm, struct gc_recorder *recorder)
 {
 	if (boehm->run)
 		return;
-	*boehm = (struct boehm){ recorder_begin_run(recorder, "Boehm"), UNKNOWN, UNKNOWN };
+	*boehm = (struct boehm){ recorder_begin_run(recorder, "Boehm"), UNKNOWN, UNKNOWN, false };
 }
 
 /* "68 after 15452816 allocated bytes" */
@@ -37,31 +38,44 @@ static bool read_start(struct boehm *boehm, struct gc_recorder *recorder, struct
 
 	if (!take_amount(&text, 1, &id))
 		return false;
-	if (boehm->run && id <= boehm->run->highest_id) {
+	if (boehm->run && id <= boehm->run->highest_id &&
+	    !(boehm->was_abandoned && id == boehm->run->highest_id)) {
 		recorder_end_run(recorder, boehm->run);
 		boehm->run = NULL;
 	}
 	need_run(boehm, recorder);
 	boehm->run->is_whole |= id == 1;
 	boehm->run->highest_id = id;
+	boehm->was_abandoned = false;
 	boehm->allocated_bytes = amount_after(text, "after", 1);
 	return true;
 }
 
-static bool read_pause(struct boehm *boehm, struct gc_recorder *recorder, struct line text)
+static bool read_pause(struct boehm *boehm, struct gc_recorder *recorder, struct line text,
+		       bool is_abandoned)
 {
+	const char *kind = is_abandoned ? "Abandoned marking" : "World-stopped marking";
 	struct pause pause;
 	int64_t wall_ns;
 
 	if (!take_time(&text, &wall_ns))
 		return false;
 	need_run(boehm, recorder);
-	pause = pause_of(recorder_pause_type(recorder, text_of("World-stopped marking"), NO_TEXT),
-			 wall_ns);
+	pause = pause_of(recorder_pause_type(recorder, text_of(kind), NO_TEXT), wall_ns);
 	pause.id = boehm->run->highest_id;
 	recorder_add_pause(recorder, boehm->run, &pause);
-	recorder->gc->collections++;
+	recorder->gc->collections += !is_abandoned;
+	boehm->was_abandoned = is_abandoned;
 	return true;
+}
+
+/* This line has no time. Unless the one before gave it, a pause goes uncounted. */
+static bool read_abandonment(struct boehm *boehm)
+{
+	bool was_timed = boehm->was_abandoned;
+
+	boehm->was_abandoned = true;
+	return was_timed;
 }
 
 /* "52% (17687 KiB pointers + 0 KiB other)" */
@@ -107,7 +121,11 @@ static enum reading read_line(void *state, struct gc_recorder *recorder, struct 
 	if (take_through(&line, "Marking for collection #"))
 		return understood_if(read_start(boehm, recorder, line));
 	if (take_through(&line, "World-stopped marking took"))
-		return understood_if(read_pause(boehm, recorder, line));
+		return understood_if(read_pause(boehm, recorder, line, false));
+	if (take_through(&line, "Abandoning stopped marking after"))
+		return understood_if(read_pause(boehm, recorder, line, true));
+	if (find(line, "Abandoned stopped marking"))
+		return understood_if(read_abandonment(boehm));
 	if (take_through(&line, "In-use heap:"))
 		return understood_if(read_heap(boehm, recorder, line));
 	if (take_through(&line, "Finalize and initiate sweep took") ||
