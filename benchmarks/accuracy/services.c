@@ -163,7 +163,7 @@ void shape_ticker(void)
 
 static void start_late(int number)
 {
-	nap(number * 60 * MILLISECOND);
+	nap(60 * MILLISECOND * number);
 	work(150 * MILLISECOND);
 }
 
