@@ -15,14 +15,14 @@ static const struct field named_lock_fields[] = {
 	FIELD(named_lock, wait_ns, "Time spent waiting for it, summed over threads."),
 	FIELD(named_lock, held_ns, "Time for which it was held, summed over threads."),
 };
-const struct type tally_named_lock_type = RECORD(named_lock, named_lock_fields);
+static const struct type named_lock_type = RECORD(named_lock, named_lock_fields);
 
 static const struct field locks_fields[] = {
 	FIELD(locks, acquisitions, "How many times a lock was taken."),
 	FIELD(locks, contentions, "How many of those had to wait."),
 	FIELD(locks, wait_ns, "Time spent waiting for locks."),
 	FIELD(locks, held_ns, "Time for which locks were held."),
-	SPARSE_FIELD_AS(locks, by_name, LIST_OF(&tally_named_lock_type), "Each named lock."),
+	SPARSE_FIELD_AS(locks, by_name, LIST_OF(&named_lock_type), "Each named lock."),
 };
 const struct type tally_locks_type = RECORD(locks, locks_fields);
 

@@ -38,7 +38,6 @@ struct counters {
 };
 
 extern const struct type tally_allocation_type;
-extern const struct type tally_named_lock_type;
 extern const struct type tally_locks_type;
 extern const struct type tally_collections_type;
 extern const struct type tally_counters_type;

@@ -7,7 +7,7 @@ static const struct field worker_fields[] = {
 	FIELD(worker, index, "The worker's number, from 0."),
 	FIELD(worker, wall_ns, "The wall time that it spent in the phase."),
 };
-const struct type tally_worker_type = RECORD(worker, worker_fields);
+static const struct type worker_type = RECORD(worker, worker_fields);
 
 static const char *const bottleneck_names[] = {
 	[BOTTLENECK_NONE] = "none",
@@ -45,7 +45,7 @@ static const struct field phase_fields[] = {
 	SPARSE_FIELD_AS(phase, net_distribution, OPTIONAL(&tally_distribution_type),
 			"For a pause: the net times of its spans."),
 	SPARSE_FIELD(phase, worker_slots, "How many workers there were, counting absent ones."),
-	FIELD_AS(phase, workers, LIST_OF(&tally_worker_type), "The workers that took part."),
+	FIELD_AS(phase, workers, LIST_OF(&worker_type), "The workers that took part."),
 	FIELD_AS(phase, children, LIST_OF(&tally_phase_type), "The phases inside it."),
 };
 const struct type tally_phase_type = RECORD(phase, phase_fields);

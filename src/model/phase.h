@@ -48,7 +48,6 @@ struct phase {
 	phase_list children;
 };
 
-extern const struct type tally_worker_type;
 extern const struct type tally_phase_type;
 
 /* The summed wall time of the children that workers ran, or UNKNOWN if there are none. */

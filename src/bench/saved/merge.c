@@ -172,7 +172,7 @@ static void join_procedure(struct report *report, const struct procedure *from)
 	if (!same_name((*into)->metric, from->metric))
 		(*into)->metric = NULL;
 	(*into)->gate = fmax((*into)->gate, from->gate);
-	(*into)->elapsed_ns = add_known((*into)->elapsed_ns, from->elapsed_ns);
+	add_to(&(*into)->elapsed_ns, from->elapsed_ns);
 }
 
 static void begin(struct report *report, const struct report *first)
