@@ -20,6 +20,7 @@ enum path_use {
 struct option {
 	const char *name; /* without its dashes */
 	char letter;
+	enum path_use path;
 	/*
 	 * A word for each value that it takes, such as "FILE" or "VAR MIN MAX". NULL for none.
 	 * "[=MODE]" is a value that may be left out, and then reaches store() as NULL.
@@ -30,7 +31,6 @@ struct option {
 		     struct error *error);
 	size_t offset;		    /* of that member */
 	const char *const *choices; /* the values that it accepts, ending in NULL */
-	enum path_use path;
 	const char *help;
 };
 

@@ -124,6 +124,10 @@ static int run_command(void *untyped, const word_list *operands)
 
 	if (operands->count == 0)
 		return complain_of_usage("run", "give a command to run");
+	if (settings->output.trace_events_path && settings->meter.collector == COLLECTOR_NONE)
+		return complain_of_usage(
+			"run",
+			"--trace-events needs a timeline, and the collector 'none' records none");
 	if (check_paths(settings, operands->items[0], &error) != 0 ||
 	    probes_choose(&settings->probes, &settings->meter, &error) != 0 ||
 	    meter_open(&settings->meter, &meter, &error) != 0)

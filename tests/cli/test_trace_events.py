@@ -121,6 +121,11 @@ def test_each_thread_of_a_run_has_a_track(options):
     assert set(having(events, "X", "tid")) == {(each["pid"],) for each in processes}
 
 
+def test_a_run_that_would_have_no_timeline_is_not_started():
+    result = walltally("run", "--collector", "none", "--trace-events", "-", "echo", "ran", status=2)
+    assert "needs a timeline" in result.stderr and not result.stdout
+
+
 def test_a_report_with_no_timeline_says_so_and_still_saves_the_rest():
     result = walltally("report", "--trace-events", "events.json", "--html", "page.html",
                        saved_run(activity=None), status=1)
