@@ -117,7 +117,7 @@ void activity_place_phases(struct report *report, activity_span_list *spans, int
 	if (spans->count || unlisted > 0) {
 		struct activity_spans *placed = &activity_of(report)->phases;
 
-		placed->left_out = add_known(placed->left_out, greatest(unlisted, 0));
+		add_to(&placed->left_out, greatest(unlisted, 0));
 		place(&report->arena, placed, spans);
 	}
 	LIST_RELEASE(spans);
