@@ -46,6 +46,7 @@ static const struct field contrast_fields[] = {
 	FIELD_AS(contrast, figures, LIST_OF(&tally_change_type),
 		 "Times, memory, pauses and latencies, in groups."),
 	FIELD(contrast, per_run, "Whether the phases are grouped by benchmark, as means of a run."),
+	SPARSE_FIELD(contrast, on_active_clock, "Whether the phases' times are active, not wall."),
 	FIELD_AS(contrast, phases, LIST_OF(&tally_change_type), "The phases of both, as one tree."),
 };
 const struct type tally_contrast_type = RECORD(contrast, contrast_fields);

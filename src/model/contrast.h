@@ -46,6 +46,7 @@ struct contrast {
 	LIST(const char *) added;
 	change_list figures;
 	bool per_run;
+	bool on_active_clock;
 	change_list phases;
 };
 

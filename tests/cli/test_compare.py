@@ -113,6 +113,19 @@ def test_phases_form_one_tree():
     assert walltally("report", "both.json").stdout == text
 
 
+@pytest.mark.parametrize("option, inner, after_ms", [
+    ([], {"active_ns": MS}, 10), (["--metric=wall"], {"active_ns": MS}, 30), ([], {}, 30),
+    ([], {"active_ns": MS, "gross_ns": MS}, 30),
+])
+def test_phases_leave_out_what_the_machine_took_if_all_can(option, inner, after_ms):
+    paths = [save(f"{wall}.json", "library",
+                  phases=[phase("outer", wall, phase("inner", 1, **inner), active_ns=10 * MS)])
+             for wall in (10, 30)]
+    contrast = report_of("compare", *option, *paths)["contrast"]
+    assert contrast["phases"][0]["after"] == after_ms * MS
+    assert contrast.get("on_active_clock", False) == (after_ms == 10)
+
+
 def test_a_sum_over_workers_is_not_blamed_for_more_than_its_phase():
     paths = [save(f"{n}.json", "library", phases=[phase("mark", n, phase("roots", 4 * n))])
              for n in (1, 2)]

@@ -127,11 +127,42 @@ void changes_of_figures(struct report *report, const struct report *before,
 	}
 }
 
+struct clock_census {
+	size_t phases;
+	size_t active; /* a pause never is, since its gross and net times are wall times */
+};
+
+static void count_clocks(struct clock_census *census, const phase_list *phases)
+{
+	LIST_EACH(phase, phases) {
+		census->phases++;
+		census->active += phase->active_ns != UNKNOWN && phase->gross_ns == UNKNOWN;
+		count_clocks(census, &phase->children);
+	}
+}
+
+static void count_all_clocks(struct clock_census *census, const struct report *side)
+{
+	count_clocks(census, &side->phases);
+	LIST_EACH(benchmark, &side->benchmarks.benchmarks)
+		count_clocks(census, &benchmark->phases);
+}
+
+bool changes_can_be_active(const struct report *before, const struct report *after)
+{
+	struct clock_census census = { 0 };
+
+	count_all_clocks(&census, before);
+	count_all_clocks(&census, after);
+	return census.phases && census.active == census.phases;
+}
+
 /* Totals over runs, and how many runs each side had. */
 struct trees {
 	struct arena *arena;
 	int64_t before_runs;
 	int64_t after_runs;
+	bool on_active_clock;
 };
 
 static int64_t per_run(int64_t total, int64_t runs)
@@ -139,8 +170,10 @@ static int64_t per_run(int64_t total, int64_t runs)
 	return total == UNKNOWN ? UNKNOWN : tally_wide_mean((uint64_t)total, runs);
 }
 
-static int64_t time_of(const struct phase *phase)
+static int64_t time_of(const struct trees *trees, const struct phase *phase)
 {
+	if (trees->on_active_clock)
+		return phase->active_ns;
 	if (phase->gross_ns != UNKNOWN)
 		return phase->gross_ns;
 	return phase->wall_ns != UNKNOWN ? phase->wall_ns : phase->net_ns;
@@ -168,8 +201,8 @@ static void add_phase(const struct trees *trees, change_list *changes, const str
 	before = before ? before : &absent;
 	after = after ? after : &absent;
 	change = add_change(trees->arena, changes, name,
-			    per_run(time_of(before), trees->before_runs),
-			    per_run(time_of(after), trees->after_runs));
+			    per_run(time_of(trees, before), trees->before_runs),
+			    per_run(time_of(trees, after), trees->after_runs));
 	change->presence = presence;
 	change->before_count = per_run(before->count, trees->before_runs);
 	change->after_count = per_run(after->count, trees->after_runs);
@@ -204,7 +237,7 @@ static void add_phases(const struct trees *trees, change_list *changes, const ph
 
 void changes_of_phases(struct report *report, const phase_list *before, const phase_list *after)
 {
-	const struct trees trees = { &report->arena, 1, 1 };
+	const struct trees trees = { &report->arena, 1, 1, report->contrast->on_active_clock };
 
 	add_phases(&trees, &report->contrast->phases, before, after);
 }
@@ -213,7 +246,8 @@ void changes_of_benchmark(struct report *report, const struct benchmark *before,
 			  const struct benchmark *after)
 {
 	const struct trees trees = { &report->arena, (int64_t)before->runs.count,
-				     (int64_t)after->runs.count };
+				     (int64_t)after->runs.count,
+				     report->contrast->on_active_clock };
 	struct change *group;
 
 	if (!before->phases.count && !after->phases.count)

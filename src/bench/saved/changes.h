@@ -7,7 +7,10 @@
 void changes_of_figures(struct report *report, const struct report *before,
 			const struct report *after);
 
-/* One tree of the phases of both. */
+/* Whether the two have phases, and every one of them has an active time. */
+bool changes_can_be_active(const struct report *before, const struct report *after);
+
+/* One tree of the phases of both, on the clock that the contrast names. */
 void changes_of_phases(struct report *report, const phase_list *before, const phase_list *after);
 
 /* The same as means of a run, under the benchmark's name. */

@@ -289,6 +289,8 @@ static void begin(struct comparer *comparer, const struct saved *old, const stru
 	report->contrast = tally_value_new(&report->arena, &tally_contrast_type);
 	report->contrast->before = origin_of(old);
 	report->contrast->after = origin_of(new);
+	report->contrast->on_active_clock = !same_name(comparer->request->metric, "wall") &&
+					    changes_can_be_active(&old->report, &new->report);
 	report->partial = old->report.partial || new->report.partial;
 	report->machine = new->report.machine;
 	report->collector = new->report.collector;

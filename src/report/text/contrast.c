@@ -114,13 +114,20 @@ static void print_unmatched(struct page *page, const struct contrast *contrast)
 		tally_print(page, "  only in the new report: %s\n", or_unknown(*name));
 }
 
+static const char *title_of_phases(const struct contrast *contrast)
+{
+	if (contrast->on_active_clock)
+		return contrast->per_run ? "phase, active per run" : "phase, active";
+	return contrast->per_run ? "phase, per run" : "phase";
+}
+
 void tally_print_contrast(struct page *page, const struct contrast *contrast)
 {
 	if (!contrast)
 		return;
 	print_unmatched(page, contrast);
 	print_changes(page, "figure", &contrast->figures);
-	print_changes(page, contrast->per_run ? "phase, per run" : "phase", &contrast->phases);
+	print_changes(page, title_of_phases(contrast), &contrast->phases);
 	if (isfinite(contrast->before.score) && isfinite(contrast->after.score))
 		tally_print(page, "\n  The suite's score went from %s to %s.\n",
 			    tally_fixed(contrast->before.score, 1).text,
