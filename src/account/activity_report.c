@@ -94,8 +94,7 @@ static void place(struct arena *arena, struct activity_spans *placed, activity_s
 	placed->left_out = known_or_zero(placed->left_out);
 	if (spans->count > ACTIVITY_MOST_SPANS) {
 		LIST_SORT(spans, longest_first);
-		placed->left_out =
-			add_known(placed->left_out, (int64_t)spans->count - ACTIVITY_MOST_SPANS);
+		add_to(&placed->left_out, (int64_t)spans->count - ACTIVITY_MOST_SPANS);
 		spans->count = ACTIVITY_MOST_SPANS;
 	}
 	LIST_SORT(spans, earliest_first);
