@@ -10,9 +10,10 @@ import pytest
 
 from harness import SANITIZED, WALLTALLY, report_of, walltally, warning_codes
 
-# Peak memory does not depend on the load, so it gives a gate a known answer.
-SMALL = "dd if=/dev/zero of=/dev/null bs=24M count=1"
-LARGE = "dd if=/dev/zero of=/dev/null bs=48M count=1"
+# Peak memory does not depend on the load, so it gives a gate a known answer. A freeze cuts a
+# read short, so dd has to be told to fill its block.
+SMALL = "dd if=/dev/zero of=/dev/null bs=24M count=1 iflag=fullblock"
+LARGE = "dd if=/dev/zero of=/dev/null bs=48M count=1 iflag=fullblock"
 BY_MEMORY = ["-N", "--metric", "peak-memory"]
 
 needs_small_parent = pytest.mark.skipif(SANITIZED, reason="a sanitizer inflates peak memory")
