@@ -255,6 +255,14 @@ def test_the_interval_lies_on_its_side_of_the_threshold(tab, gate, verdict):
     assert (interval["right"] < threshold["left"]) == (verdict == "pass")
 
 
+@pytest.mark.parametrize("clock", ["active", "wall"])
+def test_compared_phases_name_their_clock(tab, clock):
+    tab.show("report", save("compare.json", "compare", contrast={
+        "before": {"path": "a"}, "after": {"path": "b"}, "on_active_clock": clock == "active",
+        "phases": [{"name": "Read", "before": 1, "after": 2}]}))
+    assert tab.each("#before-and-after h3") == [f"Phases, in {clock} time"]
+
+
 def test_each_run_is_a_dot_on_both_clocks(tab):
     tab.show("report", benchmarks("bench.json", 100))
     places = tab.each("#benchmarks circle", "each.cx.baseVal.value")

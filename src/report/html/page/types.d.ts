@@ -135,6 +135,7 @@ interface Contrast {
   removed: string[];
   added: string[];
   figures: Change[];
+  on_active_clock: boolean;
   phases: Change[];
 }
 

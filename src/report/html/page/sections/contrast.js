@@ -55,6 +55,6 @@ function contrastSection(contrast) {
     contrast.removed.length > 0 && note(`Only before: ${contrast.removed.join(", ")}`),
     contrast.added.length > 0 && note(`Only after: ${contrast.added.join(", ")}`),
     changeTree("Figures", contrast.figures),
-    changeTree("Phases", contrast.phases),
+    changeTree(`Phases, in ${contrast.on_active_clock ? "active" : "wall"} time`, contrast.phases),
   ];
 }
