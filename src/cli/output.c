@@ -232,9 +232,12 @@ int output_deliver(const struct output *output, const struct report *report, str
 
 	for (size_t form = 0; form < COUNT_OF(forms); form++) {
 		const char *path = path_of(output, form);
-		int failure = path ? deliver_form(&forms[form], path, report, error) : 0;
+		struct error next;
+		int failure = path ? deliver_form(&forms[form], path, report, &next) : 0;
 
-		result = failure ? failure : result;
+		if (failure)
+			result = FAIL(error, failure, "%s%s%s", result ? error->message : "",
+				      result ? "; " : "", next.message);
 	}
 	return result;
 }

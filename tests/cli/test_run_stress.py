@@ -72,6 +72,12 @@ def test_a_report_to_a_closed_or_full_output_fails(live):
 
 
 @one_way
+def test_every_output_that_fails_is_named(live):
+    run = live.spawn("sh", "-c", "walltally run --json - --html /dev/full -- true >&-").wait(125)
+    assert b"Bad file descriptor" in run.stderr and b"/dev/full" in run.stderr
+
+
+@one_way
 def test_a_reader_that_has_gone_does_not_change_the_status(live):
     reader, writer = os.pipe()
     os.close(reader)
