@@ -136,6 +136,16 @@ static struct estimate book_halts(struct evidence *evidence, struct report *repo
 	return total;
 }
 
+/* Takes up to that much off a loss, and returns the rest. */
+static int64_t forgive(struct estimate *loss, int64_t owed_ns)
+{
+	int64_t part_ns = least(owed_ns, loss->likely_ns);
+
+	loss->likely_ns -= part_ns;
+	loss->low_ns = least(loss->low_ns, loss->likely_ns);
+	return owed_ns - part_ns;
+}
+
 /*
  * A run is at least as long as one thread's nap and the work around it, however soon the others
  * could have finished. If they in turn waited for that thread, no halt during the nap counts.
@@ -144,20 +154,21 @@ static void allow_for_nap(struct evidence *evidence, struct losses *losses)
 {
 	const struct nap *nap = naps_longest_awaited(evidence);
 	int64_t halted_ns;
+	int64_t most_ns;
 	int64_t owed_ns;
 
 	if (!nap)
 		return;
 	halted_ns = least(halted_between(&evidence->halts, nap->since_ns, nap->deadline_ns),
 			  losses->suspended.likely_ns);
+	most_ns = halted_ns + losses->stolen.likely_ns + losses->queued.likely_ns;
 	owed_ns = nap_length_ns(nap) + nap->work_after_ns -
 		  timeline_active_ns(&evidence->timeline, nap->since_ns, evidence->end_ns);
 	owed_ns = timeline_regain(&evidence->timeline, nap->since_ns, evidence->end_ns,
-				  least(owed_ns, halted_ns + losses->queued.likely_ns));
+				  least(owed_ns, most_ns));
 	losses->suspended.low_ns = greatest(losses->suspended.low_ns - halted_ns, 0);
-	losses->suspended.likely_ns -= least(owed_ns, halted_ns);
-	losses->queued.likely_ns -= greatest(owed_ns - halted_ns, 0);
-	losses->queued.low_ns -= greatest(owed_ns - halted_ns, 0);
+	forgive(&losses->suspended, least(owed_ns, halted_ns));
+	forgive(&losses->queued, forgive(&losses->stolen, greatest(owed_ns - halted_ns, 0)));
 }
 
 static void set_bounds(const struct evidence *evidence, const struct losses *losses,

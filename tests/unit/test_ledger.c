@@ -84,6 +84,16 @@ TEST(steal_is_where_switch_records_and_cpu_clocks_differ)
 	assert_int_equal(time.active_ns, 3 * SECOND);
 }
 
+TEST(nothing_is_lost_to_steal_or_crowding_during_a_nap_that_sets_the_length)
+{
+	struct evidence evidence = crowded_run();
+
+	evidence.cpu_ns = 3 * SECOND;
+	evidence.weather.stolen_ns = 3 * SECOND;
+	*LIST_ADD(&evidence.naps) = (struct nap){ START_NS, evidence.end_ns, .ran_out = true };
+	assert_int_equal(ledger_from(evidence).active_ns, 10 * SECOND);
+}
+
 TEST(one_tick_of_steal_proves_nothing)
 {
 	struct evidence evidence = crowded_run();
@@ -325,6 +335,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(throttling_is_split_from_contention),
 		cmocka_unit_test(steal_is_where_switch_records_and_cpu_clocks_differ),
+		cmocka_unit_test(
+			nothing_is_lost_to_steal_or_crowding_during_a_nap_that_sets_the_length),
 		cmocka_unit_test(one_tick_of_steal_proves_nothing),
 		cmocka_unit_test(steal_on_other_cpus_leaves_the_bounds_alone),
 		cmocka_unit_test(steal_that_cannot_be_read_is_unknown),
