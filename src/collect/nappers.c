@@ -44,6 +44,13 @@ static bool read_sleep_call(pid_t tid, struct sleep_call *call)
 	       call->clock == CLOCK_BOOTTIME;
 }
 
+bool thread_is_napping(pid_t tid)
+{
+	struct sleep_call call;
+
+	return read_sleep_call(tid, &call);
+}
+
 static int64_t deadline_of(pid_t tid, int64_t since_ns)
 {
 	struct sleep_call call;

@@ -23,6 +23,9 @@ struct nappers {
 	int inspections; /* since the last beat */
 };
 
+/* Whether a thread is waiting for nothing but time. False if that cannot be seen. */
+bool thread_is_napping(pid_t tid);
+
 /* Each beat inspects only a few threads, so that a crowd of sleepers costs no more than those. */
 bool nappers_have_time(const struct nappers *nappers);
 

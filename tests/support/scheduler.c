@@ -173,6 +173,7 @@ static void act(struct world *world, struct seat *seat, struct action action)
 	} else if (action.kind == DO_SPAWN) {
 		world->actors[action.amount].parent = (int)(actor - world->actors);
 		world->churned = true;
+		actor->counters.forked = true;
 		make_ready(world, &world->actors[action.amount], EVENT_FORK, actor);
 	} else if (action.kind != DO_POLL) {
 		take(world, seat,
@@ -248,6 +249,7 @@ static void beat(struct world *world)
 		else
 			wakes_count(&world->wakes, tid_of(world, actor), now_ns(world),
 				    actor->counters.queued_ns);
+		actor->counters.forked = false;
 	}
 	if (polls)
 		polls_end(&world->polls, world->churned);

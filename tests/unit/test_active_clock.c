@@ -96,6 +96,14 @@ static void sleep_then_work(struct plan *plan)
 	plan_add(plan, 0, DO_WORK, 100 * MS);
 }
 
+static void job_between_sleeps(struct plan *plan)
+{
+	plan_add(plan, 0, DO_SLEEP, 120 * MS);
+	spawn_and_reap(plan, 1);
+	plan_add(plan, 1, DO_WORK, 10 * MS);
+	plan_add(plan, 0, DO_SLEEP, 100 * MS);
+}
+
 static struct ledger ledger_of(void (*make)(struct plan *), struct conditions conditions)
 {
 	struct plan plan = { 0 };
@@ -176,6 +184,12 @@ TEST(a_halt_does_not_delay_a_sleep_that_outlasts_it)
 		assert_int_equal(halted(sleep_only, observers[i]).suspended_ns, 0);
 		assert_int_equal(halted(sleeper_outlasts_worker, observers[i]).suspended_ns, 0);
 	}
+}
+
+TEST(two_sleeps_with_a_fork_between_them_are_not_one_that_outlasts_a_halt)
+{
+	for (size_t i = 0; i < COUNT_OF(observers); i++)
+		assert_true(halted(job_between_sleeps, observers[i]).suspended_ns > 0);
 }
 
 TEST(a_sleeper_that_waits_for_a_cpu_after_a_halt_is_still_a_sleeper)
@@ -260,9 +274,11 @@ TEST(polling_leaves_room_for_the_busiest_thread)
 
 		polls_begin(&polls, poll * 100 * MILLISECOND);
 		polls_see(&polls, &threads[0],
-			  (struct thread_poll){ poll * 20 * MILLISECOND, queued_ns, poll, true });
+			  (struct thread_poll){ poll * 20 * MILLISECOND, queued_ns, poll,
+						.runnable = true });
 		polls_see(&polls, &threads[1],
-			  (struct thread_poll){ poll * 10 * MILLISECOND, queued_ns, poll, true });
+			  (struct thread_poll){ poll * 10 * MILLISECOND, queued_ns, poll,
+						.runnable = true });
 		polls_end(&polls, false);
 	}
 	polls_finish(&polls);
@@ -297,6 +313,39 @@ TEST(a_late_poll_does_not_make_a_halted_thread_a_sleeper)
 		    1);
 	polls_release(&polls);
 	evidence_release(&evidence);
+}
+
+/* In each 10 ms, each of two threads works for 2, sleeps for 4 and waits for 4. */
+static int64_t delay_of_two_that_sleep(bool napping)
+{
+	struct evidence evidence = { .end_ns = SECOND,
+				     .cpu_ns = 400 * MILLISECOND,
+				     .weather.cpus = 2 };
+	struct polls polls = { .evidence = &evidence, .cpus = 2 };
+	struct polled_thread threads[2] = { 0 };
+
+	for (int64_t poll = 1; poll <= 100; poll++) {
+		polls_begin(&polls, poll * 10 * MILLISECOND);
+		for (int64_t i = 0; i < 2; i++) {
+			bool runnable = (poll + i) % 2;
+
+			polls_see(&polls, &threads[i],
+				  (struct thread_poll){ poll * 2 * MILLISECOND,
+							poll * 4 * MILLISECOND, poll, runnable,
+							.napping = napping && !runnable });
+		}
+		polls_end(&polls, false);
+	}
+	polls_finish(&polls);
+	polls_release(&polls);
+	evidence_release(&evidence);
+	return evidence.delay.likely_ns;
+}
+
+TEST(threads_that_are_seen_to_nap_keep_their_sleeps)
+{
+	assert_near(delay_of_two_that_sleep(true), 400 * MILLISECOND, 3);
+	assert_near(delay_of_two_that_sleep(false), 600 * MILLISECOND, 5);
 }
 
 TEST(the_edge_of_a_sleep_is_not_busy_without_cpu_time_to_show_for_it)
@@ -413,6 +462,9 @@ int main(void)
 		cmocka_unit_test(polling_leaves_room_for_the_busiest_thread),
 		cmocka_unit_test(the_edge_of_a_sleep_is_not_busy_without_cpu_time_to_show_for_it),
 		cmocka_unit_test(a_late_poll_does_not_make_a_halted_thread_a_sleeper),
+		cmocka_unit_test(threads_that_are_seen_to_nap_keep_their_sleeps),
+		cmocka_unit_test(
+			two_sleeps_with_a_fork_between_them_are_not_one_that_outlasts_a_halt),
 		cmocka_unit_test(the_books_balance_and_ignore_the_date),
 	};
 

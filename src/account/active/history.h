@@ -13,6 +13,7 @@ struct thread_history {
 	 */
 	int64_t unbooked_ns[POLLS_HELD];
 	int64_t cpu_ns[POLLS_HELD];
+	bool forked[POLLS_HELD];
 	int64_t turns;
 	bool was_runnable;
 	int64_t settled_cpu_ns;

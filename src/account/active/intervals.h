@@ -12,7 +12,7 @@ struct interval {
 	int64_t edge_ns;     /* the part of unseen next to a poll that found no thread runnable */
 	int64_t relayed_ns; /* the part of busy in which threads also slept, maybe for each other */
 	int64_t paced_ns;   /* of relayed, what a thread that sleeps would need even with no wait */
-	int64_t lulls;	    /* polls that found no thread runnable, just after relayed work */
+	int64_t lulls; /* polls just after relayed work that found a nap, or no thread runnable */
 	int64_t turns;
 	int64_t catch_up_ns; /* to add to its working time, for threads that are ahead or behind */
 	int64_t company_ns;  /* busy, times the number of threads that did real work */

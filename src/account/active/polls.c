@@ -60,12 +60,12 @@ static void count_worker(struct tally *tally, const struct thread_history *histo
 }
 
 static void note_stirring(const struct polls *polls, struct tally *tally,
-			  struct thread_history *history)
+			  struct thread_history *history, int64_t poll)
 {
 	if (tally->start_ns - history->stirred_ns > tally->rest.until_ns - tally->rest.since_ns)
 		tally->rest = (struct vigil){ history->stirred_ns, tally->start_ns };
 	tally->stirred_ns = greatest(tally->stirred_ns, history->stirred_ns);
-	if (history->ran_ns >= REAL_WORK_NS ||
+	if (history->ran_ns >= REAL_WORK_NS || history->forked[slot(poll)] ||
 	    !near_a_halt(&polls->evidence->halts, tally->interval.end_ns))
 		history->stirred_ns = tally->interval.end_ns;
 }
@@ -97,7 +97,7 @@ static void count_thread(const struct polls *polls, struct tally *tally,
 	tally->longest_ns = greatest(tally->longest_ns, runnable_ns);
 	if (cpu_ns >= REAL_WORK_NS)
 		count_worker(tally, history, poll, blocked_ns);
-	note_stirring(polls, tally, history);
+	note_stirring(polls, tally, history, poll);
 }
 
 /* Threads that started or ended are not in the counters: the polls' own counts stand in. */
@@ -162,7 +162,9 @@ static void note_relay(struct tally *tally, const struct poll_record *record)
 		return;
 	interval->relayed_ns = scale(interval->busy_ns, tally->sleepers, tally->workers);
 	interval->paced_ns = greatest(tally->paced_ns / tally->workers - idle_ns, 0);
-	interval->lulls = !record->runnable && !record->churned;
+	interval->lulls =
+		!record->churned &&
+		(!record->runnable || (record->napping && tally->sleepers == tally->workers));
 }
 
 static void halve(struct polls *polls)
@@ -290,11 +292,13 @@ void polls_see(struct polls *polls, struct polled_thread *thread, struct thread_
 		unbooked_ns = least(unbooked_ns, history->unbooked_ns[slot(now - 1)]);
 	history->unbooked_ns[slot(now)] = unbooked_ns;
 	history->cpu_ns[slot(now)] = poll.cpu_ns;
+	history->forked[slot(now)] = poll.forked;
 	history->last_poll = now;
 	record->turns += poll.turns - known_or_zero(history->turns);
 	history->turns = poll.turns;
 	history->was_runnable = poll.runnable;
 	record->runnable += poll.runnable;
+	record->napping |= poll.napping;
 	thread->seen_ns = record->time_ns;
 	thread->cpu_ns = poll.cpu_ns;
 	polls->busiest_ns = greatest(polls->busiest_ns, poll.cpu_ns);

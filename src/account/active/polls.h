@@ -28,12 +28,15 @@ struct thread_poll {
 	int64_t queued_ns;
 	int64_t turns;
 	bool runnable;
+	bool napping; /* seen to be waiting for nothing but time */
+	bool forked;  /* since the poll before */
 };
 
 struct poll_record {
 	int64_t time_ns;
 	int64_t turns; /* that threads have had since the poll before */
 	int runnable;  /* threads found in that state */
+	bool napping;  /* some thread was seen to be */
 	bool churned;  /* threads may have started or ended since the poll before */
 };
 

@@ -45,6 +45,8 @@ static void note_birth(struct schedule *schedule, struct task *task, struct task
 	follower->strand.is_commands = task->process == schedule->command;
 
 	script_fork(&schedule->script, &follower->strand, as_cause(schedule, cause, time_ns));
+	if (cause)
+		vigilance_move_on(&follower_of(cause)->vigilance);
 }
 
 static void note_exit(struct schedule *schedule, struct task *task, int64_t time_ns)
@@ -88,6 +90,9 @@ static void note_wake(struct schedule *schedule, struct task *task, struct task 
 		script_preempt(waking.waker, time_ns);
 	follower_of(task)->woken_ns = time_ns;
 	vigilance_wake(&follower_of(task)->vigilance, idle && !waker, time_ns);
+	if (waker && follower_of(waker)->creator == task &&
+	    (waker->exiting || waker->state == TASK_DEAD))
+		vigilance_move_on(&follower_of(task)->vigilance);
 }
 
 static void enter_state(struct schedule *schedule, struct task *task, int64_t time_ns)

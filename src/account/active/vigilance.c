@@ -28,3 +28,8 @@ void vigilance_act(struct vigilance *thread, struct evidence *evidence)
 		evidence_add_vigil(evidence, (struct vigil){ thread->asleep_ns, thread->woken_ns });
 	thread->woken_ns = 0;
 }
+
+void vigilance_move_on(struct vigilance *thread)
+{
+	thread->asleep_ns = 0;
+}

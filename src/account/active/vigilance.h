@@ -16,3 +16,6 @@ void vigilance_work(struct vigilance *thread, struct evidence *evidence, int64_t
 
 /* The thread has done something that matters: real work, a wake-up of another, or its exit. */
 void vigilance_act(struct vigilance *thread, struct evidence *evidence);
+
+/* It has forked, or heard of an exit: however briefly it ran, its next sleep is a new one. */
+void vigilance_move_on(struct vigilance *thread);

@@ -73,6 +73,8 @@ static struct resident *admit(struct census *census, pid_t tid, struct resident 
 		census->missed_some = true;
 		return NULL;
 	}
+	if (parent)
+		parent->has_forked = true;
 	*LIST_ADD(&census->all) = resident;
 	*LIST_ADD(&census->living) = resident;
 	tally_map_put(&census->by_tid, tid, resident);

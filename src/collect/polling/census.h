@@ -12,6 +12,7 @@ struct resident {
 	struct resident *parent; /* of a leader: the leader of the process that started it */
 	struct task_stat stat;
 	struct schedstat counters;
+	bool has_forked;   /* since it was last polled */
 	int64_t asleep_ns; /* the earliest that its sleep began; 0 once that has been inspected */
 	int stat_file;	   /* -1 where descriptors are short: the file is then opened each time */
 	int schedstat_file;

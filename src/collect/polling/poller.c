@@ -26,6 +26,33 @@ static void look_for_nap(const struct poller *poller, struct resident *resident)
 	resident->asleep_ns = 0;
 }
 
+/* Whether workers sleep for each other or for timers is a habit, so a few samples will tell. */
+static bool glimpse_nap(struct poller *poller, const struct resident *resident)
+{
+	const int64_t poll = poller->polls.count;
+
+	if (resident->stat.state != 'S' || poll <= poller->glimpsed_poll + poll / 32 ||
+	    resident->counters.cpu_ns - resident->polled.cpu_ns < REAL_WORK_NS)
+		return false;
+	poller->glimpsed_poll = poll;
+	return thread_is_napping(resident->tid);
+}
+
+static void tell_polls(struct poller *poller, struct resident *resident)
+{
+	const struct thread_poll poll = {
+		.cpu_ns = resident->counters.cpu_ns,
+		.queued_ns = resident->counters.queued_ns,
+		.turns = resident->counters.turns,
+		.runnable = resident->stat.state == 'R',
+		.napping = glimpse_nap(poller, resident),
+		.forked = resident->has_forked,
+	};
+
+	polls_see(&poller->polls, &resident->polled, poll);
+	resident->has_forked = false;
+}
+
 static bool poll_resident(struct poller *poller, struct resident *resident, bool *stirred)
 {
 	struct polled_thread *polled = &resident->polled;
@@ -35,9 +62,7 @@ static bool poll_resident(struct poller *poller, struct resident *resident, bool
 
 	if (!census_refresh(&poller->census, resident, &changed))
 		return false;
-	polls_see(&poller->polls, polled,
-		  (struct thread_poll){ resident->counters.cpu_ns, resident->counters.queued_ns,
-					resident->counters.turns, resident->stat.state == 'R' });
+	tell_polls(poller, resident);
 	if (changed)
 		resident->asleep_ns = least(greatest(seen_ns, polled->start_ns) + polled->cpu_ns +
 						    polled->queued_ns - booked_ns,

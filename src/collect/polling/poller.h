@@ -9,6 +9,7 @@ struct poller {
 	struct census census;
 	struct polls polls;
 	struct activity_recorder activity;
+	int64_t glimpsed_poll; /* the last in which a sleeper was asked what it waits for */
 	bool started;
 };
 
