@@ -23,7 +23,7 @@ walltally_layer(import tally_account tally_os PkgConfig::JANSSON ZLIB::ZLIB)
 walltally_layer(collect tally_import tally_channel)
 walltally_layer(bench tally_collect)
 include(import/ctf/Babeltrace.cmake)
-include(collect/gc/Probe.cmake)
+include(collect/probes/gc/Probe.cmake)
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(walltally_command ${command_sources})

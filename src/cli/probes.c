@@ -1,7 +1,7 @@
 /* Turns --gc and --malloc into a list of probes. */
 #include "cli/probes.h"
 
-#include "collect/gc/probe.h"
+#include "collect/probes/gc/probe.h"
 #include "collect/probes/probes.h"
 
 const struct option probe_options[] = {

@@ -4,12 +4,12 @@
 #include "account/ledger.h"
 #include "base/memory.h"
 #include "collect/audit.h"
-#include "collect/collectors.h"
-#include "collect/launch.h"
+#include "collect/launch/launch.h"
+#include "collect/launch/scratch.h"
+#include "collect/launch/waiter.h"
 #include "collect/machine.h"
-#include "collect/scratch.h"
-#include "collect/waiter.h"
-#include "collect/watcher.h"
+#include "collect/sources/collectors.h"
+#include "collect/sources/watcher.h"
 #include "os/clock.h"
 
 #include <stdlib.h>

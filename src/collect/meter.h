@@ -1,7 +1,7 @@
 /* Runs commands and measures them. One meter serves any number of runs, one at a time. */
 #pragma once
 
-#include "collect/probe.h"
+#include "collect/probes/probe.h"
 
 /* Best first. */
 enum collector {

@@ -1,7 +1,7 @@
 /* The decoder, on made-up records of the whole machine. */
 #include "support/unit.h"
 
-#include "collect/switches/decoder.h"
+#include "collect/sources/switches/decoder.h"
 
 enum {
 	US = 10,

@@ -1,7 +1,7 @@
 /* Telling a halt from a late beat. */
 #include "support/unit.h"
 
-#include "collect/heartbeat.h"
+#include "collect/sources/heartbeat.h"
 
 static const struct pulse before = { .time_ns = SECOND };
 static const int64_t due_ns = SECOND + 10 * MILLISECOND;

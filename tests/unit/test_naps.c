@@ -2,8 +2,8 @@
 #include "support/unit.h"
 
 #include "account/ledger.h"
-#include "collect/nappers.h"
 #include "collect/procfs.h"
+#include "collect/sources/nappers.h"
 #include "os/clock.h"
 
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* The watcher's beat, with a collector that does nothing and a real child. */
 #include "support/unit.h"
 
-#include "collect/watcher.h"
+#include "collect/sources/watcher.h"
 #include "os/clock.h"
 
 #include <signal.h>

@@ -2,9 +2,9 @@
 #include "collect/doctor/checkup.h"
 
 #include "base/format.h"
-#include "collect/collectors.h"
 #include "collect/doctor/noise.h"
 #include "collect/machine.h"
+#include "collect/sources/collectors.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "collect/doctor/noise.h"
 
 #include "base/random.h"
-#include "collect/heartbeat.h"
+#include "collect/sources/heartbeat.h"
 #include "os/clock.h"
 #include "os/cpus.h"
 

@@ -1,7 +1,7 @@
 /* Joins what several probes learn about one thing. */
 #pragma once
 
-#include "collect/probe.h"
+#include "collect/probes/probe.h"
 
 /* Adds a managed heap's allocation to the report. It displaces malloc's, on which heaps draw. */
 void findings_add_heap(struct report *report, struct allocation *heap);

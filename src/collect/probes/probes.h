@@ -1,7 +1,7 @@
 /* The probes for what a program says about itself. Each builds on those declared before it. */
 #pragma once
 
-#include "collect/probe.h"
+#include "collect/probes/probe.h"
 
 /* Reads the channels of libwalltally and of the malloc counter. It comes after gc_probe. */
 extern const struct probe library_probe;

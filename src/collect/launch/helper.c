@@ -1,0 +1,50 @@
+/* Forks a helper, and ends it. */
+#include "collect/launch/helper.h"
+
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Under our own name, it would get the signals that killall sends to us. */
+static void stand_apart(const char *name)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	prctl(PR_SET_NAME, name);
+}
+
+void helper_start(struct helper *helper, const char *name, helper_job *job, const void *context)
+{
+	int ends[2];
+	long pid;
+
+	*helper = (struct helper){ 0 };
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+		return;
+	pid = syscall(SYS_clone, HELPER_EXIT_SIGNAL, 0, 0, 0, 0);
+	if (pid == 0) {
+		close(ends[0]);
+		stand_apart(name);
+		job(ends[1], context);
+		_exit(0);
+	}
+	close(ends[1]);
+	if (pid < 0)
+		close(ends[0]);
+	else
+		*helper = (struct helper){ (pid_t)pid, ends[0] };
+}
+
+void helper_dismiss(struct helper *helper)
+{
+	if (!helper->pid)
+		return;
+	kill(helper->pid, SIGKILL);
+	waitpid(helper->pid, NULL, (int)__WCLONE);
+	close(helper->socket);
+	helper->pid = 0;
+}

@@ -1,0 +1,188 @@
+/* Forks, puts back what we changed, and executes the command. */
+#include "collect/launch/launch.h"
+
+#include "os/cpus.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+	STATUS_CANNOT_PREPARE = 125,
+	STATUS_CANNOT_EXECUTE = 126,
+	STATUS_NOT_FOUND = 127,
+};
+
+struct launch_failure {
+	const char *action; /* a literal, which has the same address in both processes */
+	int cause;
+};
+
+static int choose_cpus(struct launcher *launcher, const char *list, struct error *error)
+{
+	cpu_set_t wanted;
+	int result;
+
+	tally_cpus_allowed(&launcher->cpus);
+	if (!list)
+		return 0;
+	result = tally_cpus_parse(list, &wanted, error);
+	if (result)
+		return result;
+	for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
+		if (CPU_ISSET(cpu, &wanted) && !CPU_ISSET(cpu, &launcher->cpus))
+			return FAIL(error, -EINVAL, "CPU %zu is not one that this process may use",
+				    cpu);
+	launcher->cpus = wanted;
+	launcher->pins = true;
+	return 0;
+}
+
+/* A signal that we were told to ignore, as nohup does, stays ignored. */
+static void take_signals(struct launcher *launcher)
+{
+	static const int passed_on[] = {
+		SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM
+	};
+	const struct sigaction by_default = { .sa_handler = SIG_DFL };
+	sigset_t blocked;
+
+	sigemptyset(&launcher->awaited);
+	sigaddset(&launcher->awaited, SIGCHLD);
+	sigaddset(&launcher->awaited, HELPER_EXIT_SIGNAL);
+	for (size_t i = 0; i < COUNT_OF(passed_on); i++) {
+		struct sigaction action;
+
+		if (sigaction(passed_on[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+			sigaddset(&launcher->awaited, passed_on[i]);
+	}
+	/* SIGCONT stays pending, which lets the heartbeat tell a stop from a freeze. */
+	blocked = launcher->awaited;
+	sigaddset(&blocked, SIGCONT);
+	sigprocmask(SIG_BLOCK, &blocked, &launcher->mask);
+	sigaction(SIGCHLD, &by_default, &launcher->child_action);
+}
+
+/* Polling keeps files open for each thread. */
+static void raise_descriptor_limit(struct launcher *launcher)
+{
+	struct rlimit raised;
+
+	getrlimit(RLIMIT_NOFILE, &launcher->descriptors);
+	raised = (struct rlimit){ launcher->descriptors.rlim_max, launcher->descriptors.rlim_max };
+	setrlimit(RLIMIT_NOFILE, &raised);
+}
+
+int launcher_open(struct launcher *launcher, const struct meter_settings *settings,
+		  struct error *error)
+{
+	int result;
+
+	take_signals(launcher);
+	raise_descriptor_limit(launcher);
+	prctl(PR_GET_CHILD_SUBREAPER, &launcher->was_subreaper);
+	prctl(PR_SET_CHILD_SUBREAPER, 1); /* orphans, and so their CPU time, come to us */
+	launcher->failure = mmap(NULL, sizeof(*launcher->failure), PROT_READ | PROT_WRITE,
+				 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (launcher->failure == MAP_FAILED)
+		return FAIL_ERRNO(error, "cannot map a page of memory");
+	result = user_find(settings->user, &launcher->user, error);
+	return result ? result : choose_cpus(launcher, settings->cpus, error);
+}
+
+static void restore(const struct launcher *launcher)
+{
+	setrlimit(RLIMIT_NOFILE, &launcher->descriptors);
+	sigaction(SIGCHLD, &launcher->child_action, NULL);
+	sigprocmask(SIG_SETMASK, &launcher->mask, NULL);
+}
+
+void launcher_release_signals(const struct launcher *launcher)
+{
+	/* What is still pending was meant for a command that has gone. */
+	while (sigtimedwait(&launcher->awaited, NULL, &(struct timespec){ 0 }) > 0)
+		continue;
+	sigprocmask(SIG_SETMASK, &launcher->mask, NULL);
+}
+
+void launcher_close(struct launcher *launcher)
+{
+	spawner_dismiss(&launcher->spawner);
+	launcher_release_signals(launcher);
+	restore(launcher);
+	prctl(PR_SET_CHILD_SUBREAPER, launcher->was_subreaper);
+	if (launcher->failure != MAP_FAILED)
+		munmap(launcher->failure, sizeof(*launcher->failure));
+	user_release(&launcher->user);
+}
+
+static bool redirect(const int streams[static 3])
+{
+	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+		if (streams[stream] != STREAM_INHERITED && dup2(streams[stream], stream) < 0)
+			return false;
+	return true;
+}
+
+_Noreturn static void give_up(const struct launcher *launcher, const char *action, int status)
+{
+	*launcher->failure = (struct launch_failure){ action, errno };
+	_exit(status);
+}
+
+_Noreturn static void become(const void *context, const struct order *order)
+{
+	const struct launcher *launcher = context;
+
+	if (!redirect(order->streams))
+		give_up(launcher, "redirect the streams of", STATUS_CANNOT_PREPARE);
+	if (launcher->pins && sched_setaffinity(0, sizeof(launcher->cpus), &launcher->cpus) != 0)
+		give_up(launcher, "set the CPUs of", STATUS_CANNOT_PREPARE);
+	if (!user_assume(&launcher->user))
+		give_up(launcher, "change the user of", STATUS_CANNOT_PREPARE);
+	restore(launcher);
+	execvpe(order->arguments[0], (char *const *)order->arguments,
+		(char *const *)order->environment);
+	give_up(launcher, "run", errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_EXECUTE);
+}
+
+void launcher_expect_many(struct launcher *launcher)
+{
+	launcher->spawner = (struct spawner){ .become = become, .context = launcher };
+	spawner_start(&launcher->spawner);
+}
+
+int launcher_start(struct launcher *launcher, const struct command *command,
+		   struct environment *environment, struct birth *birth, struct error *error)
+{
+	struct order order = { .arguments = environment->arguments };
+
+	*launcher->failure = (struct launch_failure){ 0 };
+	*LIST_ADD(&environment->entries) = NULL;
+	order.environment = environment->entries.items;
+	memcpy(order.streams, command->streams, sizeof(order.streams));
+	if (spawner_spawn(&launcher->spawner, &order, birth))
+		return 0;
+	/*
+	 * A fork rather than a vfork, or the command's peak memory would start at ours. It is a raw
+	 * one because libc's takes locks and copies pages for a child that will go on using libc.
+	 */
+	birth->pid = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+	if (birth->pid == 0)
+		become(launcher, &order);
+	return birth->pid > 0 ? 0 : FAIL_ERRNO(error, "cannot start %s", order.arguments[0]);
+}
+
+int launcher_check(const struct launcher *launcher, const struct command *command,
+		   struct error *error)
+{
+	const struct launch_failure *failure = launcher->failure;
+
+	if (!failure->action)
+		return 0;
+	return FAIL(error, negated_errno(failure->cause), "cannot %s %s: %s", failure->action,
+		    command->arguments[0], strerror(failure->cause));
+}

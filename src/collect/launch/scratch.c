@@ -1,0 +1,81 @@
+/* Makes and removes the scratch folder. */
+#include "collect/launch/scratch.h"
+
+#include "os/folder.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum {
+	ROOMY_BYTES = 256 << 20
+};
+
+/* Containers often have a /dev/shm of only 64 MB, which the command may need for itself. */
+static bool is_roomy(const char *place)
+{
+	struct statvfs space;
+
+	return statvfs(place, &space) == 0 && space.f_bavail * space.f_frsize >= ROOMY_BYTES;
+}
+
+static bool create_in(struct scratch *scratch, const char *place, uid_t owner)
+{
+	int length = snprintf(scratch->path, sizeof(scratch->path), "%s/walltally-XXXXXX", place);
+
+	if (place[0] != '/' || length >= (int)sizeof(scratch->path) || !mkdtemp(scratch->path))
+		return false;
+	if (owner == geteuid() || chown(scratch->path, owner, (gid_t)-1) == 0)
+		return true;
+	rmdir(scratch->path);
+	return false;
+}
+
+static void tidy_up_after_us(int socket, const void *path)
+{
+	char nothing;
+
+	recv(socket, &nothing, sizeof(nothing), 0);
+	tally_folder_remove(path);
+}
+
+/* In a process group of its own, it outlives a SIGKILL to ours. */
+static void hire_janitor(struct scratch *scratch)
+{
+	helper_start(&scratch->janitor, "tally-janitor", tidy_up_after_us, scratch->path);
+	if (scratch->janitor.pid)
+		setpgid(scratch->janitor.pid, 0);
+}
+
+int scratch_create(struct scratch *scratch, uid_t owner, struct error *error)
+{
+	/* Another user may not be able to enter our TMPDIR. */
+	const char *chosen = owner == geteuid() ? getenv("TMPDIR") : NULL;
+	const char *places[] = {
+		chosen, is_roomy("/dev/shm") ? "/dev/shm" : NULL, "/tmp", "/var/tmp", "/dev/shm",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		if (places[i] && create_in(scratch, places[i], owner)) {
+			hire_janitor(scratch);
+			return 0;
+		}
+	scratch->path[0] = '\0';
+	return FAIL_ERRNO(error, "cannot make a folder in TMPDIR, /dev/shm, /tmp or /var/tmp");
+}
+
+void scratch_empty(const struct scratch *scratch)
+{
+	if (*scratch->path)
+		tally_folder_empty(scratch->path);
+}
+
+void scratch_remove(struct scratch *scratch)
+{
+	if (*scratch->path)
+		tally_folder_remove(scratch->path);
+	helper_dismiss(&scratch->janitor);
+}

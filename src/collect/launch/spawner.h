@@ -1,0 +1,36 @@
+/*
+ * A helper that starts commands for us, by vfork. That is a sixth quicker than a fork for a tiny
+ * command, but the command's peak memory then starts at its starter's: so the starter must be
+ * small.
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "collect/launch/helper.h"
+
+/* What to start. The lists end in NULL, and a stream that is negative is inherited. */
+struct order {
+	const char *const *arguments;
+	const char *const *environment;
+	int streams[3];
+};
+
+struct birth {
+	pid_t pid; /* of a child of ours, which has a helper's exit signal until its exec */
+	int64_t time_ns;
+};
+
+struct spawner {
+	/* Runs in the new process, in the spawner's memory, and does not return. */
+	void (*become)(const void *context, const struct order *order);
+	const void *context;
+	struct helper helper;
+	struct buffer message;
+};
+
+/* Set the first two members. Commands inherit from this process as it is now. */
+void spawner_start(struct spawner *spawner);
+void spawner_dismiss(struct spawner *spawner);
+
+/* False if nothing was started: there is no spawner, or the order is too large for it. */
+bool spawner_spawn(struct spawner *spawner, const struct order *order, struct birth *birth);

@@ -1,0 +1,88 @@
+/* Sums resource usage. It is never read as RUSAGE_CHILDREN, which spans all earlier runs. */
+#include "collect/launch/totals.h"
+
+#include "base/buffer.h"
+#include "base/format.h"
+#include "os/clock.h"
+
+enum {
+	BLOCK_BYTES = 512,
+	MOST_NAMED = 5,
+};
+
+static int64_t nanoseconds(struct timeval time)
+{
+	return time.tv_sec * SECOND + time.tv_usec * MICROSECOND;
+}
+
+void totals_add_reaped(struct totals *totals, const struct rusage *usage)
+{
+	struct resources *sum = &totals->resources;
+
+	totals->user_ns += nanoseconds(usage->ru_utime);
+	totals->system_ns += nanoseconds(usage->ru_stime);
+	sum->peak_memory_bytes = greatest(sum->peak_memory_bytes, usage->ru_maxrss * 1024);
+	sum->minor_faults += usage->ru_minflt;
+	sum->major_faults += usage->ru_majflt;
+	sum->voluntary_switches += usage->ru_nvcsw;
+	sum->involuntary_switches += usage->ru_nivcsw;
+	sum->read_bytes += usage->ru_inblock * BLOCK_BYTES;
+	sum->written_bytes += usage->ru_oublock * BLOCK_BYTES;
+}
+
+static int64_t peak_memory_bytes(pid_t pid)
+{
+	char status[4096];
+
+	if (!proc_read_file(pid, "status", status, sizeof(status)))
+		return 0;
+	return known_or_zero(tally_keyed_number(status, "VmHWM:")) * 1024;
+}
+
+/* Its CPU clock is exact, where the ticks only say how to split that. */
+static int64_t add_survivor(struct totals *totals, const struct relative *survivor)
+{
+	const struct task_stat *stat = &survivor->stat;
+	int64_t ticks = stat->user_ticks + stat->system_ticks;
+	int64_t cpu_ns = ticks * tally_tick_ns();
+	int64_t *peak_bytes = &totals->resources.peak_memory_bytes;
+	int64_t system_ns;
+	clockid_t clock;
+
+	if (clock_getcpuclockid(survivor->pid, &clock) == 0)
+		cpu_ns = greatest(cpu_ns, clock_ns(clock));
+	system_ns = scale(cpu_ns, stat->system_ticks, ticks);
+	*peak_bytes = greatest(*peak_bytes, peak_memory_bytes(survivor->pid));
+	totals->user_ns += cpu_ns - system_ns + stat->reaped_user_ticks * tally_tick_ns();
+	totals->system_ns += system_ns + stat->reaped_system_ticks * tally_tick_ns();
+	return cpu_ns;
+}
+
+void totals_add_survivors(struct totals *totals, const struct family *family, struct report *report)
+{
+	relative_list survivors = { 0 };
+	struct buffer names = { 0 };
+	int64_t alive = 0;
+
+	if (family_has_children() && !proc_is_ours())
+		tally_warn(report, "still_running",
+			   "Some processes were still running when the command ended. They are not "
+			   "counted, since /proc is not mounted for this PID namespace.");
+	family_list(family, &survivors);
+	LIST_EACH(survivor, &survivors) {
+		int64_t cpu_ns = add_survivor(totals, survivor);
+
+		if (is_alive(&survivor->stat) && ++alive <= MOST_NAMED)
+			tally_buffer_printf(&names, "%s%s (pid %d, cpu %s)", alive > 1 ? ", " : "",
+					    survivor->stat.name, survivor->pid,
+					    tally_duration(cpu_ns).text);
+	}
+	if (alive > MOST_NAMED)
+		tally_buffer_printf(&names, " and %s more", tally_count(alive - MOST_NAMED).text);
+	if (alive)
+		tally_warn(report, "still_running",
+			   "Still running when the command ended, and counted only so far: %s.",
+			   tally_buffer_text(&names));
+	tally_buffer_release(&names);
+	LIST_RELEASE(&survivors);
+}

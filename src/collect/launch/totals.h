@@ -1,0 +1,20 @@
+/* The kernel's totals for a tree of processes: those that we reaped, and those still alive. */
+#pragma once
+
+#include "collect/launch/family.h"
+#include "model/report.h"
+
+#include <sys/resource.h>
+
+/* A zeroed one is empty. */
+struct totals {
+	int64_t user_ns;
+	int64_t system_ns;
+	struct resources resources;
+};
+
+void totals_add_reaped(struct totals *totals, const struct rusage *usage);
+
+/* Adds the CPU time so far of the processes that outlive the command, and names them. */
+void totals_add_survivors(struct totals *totals, const struct family *family,
+			  struct report *report);

@@ -1,0 +1,165 @@
+/* The loop in which the main thread spends a run. */
+#include "collect/launch/waiter.h"
+
+#include "os/clock.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Between asking a tree to end and killing it. */
+#define GRACE_NS SECOND
+
+/* Too short to have slept in. */
+#define MOMENT_NS (50 * MICROSECOND)
+
+/* Our own pulses in one turn of the loop. */
+struct turn {
+	struct pulse begun;
+	struct pulse ready; /* to sleep */
+	struct pulse woken;
+};
+
+bool is_interruption(int signal_number)
+{
+	return signal_number == SIGINT || signal_number == SIGQUIT || signal_number == SIGTERM ||
+	       signal_number == SIGHUP;
+}
+
+/* Returns the wait status. */
+static int reap(struct waiter *waiter, pid_t pid)
+{
+	bool counts = pid == waiter->pid || !family_is_stranger(waiter->family, pid);
+	struct rusage usage;
+	int status = 0;
+
+	if (wait4(pid, &status, __WALL, &usage) == pid && counts)
+		totals_add_reaped(&waiter->totals, &usage);
+	return status;
+}
+
+/* One of those children that has exited and is not yet reaped, or 0. */
+static pid_t next_exited(idtype_t kind, pid_t pid, int flags)
+{
+	siginfo_t exited = { 0 };
+
+	waitid(kind, (id_t)pid, &exited, WEXITED | WNOHANG | WNOWAIT | flags);
+	return exited.si_pid;
+}
+
+static void reap_orphans(struct waiter *waiter, pid_t command)
+{
+	for (pid_t pid; (pid = next_exited(P_ALL, 0, 0)) != 0 && pid != command;)
+		reap(waiter, pid);
+}
+
+/* The terminal and kill(-group) reach the command by themselves, while it is in our group. */
+static void pass_on(struct waiter *waiter, int signal_number)
+{
+	bool to_group = witness_saw(waiter->witness, signal_number);
+
+	if (is_interruption(signal_number))
+		waiter->interruption = signal_number;
+	if (to_group && getpgid(waiter->pid) == waiter->pid)
+		killpg(waiter->pid, signal_number); /* without us, the group would be its own */
+	else if (!to_group || sigismember(&waiter->early, signal_number))
+		kill(waiter->pid, signal_number);
+	sigdelset(&waiter->early, signal_number);
+}
+
+static void signal_tree(const struct waiter *waiter, int signal_number)
+{
+	if (family_signal(waiter->family, signal_number) == 0)
+		kill(waiter->pid, signal_number); /* there may be no /proc */
+}
+
+static void enforce_deadline(struct waiter *waiter)
+{
+	signal_tree(waiter, waiter->timed_out ? SIGKILL : SIGTERM);
+	signal_tree(waiter, SIGCONT);
+	waiter->timed_out = true;
+	waiter->deadline_ns = monotonic_ns() + GRACE_NS;
+}
+
+/*
+ * Returns a signal, or 0 if the deadline came first or a stop or freeze woke us. The wait for a CPU
+ * that follows those has nothing to do with the exit, so it must not fall in the last turn.
+ */
+static int await_signal(const struct waiter *waiter, int64_t deadline_ns)
+{
+	struct timespec left = timespec_of(greatest(deadline_ns - monotonic_ns(), 0));
+	int signal_number = sigtimedwait(waiter->awaited, NULL, deadline_ns ? &left : NULL);
+
+	return signal_number > 0 ? signal_number : 0;
+}
+
+/* The end that the command's own counters prove, as far as it lies in that stretch. */
+static int64_t earliest_exit_ns(const struct waiter *waiter, int64_t from_ns, int64_t to_ns)
+{
+	struct schedstat command;
+
+	if (to_ns - from_ns < MOMENT_NS || !proc_read_schedstat(waiter->pid, &command))
+		return from_ns;
+	return clamp(waiter->pulse.time_ns + command.cpu_ns + command.queued_ns, from_ns, to_ns);
+}
+
+/*
+ * The command did not wait for the CPU that we needed to hear of its exit, so that wait comes off
+ * the end. If it had gone before we could even sleep, our wait began when it displaced us.
+ */
+static int64_t exit_time_ns(const struct waiter *waiter, const struct turn *turn)
+{
+	bool slept = turn->woken.queued_ns > turn->ready.queued_ns ||
+		     turn->woken.time_ns - turn->ready.time_ns > MOMENT_NS;
+	int64_t waited_ns = turn->woken.queued_ns - (slept ? turn->ready : turn->begun).queued_ns;
+
+	return earliest_exit_ns(waiter, turn->woken.time_ns - waited_ns, turn->woken.time_ns);
+}
+
+void waiter_wait(struct waiter *waiter)
+{
+	struct turn turn = { .woken = waiter->pulse };
+
+	do {
+		int signal_number;
+
+		turn.begun = turn.woken;
+		turn.ready = pulse_take(waiter->schedstat);
+		if (waiter->deadline_ns && turn.ready.time_ns >= waiter->deadline_ns)
+			enforce_deadline(waiter);
+		signal_number = await_signal(waiter, waiter->deadline_ns);
+		turn.woken = pulse_take(waiter->schedstat);
+		if (signal_number == SIGCHLD)
+			reap_orphans(waiter, waiter->pid);
+		else if (signal_number != 0 && signal_number != HELPER_EXIT_SIGNAL)
+			pass_on(waiter, signal_number);
+	} while (!next_exited(P_PID, waiter->pid, __WALL));
+	waiter->end_ns = exit_time_ns(waiter, &turn);
+}
+
+/* What remains of the grace, then SIGKILL until nobody is left to fork, or one will not die. */
+static void end_the_rest(struct waiter *waiter)
+{
+	const struct timespec pause = timespec_of(2 * MILLISECOND);
+	int64_t hopeless_ns;
+
+	while (monotonic_ns() < waiter->deadline_ns && family_signal(waiter->family, 0))
+		nanosleep(&pause, NULL);
+	hopeless_ns = monotonic_ns() + GRACE_NS;
+	while (family_signal(waiter->family, SIGKILL) && monotonic_ns() < hopeless_ns)
+		nanosleep(&pause, NULL);
+}
+
+void waiter_reap(struct waiter *waiter, struct outcome *outcome)
+{
+	int status = reap(waiter, waiter->pid);
+
+	if (waiter->timed_out)
+		end_the_rest(waiter);
+	reap_orphans(waiter, 0);
+	outcome->timed_out = waiter->timed_out;
+	outcome->exit_status = WEXITSTATUS(status);
+	if (WIFSIGNALED(status)) {
+		outcome->signal = WTERMSIG(status);
+		outcome->exit_status = 128 + outcome->signal;
+	}
+}

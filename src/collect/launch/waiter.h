@@ -1,0 +1,34 @@
+/* Waits for a command to exit: reaps orphans, passes signals on, and enforces the time limit. */
+#pragma once
+
+#include "collect/launch/totals.h"
+#include "collect/launch/witness.h"
+#include "collect/sources/heartbeat.h"
+
+#include <signal.h>
+
+struct waiter {
+	const sigset_t *awaited;
+	const struct helper *witness;
+	const struct family *family;
+	int schedstat;	    /* of the waiting thread, or -1 */
+	struct pulse pulse; /* taken just before the fork */
+	sigset_t early;	    /* pending then, so the command cannot have had them */
+	pid_t pid;
+	int64_t deadline_ns; /* 0 for none */
+
+	/* What it finds. */
+	struct totals totals;
+	int64_t end_ns;
+	bool timed_out;
+	int interruption;
+};
+
+/* Returns once the command has exited, and leaves it unreaped so that /proc still has it. */
+void waiter_wait(struct waiter *waiter);
+
+/* Reaps the command and any orphan that has exited. After a timeout, ends the rest first. */
+void waiter_reap(struct waiter *waiter, struct outcome *outcome);
+
+/* Whether a signal asks us to stop. */
+bool is_interruption(int signal_number);

@@ -1,0 +1,226 @@
+/* Switches on each runtime's reporting, and puts the pauses on the run's timeline. */
+#include "collect/probes/gc/probe.h"
+
+#include "base/format.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "collect/probes/gc/runtime.h"
+#include "import/gc/amounts.h"
+#include "import/gc/diagnosis.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+
+static const struct runtime *const runtimes[] = { &jvm_runtime, &node_runtime, &python_runtime };
+
+struct gathering {
+	struct harvest *harvest;
+	struct gc_reader reader;
+	struct gc_watcher watcher;
+	struct map reporters; /* the runtimes that reported, by pid */
+	int64_t cpu_ns;
+	bool cpu_incomplete;
+	int64_t cut_count;
+};
+
+void gc_add_options(struct environment *environment, const char *variable, const char *options)
+{
+	const char *users = environment_get(environment, variable);
+
+	if (users && *users)
+		environment_put(environment, "%s=%s %s", variable, users, options);
+	else
+		environment_put(environment, "%s=%s", variable, options);
+}
+
+static int prepare(const char *folder, struct environment *environment, struct error *error)
+{
+	int result = 0;
+
+	/* Each of these means something to one of the runtimes, and a bad path stops a JVM. */
+	if (strpbrk(folder, "\"'\\:%$=,\t\n"))
+		return FAIL(error, -EINVAL,
+			    "--gc cannot use the folder %s: set TMPDIR to a plainer path", folder);
+	for (size_t i = 0; i < COUNT_OF(runtimes) && !result; i++)
+		result = runtimes[i]->prepare(folder, environment, error);
+	return result;
+}
+
+void gc_trace_read_log(const struct gc_trace *trace)
+{
+	struct lines lines;
+
+	/* A file that says nothing leaves no run, and its process counts as one that was silent. */
+	if (lines_open(&lines, trace->path, NULL) == 0)
+		gc_reader_read(trace->reader, &lines, NULL);
+}
+
+static int64_t on_pause(void *context, const struct run *run, int64_t start_ns, int64_t end_ns)
+{
+	struct harvest *harvest = context;
+
+	/* A process in another time namespace, or one that outlived the command. */
+	if (start_ns < harvest->start_ns || end_ns > harvest->end_ns)
+		return UNKNOWN;
+	if (!run->is_side_thread)
+		*LIST_ADD(&harvest->gc.pauses) = (struct gc_pause){ run->pid, start_ns, end_ns };
+	return harvest->timeline ? timeline_active_ns(harvest->timeline, start_ns, end_ns)
+				 : UNKNOWN;
+}
+
+static const struct process *process_of(const struct report *report, int64_t pid)
+{
+	if (report->processes)
+		LIST_EACH(process, report->processes)
+			if (process->pid == pid)
+				return process;
+	return NULL;
+}
+
+static int64_t end_of(const struct harvest *harvest, const struct process *process)
+{
+	if (!process || process->start_ns == UNKNOWN || process->elapsed_ns == UNKNOWN)
+		return UNKNOWN;
+	return harvest->start_ns + process->start_ns + process->elapsed_ns;
+}
+
+static void read_file(struct gathering *gathering, const struct runtime *runtime, const char *name)
+{
+	struct report *report = gathering->harvest->report;
+	int64_t run_count = report->gc->run_count;
+	struct gc_trace trace = {
+		.harvest = gathering->harvest,
+		.reader = &gathering->reader,
+		.path = tally_arena_printf(&report->arena, "%s/%s", gathering->harvest->folder,
+					   name),
+		.pid = amount_after(text_of(name), runtime->prefix, 1),
+		.cpu_ns = UNKNOWN,
+	};
+
+	trace.process = process_of(report, trace.pid);
+	gathering->watcher.pid = trace.pid;
+	gathering->watcher.end_ns = end_of(gathering->harvest, trace.process);
+	runtime->read(&trace);
+	gc_reader_end_runs(&gathering->reader);
+	if (report->gc->run_count == run_count)
+		return;
+	tally_map_put(&gathering->reporters, trace.pid, (void *)runtime);
+	add_to(&gathering->cpu_ns, trace.cpu_ns);
+	gathering->cpu_incomplete |= trace.cpu_ns == UNKNOWN;
+	gathering->cut_count += trace.is_cut;
+}
+
+static void read_folder(struct gathering *gathering)
+{
+	struct dirent **entries = NULL;
+	int count = scandir(gathering->harvest->folder, &entries, NULL, versionsort);
+
+	for (int i = 0; i < count; i++) {
+		for (size_t j = 0; j < COUNT_OF(runtimes); j++)
+			if (tally_starts_with(entries[i]->d_name, runtimes[j]->prefix))
+				read_file(gathering, runtimes[j], entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+}
+
+/* "python3.11" is a runtime, and "python3-config" is not. */
+static bool is_named_for(const char *name, const struct runtime *runtime)
+{
+	if (!name || !tally_starts_with(name, runtime->program))
+		return false;
+	name += strlen(runtime->program);
+	return name[strspn(name, "0123456789.")] == '\0';
+}
+
+/* A child between its fork and its exec has its parent's name, and only one thread. */
+static bool is_mere_fork(const struct process *process, const process_list *processes)
+{
+	LIST_EACH(parent, processes)
+		if (parent->id && process->parent && strcmp(parent->id, process->parent) == 0)
+			return parent->name && strcmp(parent->name, process->name) == 0 &&
+			       process->threads.count < 2;
+	return false;
+}
+
+static void warn_of_silence(struct gathering *gathering, const struct runtime *runtime)
+{
+	struct report *report = gathering->harvest->report;
+	int64_t count = 0;
+
+	LIST_EACH(process, report->processes)
+		count += is_named_for(process->name, runtime) &&
+			 !tally_map_get(&gathering->reporters, process->pid) &&
+			 !is_mere_fork(process, report->processes);
+	if (!count)
+		return;
+	gathering->cpu_incomplete = true;
+	tally_warn(report, "gc_not_reported", "%s %s process%s did not report on GC: %s.",
+		   tally_count(count).text, runtime->program, plural_es(count), runtime->excuse);
+}
+
+/* A count that the program made itself, through the library, comes first. */
+static void set_allocation(struct report *report)
+{
+	const struct gc_heap *heap = report->gc->heap;
+
+	if (!heap || heap->allocated_bytes == UNKNOWN || report->counters.allocation)
+		return;
+	report->counters.allocation = tally_value_new(&report->arena, &tally_allocation_type);
+	report->counters.allocation->bytes = heap->allocated_bytes;
+	report->counters.allocation->source = "the runtime";
+}
+
+static void conclude(const struct gathering *gathering)
+{
+	struct gc_findings *findings = &gathering->harvest->gc;
+	struct report *report = gathering->harvest->report;
+
+	findings->watched = true;
+	add_to(&findings->cpu_ns, gathering->cpu_ns);
+	findings->cpu_incomplete |= gathering->cpu_incomplete;
+	report->gc->cpu_ns = gathering->cpu_incomplete ? UNKNOWN : gathering->cpu_ns;
+	LIST_EACH(run, &report->gc->runs)
+		run->source = NULL; /* the scratch folder is about to go */
+	if (gathering->cut_count)
+		tally_warn(report, "cut_trace",
+			   "%s Python process%s did not exit normally, and may have left out the "
+			   "last 20 ms of collections.",
+			   tally_count(gathering->cut_count).text, plural_es(gathering->cut_count));
+	set_allocation(report);
+	gc_diagnose(report);
+}
+
+static void gather(struct harvest *harvest)
+{
+	struct report *report = harvest->report;
+	struct gc *earlier = report->gc;
+	struct gathering gathering = {
+		.harvest = harvest,
+		.watcher = { .start_ns = harvest->start_ns,
+			     .on_pause = on_pause,
+			     .context = harvest },
+		.cpu_ns = UNKNOWN,
+	};
+
+	gc_reader_init(&gathering.reader, report, DEFAULT_PERCENTILE);
+	gathering.reader.recorder.watcher = &gathering.watcher;
+	read_folder(&gathering);
+	gc_reader_finish(&gathering.reader);
+	for (size_t i = 0; report->processes && i < COUNT_OF(runtimes); i++)
+		warn_of_silence(&gathering, runtimes[i]);
+	if (gathering.reporters.count) {
+		conclude(&gathering);
+	} else {
+		report->gc = earlier;
+		if (!earlier && !tally_has_warning(report, "gc_not_reported"))
+			tally_warn(
+				report, "gc_not_reported",
+				"No JVM, Node or CPython process reported on GC. For Go or Boehm, "
+				"give the log to walltally gc.");
+	}
+	tally_map_release(&gathering.reporters);
+}
+
+const struct probe gc_probe = { prepare, gather };

@@ -1,0 +1,96 @@
+/* CPython has no log with times, so sitecustomize.py records its collections. */
+#include "collect/probes/gc/runtime.h"
+#include "import/gc/amounts.h"
+#include "os/file.h"
+
+#include <stdio.h>
+
+extern const char python_hook[];
+
+/* As sitecustomize.py writes them. */
+enum {
+	STARTED = -1,
+	EXITED = -2,
+};
+
+struct record {
+	int64_t start_ns;
+	int64_t end_ns;
+	int64_t generation;
+	int64_t cpu_ns;
+};
+
+static int prepare(const char *folder, struct environment *environment, struct error *error)
+{
+	const char *path = environment_get(environment, "PYTHONPATH");
+
+	if (path && *path)
+		environment_put(environment, "PYTHONPATH=%s:%s", folder, path);
+	else
+		environment_put(environment, "PYTHONPATH=%s", folder);
+	return tally_file_replace(
+		tally_arena_printf(&environment->arena, "%s/sitecustomize.py", folder), python_hook,
+		strlen(python_hook), error);
+}
+
+/* A collection computes on one thread, so where it was not timed its active time will do. */
+static int64_t cpu_of(const struct record *record, const struct timeline *timeline)
+{
+	if (record->cpu_ns >= 0)
+		return record->cpu_ns;
+	return timeline ? timeline_active_ns(timeline, record->start_ns, record->end_ns) : 0;
+}
+
+static void add_collection(struct gc_trace *trace, struct run *run, const struct record *record)
+{
+	static const char *const names[] = { "Generation 0", "Generation 1", "Generation 2" };
+	struct gc_recorder *recorder = &trace->reader->recorder;
+	struct pause pause;
+
+	if (record->generation < 0 || record->generation >= (int64_t)COUNT_OF(names))
+		return;
+	pause = pause_of(recorder_pause_type(recorder, text_of(names[record->generation]), NO_TEXT),
+			 record->end_ns - record->start_ns);
+	pause.end_ns = record->end_ns;
+	recorder_add_pause(recorder, run, &pause);
+	recorder->gc->collections++;
+	add_to(&trace->cpu_ns, cpu_of(record, trace->harvest->timeline));
+}
+
+static bool is_sound(const struct record *record)
+{
+	return record->start_ns >= 0 && record->start_ns <= record->end_ns &&
+	       record->end_ns <= MOST_TIME_NS && record->end_ns - record->start_ns <= MOST_AMOUNT;
+}
+
+static void read_records(struct gc_trace *trace)
+{
+	struct gc_recorder *recorder = &trace->reader->recorder;
+	FILE *file = fopen(trace->path, "rbe");
+	struct record record;
+	struct run *run;
+
+	if (!file)
+		return;
+	run = recorder_begin_run(recorder, "CPython");
+	trace->cpu_ns = 0;
+	while (fread(&record, sizeof(record), 1, file) == 1 && is_sound(&record)) {
+		run_reach(run, record.end_ns);
+		if (record.generation == STARTED || record.generation == EXITED)
+			trace->is_cut = record.generation == STARTED;
+		else
+			add_collection(trace, run, &record);
+	}
+	if (!trace->harvest->timeline)
+		trace->cpu_ns = UNKNOWN;
+	recorder_end_run(recorder, run);
+	fclose(file);
+}
+
+const struct runtime python_runtime = {
+	.prefix = "python-",
+	.program = "python",
+	.excuse = "Python needs to be 3.7 or later, and to run without -E, -I and -S",
+	.prepare = prepare,
+	.read = read_records,
+};

@@ -1,0 +1,35 @@
+/* What the GC probe knows of each runtime. */
+#pragma once
+
+#include "collect/probes/probe.h"
+#include "import/gc/reader.h"
+
+/* The file that one process left. */
+struct gc_trace {
+	const struct harvest *harvest;
+	struct gc_reader *reader;
+	const char *path;
+	int64_t pid;
+	const struct process *process; /* NULL if the collector did not see it */
+	int64_t cpu_ns;		       /* its collector's: UNKNOWN, until read() finds better */
+	bool is_cut;		       /* its last pauses may be missing */
+};
+
+struct runtime {
+	const char *prefix;  /* of its files' names, which the pid follows */
+	const char *program; /* how its processes' names begin */
+	const char *excuse;  /* why such a process may not report */
+	int (*prepare)(const char *folder, struct environment *environment, struct error *error);
+	/* Tells the reader what is in the file. */
+	void (*read)(struct gc_trace *trace);
+};
+
+extern const struct runtime jvm_runtime;
+extern const struct runtime node_runtime;
+extern const struct runtime python_runtime;
+
+/* Reads a file that is in one of the formats of `walltally gc`. */
+void gc_trace_read_log(const struct gc_trace *trace);
+
+/* Adds options to a variable that holds a list of them, after those of the user. */
+void gc_add_options(struct environment *environment, const char *variable, const char *options);

@@ -1,0 +1,344 @@
+/* Follows who belongs to the command, and who is on each CPU. */
+#include "collect/sources/switches/decoder.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct household {
+	int32_t pid;
+	int64_t threads;
+};
+
+struct member {
+	struct household *household;
+	bool exiting;
+};
+
+/* The body of PERF_RECORD_FORK and PERF_RECORD_EXIT. */
+struct task_record {
+	int32_t pid;
+	int32_t parent_pid;
+	int32_t tid;
+	int32_t parent_tid;
+};
+
+struct comm_record {
+	int32_t pid;
+	int32_t tid;
+	char name[];
+};
+
+struct lost_record {
+	uint64_t id;
+	int64_t count;
+};
+
+static void send(struct decoder *decoder, struct sighting sighting)
+{
+	decoder->latest_ns = greatest(decoder->latest_ns, sighting.event.time_ns);
+	decoder->sightings += sighting.has_event;
+	sighting.event.time_ns = decoder->latest_ns;
+	sighting.foreign_cpus = (int16_t)(decoder->whole_machine ? decoder->foreign_cpus : NOBODY);
+	wakes_add(decoder->wakes, &sighting);
+}
+
+static struct sighting sighting_of(const struct record *record, enum event_kind kind, int32_t tid)
+{
+	return (struct sighting){
+		.event = { .time_ns = record->stamp.time_ns,
+			   .kind = kind,
+			   .cpu = record->cpu,
+			   .tid = tid },
+		.has_event = true,
+	};
+}
+
+static struct member *member_of(const struct decoder *decoder, int32_t tid)
+{
+	return tally_map_get(&decoder->members, tid);
+}
+
+static void admit(struct decoder *decoder, int32_t tid, int32_t pid)
+{
+	struct member *member = tally_arena_allocate(&decoder->arena, sizeof(*member));
+
+	member->household = tally_map_get(&decoder->households, pid);
+	if (!member->household) {
+		member->household =
+			tally_arena_allocate(&decoder->arena, sizeof(*member->household));
+		member->household->pid = pid;
+		tally_map_put(&decoder->households, pid, member->household);
+	}
+	member->household->threads++;
+	if (pid == decoder->command)
+		decoder->command_ended_ns = 0;
+	tally_map_put(&decoder->members, tid, member);
+}
+
+static void dismiss(struct decoder *decoder, int32_t tid, int64_t time_ns)
+{
+	const struct member *member = member_of(decoder, tid);
+
+	if (!member)
+		return;
+	if (--member->household->threads == 0 && member->household->pid == decoder->command)
+		decoder->command_ended_ns = time_ns;
+	tally_map_remove(&decoder->members, tid);
+}
+
+static void leave_cpu(struct decoder *decoder, const struct record *record, enum leaving leaving)
+{
+	int32_t tid = decoder->cpus[record->cpu].tid;
+	struct sighting sighting = sighting_of(record, EVENT_SWITCH_OUT, tid);
+
+	sighting.event.leaving = leaving;
+	decoder->cpus[record->cpu].tid = 0;
+	send(decoder, sighting);
+	if (leaving == LEAVING_DEAD)
+		dismiss(decoder, tid, record->stamp.time_ns);
+}
+
+/* No record tells an exit's last switch from a sleep on the way, as when it closes a file. */
+static bool leaves_for_good(const struct decoder *decoder, const struct record *record)
+{
+	int32_t tid = decoder->cpus[record->cpu].tid;
+
+	if (record->stamp.tid != tid)
+		return true; /* once reaped, it has no id to return by */
+	return !(record->header->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) &&
+	       !decoder->lingers(decoder->context, (struct departure){ .tid = tid });
+}
+
+static void take_switch_out(struct decoder *decoder, const struct record *record)
+{
+	bool preempted = record->header->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
+	struct cpu_view *cpu = &decoder->cpus[record->cpu];
+	const struct member *member;
+
+	if (!cpu->tid && member_of(decoder, record->stamp.tid))
+		cpu->tid = record->stamp.tid; /* its switch-in was lost */
+	member = member_of(decoder, cpu->tid);
+	if (!member)
+		cpu->tid = 0;
+	else if (member->exiting && leaves_for_good(decoder, record))
+		leave_cpu(decoder, record, LEAVING_DEAD);
+	else
+		leave_cpu(decoder, record, preempted ? LEAVING_PREEMPTED : LEAVING_ASLEEP);
+}
+
+/* After lost records, a thread of one of our processes can turn up unannounced. */
+static void admit_if_unforeseen(struct decoder *decoder, const struct record *record)
+{
+	struct sighting birth = sighting_of(record, EVENT_FORK, record->stamp.tid);
+	bool inherited = !decoder->whole_machine && record->stamp.pid != getpid() &&
+			 record->stamp.pid != decoder->spawner;
+
+	if (record->stamp.tid <= 0 || member_of(decoder, record->stamp.tid) ||
+	    !(inherited || member_of(decoder, record->stamp.pid)))
+		return;
+	birth.event.pid = record->stamp.pid;
+	birth.event.actor = decoder->command;
+	admit(decoder, record->stamp.tid, record->stamp.pid);
+	send(decoder, birth);
+}
+
+static void take_switch_in(struct decoder *decoder, const struct record *record)
+{
+	if (decoder->lost_records)
+		admit_if_unforeseen(decoder, record);
+	if (!member_of(decoder, record->stamp.tid))
+		return;
+	decoder->cpus[record->cpu].tid = record->stamp.tid;
+	send(decoder, sighting_of(record, EVENT_SWITCH_IN, record->stamp.tid));
+}
+
+static void set_foreign(struct decoder *decoder, const struct record *record, int32_t next_tid)
+{
+	struct cpu_view *cpu = &decoder->cpus[record->cpu];
+	bool foreign = next_tid != 0 && !member_of(decoder, next_tid) &&
+		       CPU_ISSET((size_t)record->cpu, &decoder->allowed);
+
+	if (foreign == cpu->foreign)
+		return;
+	cpu->foreign = foreign;
+	decoder->foreign_cpus = (int16_t)(decoder->foreign_cpus + (foreign ? 1 : -1));
+	if (decoder->members.count)
+		send(decoder, (struct sighting){ .event.time_ns = record->stamp.time_ns });
+}
+
+static void take_switch(struct decoder *decoder, const struct record *record)
+{
+	bool leaves = record->header->misc & PERF_RECORD_MISC_SWITCH_OUT;
+	const int32_t *other = record->body; /* the next or previous task's pid and tid */
+
+	if (decoder->whole_machine)
+		set_foreign(decoder, record, leaves ? other[1] : record->stamp.tid);
+	/* We took it for dead, but its exit goes on. */
+	if (decoder->command_ended_ns && record->stamp.pid == decoder->command)
+		decoder->command_ended_ns = leaves ? record->stamp.time_ns : INT64_MAX;
+	if (leaves)
+		take_switch_out(decoder, record);
+	else if (decoder->wakes)
+		take_switch_in(decoder, record);
+}
+
+static void take_fork(struct decoder *decoder, const struct record *record)
+{
+	const struct task_record *task = record->body;
+	struct sighting sighting = sighting_of(record, EVENT_FORK, task->tid);
+	int32_t forker = record->stamp.tid;
+	bool is_command = task->tid == decoder->command && decoder->sightings == 0;
+
+	if (!is_command && !member_of(decoder, forker)) {
+		dismiss(decoder, task->tid, record->stamp.time_ns); /* the id is another's now */
+		return;
+	}
+	sighting.event.pid = task->pid;
+	sighting.event.actor = is_command ? NOBODY : forker;
+	admit(decoder, task->tid, task->pid);
+	send(decoder, sighting);
+}
+
+static void take_name(struct decoder *decoder, const struct record *record)
+{
+	const struct comm_record *comm = record->body;
+	bool is_exec = record->header->misc & PERF_RECORD_MISC_COMM_EXEC;
+	struct sighting sighting =
+		sighting_of(record, is_exec ? EVENT_EXEC : EVENT_RENAME, comm->tid);
+	struct cpu_view *cpu = &decoder->cpus[record->cpu];
+
+	/* A thread that calls exec has taken over its leader's id. */
+	if (is_exec && cpu->tid && cpu->tid != comm->tid) {
+		sighting.event.actor = cpu->tid;
+		dismiss(decoder, comm->tid, record->stamp.time_ns);
+		admit(decoder, comm->tid, comm->pid);
+		dismiss(decoder, cpu->tid, record->stamp.time_ns);
+		cpu->tid = comm->tid;
+	}
+	if (!member_of(decoder, comm->tid))
+		return;
+	/* The exec of a setuid program comes with the record of an exit. */
+	if (is_exec)
+		member_of(decoder, comm->tid)->exiting = false;
+	sighting.event.pid = comm->pid;
+	memcpy(sighting.name, comm->name, strnlen(comm->name, sizeof(sighting.name) - 1));
+	send(decoder, sighting);
+}
+
+/* Inherited events end here: before the exit is over, or at the exec of a setuid program. */
+static void take_exit(struct decoder *decoder, const struct record *record)
+{
+	int32_t tid = ((const struct task_record *)record->body)->tid;
+	struct member *member = member_of(decoder, tid);
+
+	if (!member)
+		return;
+	member->exiting = true;
+	send(decoder, sighting_of(record, EVENT_EXIT, tid));
+	decoder->cpus[record->cpu].tid = tid;
+	if (decoder->whole_machine)
+		return;
+	if (!decoder->lingers(decoder->context,
+			      (struct departure){ tid, member->household->threads > 1 })) {
+		leave_cpu(decoder, record, LEAVING_DEAD);
+		return;
+	}
+	decoder->cpus[record->cpu].tid = 0;
+	send(decoder, sighting_of(record, EVENT_LOST, tid));
+}
+
+void decoder_bury(struct decoder *decoder, int32_t tid, int64_t time_ns)
+{
+	const struct member *member = member_of(decoder, tid);
+
+	if (!member || !member->exiting)
+		return;
+	send(decoder, (struct sighting){ .event = { .time_ns = time_ns,
+						    .kind = EVENT_SWITCH_OUT,
+						    .cpu = NOBODY,
+						    .tid = tid,
+						    .leaving = LEAVING_DEAD },
+					 .has_event = true });
+	dismiss(decoder, tid, time_ns);
+}
+
+static void take_wake(struct decoder *decoder, const struct record *record)
+{
+	const struct waking_format *format = &decoder->waking;
+	const unsigned char *raw = (const unsigned char *)record->body + sizeof(uint32_t);
+	struct sighting sighting = sighting_of(record, EVENT_WAKE, 0);
+	unsigned char flags;
+
+	if (format->pid_offset + 2 * sizeof(int32_t) > record->body_size)
+		return;
+	memcpy(&sighting.event.tid, raw + format->pid_offset, sizeof(int32_t));
+	if (!member_of(decoder, sighting.event.tid))
+		return;
+	flags = raw[format->flags_offset];
+	/* A soft interrupt may be delivering what the running thread has just sent. */
+	if (!(flags & WAKING_IN_HARD_INTERRUPT)) {
+		sighting.event.actor = decoder->cpus[record->cpu].tid;
+		sighting.waker_is_guessed = flags & WAKING_IN_SOFT_INTERRUPT;
+		sighting.waker_is_reaped = !sighting.waker_is_guessed && record->stamp.tid == -1;
+	}
+	send(decoder, sighting);
+}
+
+/* The loss began after the latest sighting, or soon enough for the bounds. */
+static void take_loss(struct decoder *decoder, const struct record *record)
+{
+	const struct lost_record *lost = record->body;
+
+	if (!decoder->members.count)
+		return;
+	decoder->lost_records += lost->count;
+	memset(decoder->cpus, 0, sizeof(decoder->cpus));
+	decoder->foreign_cpus = 0;
+	send(decoder, (struct sighting){ .event = { .kind = EVENT_LOST, .cpu = NOBODY },
+					 .has_event = true });
+}
+
+void decoder_take(void *context, const struct record *record)
+{
+	static void (*const takers[])(struct decoder *, const struct record *) = {
+		[PERF_RECORD_LOST] = take_loss,
+		[PERF_RECORD_COMM] = take_name,
+		[PERF_RECORD_EXIT] = take_exit,
+		[PERF_RECORD_FORK] = take_fork,
+		[PERF_RECORD_SAMPLE] = take_wake,
+		[PERF_RECORD_SWITCH] = take_switch,
+		[PERF_RECORD_SWITCH_CPU_WIDE] = take_switch,
+	};
+	uint32_t type = record->header->type;
+
+	if (type < COUNT_OF(takers) && takers[type])
+		takers[type](context, record);
+}
+
+bool decoder_sees_running(const struct decoder *decoder)
+{
+	for (size_t cpu = 0; cpu < COUNT_OF(decoder->cpus); cpu++)
+		if (decoder->cpus[cpu].tid)
+			return true;
+	return false;
+}
+
+void decoder_begin(struct decoder *decoder, int32_t command, struct wakes *wakes)
+{
+	decoder->wakes = wakes;
+	decoder->command = command;
+}
+
+void decoder_end(struct decoder *decoder)
+{
+	for (size_t cpu = 0; cpu < COUNT_OF(decoder->cpus); cpu++)
+		decoder->cpus[cpu].tid = 0;
+	tally_map_release(&decoder->members);
+	tally_map_release(&decoder->households);
+	tally_arena_release(&decoder->arena);
+	decoder->wakes = NULL;
+	decoder->command = 0;
+	decoder->command_ended_ns = 0;
+	decoder->sightings = 0;
+	decoder->lost_records = 0;
+}

@@ -1,0 +1,54 @@
+/* Turns the kernel's records into sightings of the command. Those of others are dropped here. */
+#pragma once
+
+#include "account/active/wakes.h"
+#include "collect/sources/switches/rings.h"
+#include "collect/sources/switches/waking.h"
+
+#include <sched.h>
+
+/* A thread whose records have stopped, though it may not have. */
+struct departure {
+	int32_t tid;
+	bool has_siblings; /* other threads of its process are alive */
+};
+
+struct decoder {
+	bool whole_machine;
+	cpu_set_t allowed;
+	struct waking_format waking;
+	/* Says whether a thread whose records have ended is still there. */
+	bool (*lingers)(void *context, struct departure thread);
+	void *context;
+
+	struct cpu_view {
+		int32_t tid; /* our thread that is running there, or 0 */
+		bool foreign;
+	} cpus[CPU_SETSIZE];
+	int16_t foreign_cpus;
+
+	/* The run in progress. */
+	struct wakes *wakes; /* NULL between runs */
+	int32_t command;
+	int32_t spawner;
+	struct map members;
+	struct map households;	  /* by pid */
+	int64_t latest_ns;	  /* of a sighting */
+	int64_t command_ended_ns; /* when the last thread of the command's process died, or 0 */
+	int64_t sightings;
+	int64_t lost_records;
+	struct arena arena;
+};
+
+/* The command has been forked, and that record is yet to come. */
+void decoder_begin(struct decoder *decoder, int32_t command, struct wakes *wakes);
+void decoder_end(struct decoder *decoder);
+
+/* For rings_drain(). */
+void decoder_take(void *context, const struct record *record);
+
+/* A thread that lingered has gone. */
+void decoder_bury(struct decoder *decoder, int32_t tid, int64_t time_ns);
+
+/* Whether one of the command's threads is on a CPU. */
+bool decoder_sees_running(const struct decoder *decoder);

@@ -1,0 +1,239 @@
+/* The watcher's loop: beats, which cost a bounded share of a CPU, and drains between them. */
+#include "collect/sources/watcher.h"
+
+#include "base/memory.h"
+#include "os/clock.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#define FIRST_BEAT_NS (5 * MILLISECOND)
+#define SHORTEST_PERIOD_NS (10 * MILLISECOND)
+#define LEISURELY_PERIOD_NS (20 * MILLISECOND)
+#define LONGEST_PERIOD_NS (40 * MILLISECOND)
+#define ADVANCE_NS MILLISECOND /* of CPU time, for a burst of beats */
+
+enum {
+	BEATS_A_RUN = 200,  /* more would add no accuracy worth having */
+	PERIODS_A_COST = 64 /* so beats take 1.6% of a CPU at most */
+};
+
+static void set_timer(struct watcher *watcher, int64_t due_ns)
+{
+	const struct itimerspec once = { .it_value = timespec_of(due_ns) };
+
+	watcher->due_ns = due_ns;
+	timerfd_settime(watcher->timer, TFD_TIMER_ABSTIME, &once, NULL);
+}
+
+static void release_hold(struct watcher *watcher, int64_t now_ns)
+{
+	if (!watcher->held)
+		return;
+	watcher->hold.end_doubt_ns = now_ns - watcher->hold.end_ns;
+	watcher->hold.end_ns = now_ns;
+	evidence_add_halt(watcher->subject->evidence, watcher->hold);
+	watcher->held = false;
+}
+
+static bool is_held(const struct watcher *watcher, enum halt_cause *cause)
+{
+	struct task_stat stat;
+
+	if (!proc_read_stat(watcher->subject->pid, &stat) || stat.state == 'R')
+		return false;
+	*cause = stat.state == 'T' ? HALT_STOPPED : HALT_FROZEN;
+	return stat.state == 'T' || station_sees_frozen(watcher->station, watcher->subject->pid);
+}
+
+/* A command that has gone quiet may be asleep, or stopped or frozen while we are not. */
+static void look_for_hold(struct watcher *watcher, bool stirred, int64_t now_ns)
+{
+	int64_t previous_ns = watcher->pulse.time_ns;
+	enum halt_cause cause;
+
+	if (stirred || !is_held(watcher, &cause)) {
+		release_hold(watcher, now_ns);
+		watcher->stirred_ns = previous_ns;
+		return;
+	}
+	if (!watcher->held)
+		watcher->hold = (struct halt){
+			.start_ns = watcher->stirred_ns,
+			.start_doubt_ns = now_ns - watcher->stirred_ns,
+			.cause = cause,
+		};
+	watcher->held = true;
+	watcher->hold.end_ns = now_ns;
+}
+
+/* Polling pays for its CPU time by waiting. Beats with no poll must not use up all of the wait. */
+static void charge(struct watcher *watcher, bool ticked, int64_t now_ns)
+{
+	int64_t spent_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - watcher->cpu_before_ns;
+	int64_t price_ns = PERIODS_A_COST * (spent_ns - watcher->spent_ns);
+
+	watcher->spent_ns = spent_ns;
+	if (!watcher->source->polls)
+		return;
+	watcher->paid_ns = greatest(watcher->paid_ns, now_ns - PERIODS_A_COST * ADVANCE_NS) +
+			   (ticked ? price_ns : least(price_ns, LONGEST_PERIOD_NS / 2));
+}
+
+/* However seldom we can afford to poll, the beat goes on, or a halt could pass between two. */
+static int64_t period_after(const struct watcher *watcher, int64_t now_ns)
+{
+	int64_t age_ns = now_ns - watcher->subject->evidence->start_ns;
+	int64_t usual_ns = clamp(age_ns / BEATS_A_RUN, SHORTEST_PERIOD_NS, LEISURELY_PERIOD_NS);
+
+	return clamp(watcher->paid_ns - now_ns, usual_ns, LONGEST_PERIOD_NS);
+}
+
+/* The thread slept since the last run, so this run's first pulse is made up from its last. */
+static void adopt_pulse(struct watcher *watcher, struct pulse asleep)
+{
+	if (watcher->pulse.cpu_ns != UNKNOWN)
+		return;
+	watcher->cpu_before_ns = asleep.cpu_ns;
+	watcher->pulse.cpu_ns = asleep.cpu_ns;
+	watcher->pulse.queued_ns = asleep.queued_ns;
+}
+
+static bool hold_has_changed(const struct watcher *watcher)
+{
+	enum halt_cause cause;
+
+	return is_held(watcher, &cause) != watcher->held;
+}
+
+/* Each end of a halt gets a poll whatever it costs, to tell work before it from work after. */
+static void beat(struct watcher *watcher, struct pulse pulse)
+{
+	struct source *source = watcher->source;
+	int64_t now_ns = pulse.time_ns;
+	bool ticks = heartbeat_check(watcher->subject->evidence, watcher->pulse, watcher->due_ns,
+				     pulse) ||
+		     now_ns >= watcher->paid_ns || hold_has_changed(watcher);
+
+	if (ticks)
+		look_for_hold(watcher, source->calls->tick(source, now_ns), now_ns);
+	else if (watcher->held)
+		watcher->hold.end_ns = now_ns;
+	else
+		watcher->stirred_ns = now_ns;
+	nappers_follow(watcher->subject->nappers, now_ns);
+	visit_look(&watcher->visit, watcher->station, watcher->subject->pid);
+	charge(watcher, ticks, now_ns);
+	/* Even if that is past: a halt in the middle of this beat must make the next one late. */
+	set_timer(watcher, now_ns + period_after(watcher, now_ns));
+	watcher->pulse = pulse;
+	pthread_cond_signal(&watcher->beaten);
+}
+
+/* Returns the pulse to remember. */
+static struct pulse attend(struct watcher *watcher, struct pulse previous)
+{
+	struct pulse pulse = pulse_take(watcher->schedstat);
+
+	if (watcher->subject)
+		adopt_pulse(watcher, previous);
+	if (watcher->subject && pulse.time_ns >= watcher->due_ns)
+		beat(watcher, pulse);
+	else if (watcher->source->calls->drain)
+		watcher->source->calls->drain(watcher->source);
+	return pulse;
+}
+
+static void *watch(void *argument)
+{
+	struct watcher *watcher = argument;
+	size_t count = watcher->source->alarm_count + 1;
+	struct pollfd *alarms = tally_allocate(count, sizeof(*alarms));
+	struct pulse pulse;
+
+	for (size_t i = 1; i < count; i++)
+		alarms[i] = watcher->source->alarms[i - 1];
+	alarms[0] = (struct pollfd){ .fd = watcher->timer, .events = POLLIN };
+	pthread_mutex_lock(&watcher->lock);
+	watcher->schedstat = pulse_open();
+	pulse = pulse_take(watcher->schedstat);
+	while (!watcher->quitting) {
+		pthread_mutex_unlock(&watcher->lock);
+		poll(alarms, count, -1);
+		pthread_mutex_lock(&watcher->lock);
+		pulse = attend(watcher, pulse);
+	}
+	pthread_mutex_unlock(&watcher->lock);
+	free(alarms);
+	return NULL;
+}
+
+int watcher_start(struct watcher *watcher, struct source *source, const struct station *station,
+		  struct error *error)
+{
+	const size_t stack_bytes = 1 << 20;
+	pthread_attr_t attributes;
+
+	*watcher = (struct watcher){
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.beaten = PTHREAD_COND_INITIALIZER,
+		.timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC),
+		.schedstat = -1,
+		.source = source,
+		.station = station,
+	};
+	if (watcher->timer < 0)
+		return FAIL_ERRNO(error, "cannot make a timer");
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, stack_bytes);
+	errno = pthread_create(&watcher->thread, &attributes, watch, watcher);
+	pthread_attr_destroy(&attributes);
+	if (errno == 0)
+		return 0;
+	close(watcher->timer);
+	return FAIL_ERRNO(error, "cannot start a thread");
+}
+
+void watcher_stop(struct watcher *watcher)
+{
+	pthread_mutex_lock(&watcher->lock);
+	watcher->quitting = true;
+	set_timer(watcher, 1);
+	pthread_mutex_unlock(&watcher->lock);
+	pthread_join(watcher->thread, NULL);
+	close(watcher->timer);
+	if (watcher->schedstat >= 0)
+		close(watcher->schedstat);
+}
+
+void watcher_begin(struct watcher *watcher, const struct subject *subject)
+{
+	int64_t start_ns = subject->evidence->start_ns;
+
+	watcher->subject = subject;
+	watcher->pulse = (struct pulse){ .time_ns = start_ns, .cpu_ns = UNKNOWN };
+	watcher->stirred_ns = start_ns;
+	watcher->spent_ns = 0;
+	watcher->paid_ns = 0;
+	watcher->visit = (struct visit){ 0 };
+	watcher->source->calls->begin(watcher->source, subject);
+	set_timer(watcher, start_ns + FIRST_BEAT_NS);
+}
+
+void watcher_catch_up(struct watcher *watcher)
+{
+	int64_t due_ns = watcher->due_ns;
+
+	while (watcher->due_ns == due_ns && monotonic_ns() > due_ns + FIRST_BEAT_NS)
+		pthread_cond_wait(&watcher->beaten, &watcher->lock);
+}
+
+int64_t watcher_end(struct watcher *watcher)
+{
+	release_hold(watcher, monotonic_ns());
+	watcher->subject = NULL;
+	set_timer(watcher, 0);
+	return watcher->spent_ns;
+}
