@@ -99,6 +99,29 @@ void shape_pingpong(void)
 	wait_for_all();
 }
 
+static void answer_then_work(struct pipe_ends ends)
+{
+	for (int round = 0; round < 2000; round++) {
+		pass_along(ends, 1, 1, 0);
+		work(150 * MICROSECOND);
+	}
+}
+
+/* Ping-pong in which each side works on after it has woken the other. */
+void shape_overlap(void)
+{
+	struct pipe_ends there = open_pipe();
+	struct pipe_ends back = open_pipe();
+
+	pass_along((struct pipe_ends){ NO_PIPE, back.to }, 1, 1, 0);
+	if (is_child()) {
+		answer_then_work((struct pipe_ends){ there.from, back.to });
+		_exit(0);
+	}
+	answer_then_work((struct pipe_ends){ back.from, there.to });
+	wait_for_all();
+}
+
 void shape_pipeline(void)
 {
 	struct pipe_ends first = open_pipe();

@@ -1,4 +1,4 @@
-/* Usage: shapes NAME [ROUNDS], shapes list, or shapes calibrate, which prints ROUNDS. */
+/* Usage: shapes NAME [ROUNDS], shapes list, list-extra, or calibrate, which prints ROUNDS. */
 #include "shapes.h"
 
 #include <inttypes.h>
@@ -27,10 +27,12 @@ static void shape_naps(void)
 	}
 }
 
-static const struct {
+struct shape {
 	const char *name;
 	void (*run)(void);
-} shapes[] = {
+};
+
+static const struct shape shapes[] = {
 	{ "spin", shape_spin },		{ "mixed", shape_mixed },
 	{ "barrier", shape_barrier },	{ "oversubscribed", shape_oversubscribed },
 	{ "skewed", shape_skewed },	{ "chain", shape_chain },
@@ -51,24 +53,47 @@ static const struct {
 	{ "trickle", shape_trickle },	{ "retries", shape_retries },
 };
 
+/* Near relatives of those above, which mislead a model that guesses why a thread waited. */
+static const struct shape extra_shapes[] = {
+	{ "overlap", shape_overlap },
+	{ "slow-ticker", shape_slow_ticker },
+	{ "pinned", shape_pinned },
+};
+
+static int list(const struct shape *table, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		puts(table[i].name);
+	return 0;
+}
+
+static const struct shape *find(const struct shape *table, size_t count, const char *name)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strcmp(name, table[i].name) == 0)
+			return &table[i];
+	return NULL;
+}
+
 int main(int count, char **arguments)
 {
 	const char *name = count > 1 ? arguments[1] : "";
+	const struct shape *shape = find(shapes, COUNT_OF(shapes), name);
 
 	if (strcmp(name, "calibrate") == 0)
 		return printf("%" PRId64 "\n", work_calibrate()) < 0;
+	if (strcmp(name, "list") == 0)
+		return list(shapes, COUNT_OF(shapes));
+	if (strcmp(name, "list-extra") == 0)
+		return list(extra_shapes, COUNT_OF(extra_shapes));
+	if (!shape)
+		shape = find(extra_shapes, COUNT_OF(extra_shapes), name);
+	if (!shape) {
+		fprintf(stderr, "shapes: no shape '%s'; try 'shapes list'\n", name);
+		return 2;
+	}
 	if (count > 2)
 		work_use_arithmetic(strtol(arguments[2], NULL, 10));
-	for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-		if (strcmp(name, "list") == 0) {
-			puts(shapes[i].name);
-		} else if (strcmp(name, shapes[i].name) == 0) {
-			shapes[i].run();
-			return 0;
-		}
-	}
-	if (strcmp(name, "list") == 0)
-		return 0;
-	fprintf(stderr, "shapes: no shape '%s'; try 'shapes list'\n", name);
-	return 2;
+	shape->run();
+	return 0;
 }

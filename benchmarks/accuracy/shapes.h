@@ -29,6 +29,8 @@ void shape_fork_join(void);
 void shape_buffer(void);
 void shape_nappers(void);
 void shape_crowd(void);
+void shape_slow_ticker(void);
+void shape_pinned(void);
 
 void shape_batches(void);
 void shape_consumers(void);
@@ -41,6 +43,7 @@ void shape_staggered(void);
 
 void shape_chain(void);
 void shape_pingpong(void);
+void shape_overlap(void);
 void shape_pool(void);
 void shape_pipeline(void);
 void shape_ring(void);

@@ -2,11 +2,12 @@
 from statistics import mean, median
 from typing import Iterable, NamedTuple
 
-TOOLS = ["kernel", "events", "basic", "hyperfine"]
-CONDITIONS = ["quiet", "crowded", "throttled", "frozen", "stopped"]
+from running import COLLECTORS, CONDITIONS
+
+TOOLS = [*COLLECTORS, "hyperfine"]
 
 # Fixed arithmetic takes more or less time as the CPU itself drifts.
-DRIFT = {"cpu": 0.0, "fixed": 0.05, "real": 0.05}
+DRIFT = {"cpu": 0.0, "fixed": 0.05, "extra": 0.0}
 
 
 class Trial(NamedTuple):
@@ -55,7 +56,7 @@ def row_for(trials: list[Trial], truths: Truths) -> str:
     name, worst = max(errors_by_name(trials, truths).items(), key=lambda pair: abs(pair[1]))
     typical = median(abs(error_of(trial, truths)) for trial in trials)
     row = f"{len(trials)} | {typical:.1%} | {worst:+.1%} {name}"
-    if trials[0].tool not in TOOLS[:3]:
+    if trials[0].tool not in COLLECTORS:
         return row + " | |"
     width = median((trial.high - trial.low) / trial.active for trial in trials)
     inside = f"{mean(holds_truth(trial, truths) for trial in trials):.1%}"

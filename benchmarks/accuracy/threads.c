@@ -2,6 +2,7 @@
 #include "shapes.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -240,4 +241,39 @@ static void meet_often(int number)
 void shape_crowd(void)
 {
 	in_parallel(4, meet_often);
+}
+
+static void tick_slowly_or_work(int number)
+{
+	if (number == 0) {
+		work(300 * MILLISECOND);
+		return;
+	}
+	for (int tick = 0; tick < 10; tick++)
+		nap(45 * MILLISECOND);
+}
+
+void shape_slow_ticker(void)
+{
+	in_parallel(2, tick_slowly_or_work);
+}
+
+static void work_alone(int number)
+{
+	(void)number;
+	work(300 * MILLISECOND);
+}
+
+void shape_pinned(void)
+{
+	cpu_set_t one;
+	int cpu = sched_getcpu();
+
+	if (cpu < 0)
+		abort();
+	CPU_ZERO(&one);
+	CPU_SET((size_t)cpu, &one);
+	if (sched_setaffinity(0, sizeof(one), &one) != 0)
+		abort();
+	in_parallel(2, work_alone);
 }
