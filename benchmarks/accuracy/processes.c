@@ -99,27 +99,37 @@ void shape_pingpong(void)
 	wait_for_all();
 }
 
-static void answer_then_work(struct pipe_ends ends)
+static void answer_then_work(struct pipe_ends ends, int rounds, int64_t answering_ns)
 {
-	for (int round = 0; round < 2000; round++) {
-		pass_along(ends, 1, 1, 0);
+	for (int round = 0; round < rounds; round++) {
+		pass_along(ends, 1, 1, answering_ns);
 		work(150 * MICROSECOND);
 	}
 }
 
 /* Ping-pong in which each side works on after it has woken the other. */
-void shape_overlap(void)
+static void play_with_follow_through(int rounds, int64_t answering_ns)
 {
 	struct pipe_ends there = open_pipe();
 	struct pipe_ends back = open_pipe();
 
 	pass_along((struct pipe_ends){ NO_PIPE, back.to }, 1, 1, 0);
 	if (is_child()) {
-		answer_then_work((struct pipe_ends){ there.from, back.to });
+		answer_then_work((struct pipe_ends){ there.from, back.to }, rounds, answering_ns);
 		_exit(0);
 	}
-	answer_then_work((struct pipe_ends){ back.from, there.to });
+	answer_then_work((struct pipe_ends){ back.from, there.to }, rounds, answering_ns);
 	wait_for_all();
+}
+
+void shape_overlap(void)
+{
+	play_with_follow_through(2000, 0);
+}
+
+void shape_follow_through(void)
+{
+	play_with_follow_through(150, MILLISECOND);
 }
 
 void shape_pipeline(void)

@@ -56,6 +56,7 @@ static const struct shape shapes[] = {
 /* Near relatives of those above, which mislead a model that guesses why a thread waited. */
 static const struct shape extra_shapes[] = {
 	{ "overlap", shape_overlap },
+	{ "follow-through", shape_follow_through },
 	{ "slow-ticker", shape_slow_ticker },
 	{ "pinned", shape_pinned },
 };

@@ -44,6 +44,7 @@ void shape_staggered(void);
 void shape_chain(void);
 void shape_pingpong(void);
 void shape_overlap(void);
+void shape_follow_through(void);
 void shape_pool(void);
 void shape_pipeline(void);
 void shape_ring(void);

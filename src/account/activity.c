@@ -133,6 +133,13 @@ void activity_list_tasks(struct activity_recorder *recorder, const struct tasks 
 		activity_list_thread(recorder, *task, (*task)->thread->id, tasks->from_ns, report);
 }
 
+void activity_extend(struct activity_recorder *recorder, const void *owner,
+		     enum activity_state state, struct stretch stretch)
+{
+	if (recorder)
+		extend(recorder, track_of(recorder, owner, stretch.from_ns), state, stretch.to_ns);
+}
+
 void activity_sample(struct activity_recorder *recorder, const void *owner,
 		     struct activity_interval interval)
 {

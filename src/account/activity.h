@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "account/stretch.h"
 #include "account/tasks.h"
 #include "model/report.h"
 
@@ -32,6 +33,10 @@ void activity_observe(struct activity_recorder *recorder, const struct tasks *ta
 void activity_list_tasks(struct activity_recorder *recorder, const struct tasks *tasks,
 			 struct report *report);
 
+/* For a caller that works out the states itself. Any address that stays the thread's may own it. */
+void activity_extend(struct activity_recorder *recorder, const void *owner,
+		     enum activity_state state, struct stretch stretch);
+
 /* What a thread did between two polls. It was blocked for the time that it was not runnable. */
 struct activity_interval {
 	int64_t from_ns;
@@ -40,7 +45,7 @@ struct activity_interval {
 	int64_t runnable_ns; /* on a CPU or queued */
 };
 
-/* The way in for a poller. Any address that stays the thread's own may stand for it. */
+/* The same for a poller. */
 void activity_sample(struct activity_recorder *recorder, const void *owner,
 		     struct activity_interval interval);
 

@@ -88,6 +88,33 @@ static const char *kind_of_work(struct report *report)
 				  in_kernel ? ", much of it in the kernel" : "");
 }
 
+static const struct wait_total *longest_outside_wait(const struct report *report)
+{
+	const struct wait_total *longest = NULL;
+
+	LIST_EACH(total, &report->waits)
+		if (!longest || total->outside_ns > longest->outside_ns)
+			longest = total;
+	return longest && 4 * longest->outside_ns > report->time->active_ns ? longest : NULL;
+}
+
+static void diagnose_outside_wait(struct report *report, const struct wait_total *wait)
+{
+	static const char *const objects[WAIT_REASONS] = {
+		[WAIT_PIPE] = "a pipe",	      [WAIT_SOCKET] = "a socket",
+		[WAIT_TERMINAL] = "a terminal", [WAIT_DISK] = "the disk",
+		[WAIT_FILE_LOCK] = "a file lock",
+	};
+	const struct ledger *time = report->time;
+	bool is_doubtful = 2 * (time->active_ns - time->active_low_ns) > wait->outside_ns;
+
+	tally_diagnose(report, "It spent %s waiting on %s%s, %s.", tally_duration(wait->outside_ns).text,
+		       objects[wait->reason] ? objects[wait->reason] : "something",
+		       wait->reason == WAIT_DISK ? "" : ", outside the command",
+		       is_doubtful ? "which the machine may have held up too: active time can be that much less"
+				   : "so faster code would not shorten that part");
+}
+
 static void diagnose_idleness(struct report *report)
 {
 	const struct resources *resources = report->resources;
@@ -144,6 +171,8 @@ static void diagnose_program(struct report *report)
 			       "GC pauses are %s of its own time: allocate less, or give it a "
 			       "larger heap.",
 			       tally_percent(in_gc, 0).text);
+	else if (longest_outside_wait(report))
+		diagnose_outside_wait(report, longest_outside_wait(report));
 	else if (2 * time->idle_ns > time->active_ns)
 		diagnose_idleness(report);
 	else

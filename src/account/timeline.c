@@ -121,12 +121,12 @@ void timeline_set_lost(struct timeline *timeline, int64_t lost_ns)
 	timeline_lose_idle(timeline, timeline->start_ns, timeline->end_ns, unplaced_ns);
 }
 
-void timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns, int64_t lost_ns)
+int64_t timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns, int64_t lost_ns)
 {
 	from_ns = greatest(from_ns, timeline->start_ns);
 	to_ns = least(to_ns, timeline->end_ns);
 	if (to_ns <= from_ns)
-		return;
+		return lost_ns;
 	for (size_t index = index_at(timeline, to_ns - 1) + 1;
 	     lost_ns > 0 && index-- > index_at(timeline, from_ns);) {
 		struct accrual *slice = &timeline->slices.items[index];
@@ -137,26 +137,7 @@ void timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_n
 		slice->lost_ns += part_ns;
 		lost_ns -= part_ns;
 	}
-}
-
-int64_t timeline_regain(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
-			int64_t wanted_ns)
-{
-	int64_t regained_ns = 0;
-
-	from_ns = greatest(from_ns, timeline->start_ns);
-	to_ns = least(to_ns, timeline->end_ns);
-	if (to_ns <= from_ns)
-		return 0;
-	for (size_t index = index_at(timeline, from_ns); index <= index_at(timeline, to_ns - 1);
-	     index++) {
-		struct accrual *slice = &timeline->slices.items[index];
-		int64_t part_ns = clamp(wanted_ns - regained_ns, 0, slice->lost_ns);
-
-		slice->lost_ns -= part_ns;
-		regained_ns += part_ns;
-	}
-	return regained_ns;
+	return lost_ns;
 }
 
 void timeline_set_cpu(struct timeline *timeline, int64_t cpu_ns)

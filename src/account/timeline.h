@@ -33,12 +33,8 @@ void timeline_accrue(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
 /* Changes the lost time to this total, keeping its shape as far as each slice has room. */
 void timeline_set_lost(struct timeline *timeline, int64_t lost_ns);
 
-/* Books this much more lost time in the idle parts of a stretch, latest first. */
-void timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns, int64_t lost_ns);
-
-/* Takes this much of a stretch's lost time back, earliest first. Returns how much there was. */
-int64_t timeline_regain(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
-			int64_t wanted_ns);
+/* Books this much more lost time in the idle parts of a stretch, latest first. Returns the rest. */
+int64_t timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns, int64_t lost_ns);
 
 /* Scales the CPU time to this total. */
 void timeline_set_cpu(struct timeline *timeline, int64_t cpu_ns);

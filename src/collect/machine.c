@@ -3,7 +3,7 @@
 
 #include <sys/utsname.h>
 
-void machine_describe(struct station *station, struct arena *arena, struct machine *machine)
+void machine_describe(struct machine_counters *counters, struct arena *arena, struct machine *machine)
 {
 	struct utsname system;
 	char model[256];
@@ -13,6 +13,6 @@ void machine_describe(struct station *station, struct arena *arena, struct machi
 		machine->cpu_model = tally_arena_copy(arena, model);
 	if (uname(&system) == 0)
 		machine->kernel = tally_arena_copy(arena, system.release);
-	machine->cpus = CPU_COUNT(&station->cpus);
-	machine->quota_cpus = station_read(station).quota.cpus;
+	machine->cpus = CPU_COUNT(&counters->cpus);
+	machine->quota_cpus = machine_counters_read(counters).quota.cpus;
 }

@@ -1,7 +1,7 @@
 /* Describes this machine for a report. */
 #pragma once
 
-#include "collect/sources/weather.h"
+#include "collect/sources/machine_counters.h"
 #include "model/run.h"
 
-void machine_describe(struct station *station, struct arena *arena, struct machine *machine);
+void machine_describe(struct machine_counters *counters, struct arena *arena, struct machine *machine);

@@ -1,9 +1,8 @@
 /* One run from end to end: prepare, start, wait, and draw up the report. */
 #include "collect/meter.h"
 
-#include "account/ledger.h"
+#include "account/account.h"
 #include "base/memory.h"
-#include "collect/audit.h"
 #include "collect/launch/launch.h"
 #include "collect/launch/scratch.h"
 #include "collect/launch/waiter.h"
@@ -18,11 +17,12 @@
 struct meter {
 	enum collector collector;
 	const struct probe *const *probes;
+	const struct recording *copy;
 	struct launcher launcher;
 	struct scratch scratch;
 	struct error scratch_error;
 	struct helper witness;
-	struct station station;
+	struct machine_counters counters;
 	struct machine machine;
 	struct source *source; /* NULL with the collector "none" */
 	struct watcher watcher;
@@ -40,11 +40,10 @@ struct run {
 	bool probed;
 	struct environment environment;
 	struct family family;
-	struct evidence evidence;
-	struct nappers nappers;
+	struct account *account;
 	struct subject subject;
 	struct waiter waiter;
-	struct reading first_reading;
+	int64_t end_ns;
 	int64_t slept_before_ns;
 };
 
@@ -60,7 +59,7 @@ static int open_collector(struct meter *meter, bool runs_once, struct error *err
 	if (!runs_once)
 		launcher_expect_many(&meter->launcher);
 	if (meter->source)
-		result = watcher_start(&meter->watcher, meter->source, &meter->station, error);
+		result = watcher_start(&meter->watcher, meter->source, &meter->counters, error);
 	meter->watching = meter->source && !result;
 	return result;
 }
@@ -72,6 +71,7 @@ int meter_open(const struct meter_settings *settings, struct meter **opened, str
 
 	meter->collector = settings->collector;
 	meter->probes = settings->probes;
+	meter->copy = settings->copy;
 	meter->schedstat = -1;
 	if (!result) {
 		witness_start(&meter->witness);
@@ -79,8 +79,8 @@ int meter_open(const struct meter_settings *settings, struct meter **opened, str
 			scratch_create(&meter->scratch, meter->launcher.user.uid,
 				       &meter->scratch_error);
 		meter->schedstat = pulse_open();
-		station_open(&meter->station, &meter->launcher.cpus);
-		machine_describe(&meter->station, &meter->arena, &meter->machine);
+		machine_counters_open(&meter->counters, &meter->launcher.cpus);
+		machine_describe(&meter->counters, &meter->arena, &meter->machine);
 		result = open_collector(meter, settings->runs_once, error);
 	}
 	if (result)
@@ -100,7 +100,7 @@ void meter_close(struct meter *meter)
 		meter->source->calls->close(meter->source);
 	if (meter->schedstat >= 0)
 		close(meter->schedstat);
-	station_close(&meter->station);
+	machine_counters_close(&meter->counters);
 	launcher_close(&meter->launcher);
 	tally_arena_release(&meter->arena);
 	free(meter);
@@ -166,91 +166,124 @@ static int64_t system_sleep_ns(void)
 	return greatest(first_ns, boot_ns - monotonic_ns());
 }
 
+static void receive(void *context, const struct observation *observation)
+{
+	const struct run *run = context;
+
+	account_receive(run->account, observation);
+	if (run->meter->copy)
+		recording_add(run->meter->copy, observation);
+}
+
+static void begin_recording(struct run *run, struct birth birth)
+{
+	struct meter *meter = run->meter;
+	const struct run_start start = {
+		.detail = run->observed ? meter->source->detail : DETAIL_NONE,
+		.pid = birth.pid,
+		.cpus = meter->launcher.cpus,
+	};
+
+	run->subject.start_ns = run->waiter.pulse.time_ns = birth.time_ns;
+	run->subject.pid = run->waiter.pid = birth.pid;
+	run->subject.spawner = meter->launcher.spawner.helper.pid;
+	if (run->command->timeout_ns)
+		run->waiter.deadline_ns = add_known(birth.time_ns, run->command->timeout_ns);
+	receive(run, &(struct observation){ OBSERVED_START, .time_ns = birth.time_ns,
+					    .start = &start });
+	if (run->observed)
+		watcher_begin(&meter->watcher, &run->subject);
+}
+
 static int start(struct run *run, struct error *error)
 {
 	struct meter *meter = run->meter;
-	struct evidence *evidence = &run->evidence;
 	struct birth birth = { 0 };
 	int result;
 
 	if (run->observed) {
-		run->first_reading = station_read(&meter->station);
 		pthread_mutex_lock(&meter->watcher.lock);
+		watcher_expect(&meter->watcher);
 	}
 	sigpending(&run->waiter.early);
 	run->slept_before_ns = system_sleep_ns();
 	run->waiter.pulse = pulse_take(meter->schedstat);
 	birth.time_ns = run->waiter.pulse.time_ns;
 	result = launcher_start(&meter->launcher, run->command, &run->environment, &birth, error);
-	evidence->start_ns = evidence->timeline.start_ns = birth.time_ns;
-	run->waiter.pulse.time_ns = birth.time_ns;
-	run->subject.pid = run->waiter.pid = birth.pid;
-	run->subject.spawner = meter->launcher.spawner.helper.pid;
-	if (run->command->timeout_ns)
-		run->waiter.deadline_ns = add_known(evidence->start_ns, run->command->timeout_ns);
-	if (run->observed && !result)
-		watcher_begin(&meter->watcher, &run->subject);
+	if (!result)
+		begin_recording(run, birth);
 	if (run->observed)
 		pthread_mutex_unlock(&meter->watcher.lock);
 	return result;
 }
 
-static void add_up(struct run *run)
+static void add_up(struct run *run, struct run_end *end)
 {
 	struct totals *totals = &run->waiter.totals;
 	int64_t slept_ns = system_sleep_ns() - run->slept_before_ns;
 
 	waiter_reap(&run->waiter, run->report->outcome);
-	totals_add_survivors(totals, &run->family, run->report);
-	run->report->time->user_ns = totals->user_ns;
-	run->report->time->system_ns = totals->system_ns;
+	totals_add_survivors(totals, &run->family, run->waiter.timed_out ? NULL : run->report);
 	*run->report->resources = totals->resources;
-	run->evidence.cpu_ns = totals->user_ns + totals->system_ns;
-	run->evidence.system_sleep_ns = slept_ns > MILLISECOND ? slept_ns : 0;
+	end->user_ns = totals->user_ns;
+	end->system_ns = totals->system_ns;
+	end->system_sleep_ns = slept_ns > MILLISECOND ? slept_ns : 0;
 }
 
-static void conclude_observed(struct run *run)
+static void stop_observing(struct run *run, struct run_end *end)
 {
-	struct meter *meter = run->meter;
-	struct source *source = meter->source;
-	struct reading last_reading;
+	struct watcher *watcher = &run->meter->watcher;
+	struct source *source = run->meter->source;
 
-	pthread_mutex_lock(&meter->watcher.lock);
-	last_reading = station_read(&meter->station);
-	watcher_catch_up(&meter->watcher);
-	run->evidence.weather.own_cpu_ns = watcher_end(&meter->watcher);
-	source->calls->settle(source);
-	nappers_follow(&run->nappers, run->evidence.end_ns);
-	add_up(run);
-	weather_between(&meter->station, &run->first_reading, &last_reading, &run->evidence);
-	visit_conclude(&meter->watcher.visit, &run->evidence.weather, run->report->machine);
-	source->calls->finish(source);
-	pthread_mutex_unlock(&meter->watcher.lock);
-	ledger_open(&run->evidence, run->report->time);
-	ledger_balance(&run->evidence, run->report);
-	audit_run(&run->evidence, run->report);
+	pthread_mutex_lock(&watcher->lock);
+	watcher_catch_up(watcher);
+	end->observer_cpu_ns = watcher_end(watcher, run->end_ns);
+	run->end_ns = source->calls->settle(source, run->end_ns);
+	add_up(run, end);
+	source->calls->finish(source, end, run->report);
+	if (watcher->quota.exists)
+		run->report->machine->quota_cpus = watcher->quota.first.cpus;
+	pthread_mutex_unlock(&watcher->lock);
 }
 
+/* The record of an exit may have been lost, and a timeout has since ended those that were left. */
+static void check_who_is_alive(const process_list *processes)
+{
+	struct task_stat stat;
+
+	LIST_EACH(process, processes)
+		process->alive = process->alive && proc_read_stat((pid_t)process->pid, &stat) &&
+				 is_alive(&stat);
+}
+
+/* Every figure is taken as the command exits, and so before the rest of a tree that timed out. */
 static void conclude(struct run *run)
 {
-	run->evidence.end_ns = greatest(run->waiter.end_ns, run->evidence.start_ns + 1);
+	struct observation last = { .kind = OBSERVED_END };
+
+	run->end_ns = greatest(run->waiter.end_ns, run->subject.start_ns + 1);
 	if (run->waiter.interruption)
 		run->meter->interruption = run->waiter.interruption;
-	if (run->observed) {
-		conclude_observed(run);
-	} else {
-		add_up(run);
-		ledger_open(&run->evidence, run->report->time);
-	}
+	if (run->observed)
+		stop_observing(run, &last.end);
+	else
+		add_up(run, &last.end);
+	last.time_ns = run->end_ns;
+	receive(run, &last);
+	if (run->waiter.timed_out)
+		waiter_end_the_rest(&run->waiter);
+	account_report(run->account, run->report);
+	if (run->report->processes && (last.end.lost_records || run->waiter.timed_out))
+		check_who_is_alive(run->report->processes);
 }
 
 static void harvest_probes(const struct run *run)
 {
 	struct harvest harvest = {
 		.folder = run->meter->scratch.path,
-		.start_ns = run->evidence.start_ns,
-		.end_ns = run->evidence.end_ns,
-		.timeline = run->observed ? &run->evidence.timeline : NULL,
+		.start_ns = run->subject.start_ns,
+		.end_ns = run->end_ns,
+		.timeline = run->observed ? account_timeline(run->account) : NULL,
 		.report = run->report,
 	};
 
@@ -284,12 +317,9 @@ int meter_run(struct meter *meter, const struct command *command, struct report 
 		.report = report,
 		.observed = meter->source && !command->unobserved,
 		.probed = *meter->scratch.path && !command->unobserved,
-		.nappers.evidence = &run.evidence,
-		.subject = { .family = &run.family,
-			     .evidence = &run.evidence,
-			     .nappers = &run.nappers,
-			     .report = report,
-			     .lists_processes = !command->totals_only },
+		.account = account_open(
+			&(struct account_settings){ .lists_processes = !command->totals_only }),
+		.subject = { .family = &run.family, .recording = { receive, &run } },
 		.waiter = { .awaited = &meter->launcher.awaited,
 			    .witness = &meter->witness,
 			    .family = &run.family,
@@ -302,6 +332,6 @@ int meter_run(struct meter *meter, const struct command *command, struct report 
 	result = perform(&run, error);
 	family_close(&run.family);
 	environment_release(&run.environment);
-	evidence_release(&run.evidence);
+	account_close(run.account);
 	return result;
 }

@@ -1,6 +1,7 @@
 /* Runs commands and measures them. One meter serves any number of runs, one at a time. */
 #pragma once
 
+#include "account/recording.h"
 #include "collect/probes/probe.h"
 
 /* Best first. */
@@ -21,6 +22,7 @@ struct meter_settings {
 	const char *cpus;		   /* pins the commands to a list such as "0,2-3" */
 	const char *user;		   /* runs them as this user */
 	const struct probe *const *probes; /* ending in NULL; or NULL */
+	const struct recording *copy;	   /* is given all that the account is; or NULL */
 };
 
 /* A standard stream that the command shares with us. */
@@ -46,7 +48,7 @@ void meter_close(struct meter *meter);
 
 /*
  * Runs a command to its end. Fills the command, collector, machine, outcome, time, resources,
- * suspensions, processes and warnings of a fresh report. A command that fails is no error, but
+ * suspensions, waits, processes and warnings of a fresh report. A command that fails is no error, but
  * one that cannot start is: the outcome then has the status 127 or 126 that a shell would give.
  */
 int meter_run(struct meter *meter, const struct command *command, struct report *report,

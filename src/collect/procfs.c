@@ -44,12 +44,34 @@ void proc_each_id(const char *folder, void (*visit)(void *context, pid_t id), vo
 	closedir(listing);
 }
 
+struct proc_path {
+	char text[64];
+};
+
+static struct proc_path path_of(pid_t id, const char *name)
+{
+	struct proc_path path;
+
+	snprintf(path.text, sizeof(path.text), "/proc/%d/%s", id, name);
+	return path;
+}
+
 bool proc_read_file(pid_t id, const char *name, char *text, size_t size)
 {
-	char path[64];
+	return proc_is_ours() && tally_proc_read(path_of(id, name).text, text, size);
+}
 
-	snprintf(path, sizeof(path), "/proc/%d/%s", id, name);
-	return proc_is_ours() && tally_proc_read(path, text, size);
+bool proc_read_link(pid_t id, const char *name, char *text, size_t size)
+{
+	ssize_t length = proc_is_ours() ? readlink(path_of(id, name).text, text, size - 1) : -1;
+
+	text[length > 0 ? length : 0] = '\0';
+	return length > 0;
+}
+
+bool proc_has_thread(pid_t id)
+{
+	return proc_is_ours() && access(path_of(id, "").text, F_OK) == 0;
 }
 
 bool proc_read_stat(pid_t id, struct task_stat *stat)
@@ -69,12 +91,9 @@ bool proc_read_schedstat(pid_t id, struct schedstat *schedstat)
 
 bool proc_read_memory(pid_t id, uint64_t address, void *bytes, size_t size)
 {
-	char path[64];
+	int memory = proc_is_ours() ? open(path_of(id, "mem").text, O_RDONLY | O_CLOEXEC) : -1;
 	bool was_read;
-	int memory;
 
-	snprintf(path, sizeof(path), "/proc/%d/mem", id);
-	memory = proc_is_ours() ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 	if (memory < 0)
 		return false;
 	was_read = pread(memory, bytes, size, (off_t)address) == (ssize_t)size;

@@ -9,8 +9,10 @@ bool proc_is_ours(void);
 /* Calls back with each id in a folder such as /proc or /proc/PID/task. */
 void proc_each_id(const char *folder, void (*visit)(void *context, pid_t id), void *context);
 
-/* The start of /proc/ID/NAME, as a string. */
+/* The start of /proc/ID/NAME, or of where it leads, as a string. */
 bool proc_read_file(pid_t id, const char *name, char *text, size_t size);
+bool proc_read_link(pid_t id, const char *name, char *text, size_t size);
+bool proc_has_thread(pid_t id);
 bool proc_read_stat(pid_t id, struct task_stat *stat);
 bool proc_read_schedstat(pid_t id, struct schedstat *schedstat);
 

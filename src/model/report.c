@@ -25,6 +25,8 @@ static const struct field report_fields[] = {
 			"Memory, faults, switches and I/O."),
 	SPARSE_FIELD_AS(report, suspensions, LIST_OF(&tally_suspension_type),
 			"Each time that the command was halted."),
+	SPARSE_FIELD_AS(report, waits, LIST_OF(&tally_wait_total_type),
+			"What the threads waited for, longest first."),
 	FIELD(report, processes_complete, "Whether every process is known to be listed."),
 	FIELD_AS(report, processes, OPTIONAL(LIST_OF(&tally_process_type)),
 		 "The processes, in order of birth."),

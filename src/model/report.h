@@ -13,6 +13,7 @@
 #include "model/process.h"
 #include "model/run.h"
 #include "model/trace.h"
+#include "model/wait.h"
 
 enum {
 	REPORT_FORMAT = 1
@@ -38,6 +39,7 @@ struct report {
 	struct ledger *time;
 	struct resources *resources;
 	LIST(struct suspension) suspensions;
+	wait_total_list waits;
 	bool processes_complete;
 	process_list *processes;
 	phase_list phases;

@@ -1,58 +1,17 @@
-/* Round robin over a few CPUs, a tick at a time, telling an observer what a collector would see. */
-#include "support/scheduler.h"
-
-#include "account/active/polls.h"
-#include "account/active/schedule.h"
-#include "account/active/wakes.h"
-#include "account/ledger.h"
-#include "base/random.h"
+/* Round robin over a few CPUs, a tick at a time. */
+#include "support/world.h"
 
 enum {
-	MOST_MADE_CPUS = 4,
-	TURN_TICKS = 3 * TICKS_A_MILLISECOND,
-	BEAT_TICKS = 10 * TICKS_A_MILLISECOND,
-	FIRST_TID = 100,
+	TURN_TICKS = 3 * MS,
+	BEAT_TICKS = 7 * MS,
+	QUOTA_PERIOD_TICKS = 100 * MS,
+	TIMEOUT_TICKS = 20 * MS,
 };
 
-enum standing {
-	NOT_BORN,
-	READY,
-	ON_CPU,
-	NAPPING,
-	WAITING,
-	ENDED
-};
-
-struct actor {
-	enum standing state;
-	size_t next;
-	int64_t left; /* of the work in hand, or the tick at which its sleep ends */
-	int parent;
-	int64_t unreaped;
-	int64_t ready_tick;
-	struct thread_poll counters;
-	struct polled_thread polled;
-};
-
-struct world {
-	const struct plan *plan;
-	struct conditions conditions;
-	struct random random;
-	int64_t tick;
-	int64_t moment; /* orders what happens within a tick */
-	struct actor actors[PLAN_THREADS];
-	int64_t semaphores[PLAN_SIGNALS];
-	struct seat {
-		struct actor *actor;
-		bool foreign;
-		int64_t until;
-	} seats[MOST_MADE_CPUS];
-	bool churned;
-	struct evidence evidence;
-	struct wakes wakes;
-	struct schedule schedule;
-	struct polls polls;
-};
+#define EACH_ACTOR(actor, world)                                                                   \
+	for (struct actor *actor = (world)->actors; (actor) < (world)->actors + PLAN_THREADS; (actor)++)
+#define EACH_SEAT(seat, world)                                                                     \
+	for (struct seat *seat = (world)->seats; (seat) < (world)->seats + (world)->conditions.cpus; (seat)++)
 
 void plan_add(struct plan *plan, int thread, enum deed kind, int64_t amount)
 {
@@ -65,129 +24,174 @@ void plan_release(struct plan *plan)
 		LIST_RELEASE(&plan->threads[thread]);
 }
 
-static int64_t now_ns(struct world *world)
-{
-	return world->conditions.start_ns + world->tick * TICK_NS + world->moment++;
-}
-
-static int32_t tid_of(const struct world *world, const struct actor *actor)
-{
-	return actor ? FIRST_TID + (int32_t)(actor - world->actors) : NOBODY;
-}
-
-static void tell(struct world *world, struct event event, bool has_event)
-{
-	struct sighting sighting = { .event = event, .has_event = has_event };
-
-	sighting.event.time_ns = now_ns(world);
-	for (int cpu = 0; cpu < world->conditions.cpus; cpu++)
-		if (world->seats[cpu].foreign)
-			sighting.foreign_cpus++;
-	if (world->conditions.observer == SEES_SWITCHES)
-		sighting.foreign_cpus = NOBODY;
-	if (world->conditions.observer == SEES_WAKE_UPS ||
-	    (world->conditions.observer == SEES_SWITCHES && has_event && event.kind != EVENT_WAKE))
-		wakes_add(&world->wakes, &sighting);
-}
-
 static void make_ready(struct world *world, struct actor *actor, enum event_kind kind,
-		       const struct actor *cause)
+		       const struct actor *cause, enum wake_context context)
 {
-	int32_t tid = tid_of(world, actor);
+	int32_t tid = world_tid(world, actor);
 
 	actor->state = READY;
+	actor->has_run = true;
+	actor->due_tick = 0;
 	actor->ready_tick = world->tick;
-	tell(world,
-	     (struct event){ .kind = kind, .tid = tid, .pid = tid, .actor = tid_of(world, cause) },
-	     true);
+	observe_event(world,
+		      (struct event){ .kind = kind,
+				      .tid = tid,
+				      .pid = world->plan->is_one_process ? FIRST_TID : tid,
+				      .actor = world_tid(world, cause) },
+		      context);
 }
 
-static void unseat(struct world *world, struct seat *seat, enum leaving leaving,
-		   enum standing state)
+static void unseat(struct world *world, struct seat *seat, enum standing state)
 {
-	tell(world,
-	     (struct event){ .kind = EVENT_SWITCH_OUT,
-			     .cpu = (int32_t)(seat - world->seats),
-			     .tid = tid_of(world, seat->actor),
-			     .leaving = leaving },
-	     true);
-	seat->actor->state = state;
-	seat->actor->ready_tick = world->tick;
+	struct actor *actor = seat->actor;
+
+	observe_event(world,
+		      (struct event){ .kind = EVENT_SWITCH_OUT,
+				      .cpu = (int32_t)(seat - world->seats),
+				      .tid = world_tid(world, actor),
+				      .leaving = state == READY	  ? LEAVING_PREEMPTED
+						 : state == ENDED ? LEAVING_DEAD
+								  : LEAVING_ASLEEP },
+		      WAKE_IN_TASK);
+	actor->state = state;
+	actor->status.sleeps += state != READY;
+	actor->ready_tick = world->tick;
 	seat->actor = NULL;
 }
 
-static void wake_waiters(struct world *world, const struct actor *waker, struct action awaited)
+static void seat_actor(struct world *world, struct seat *seat, struct actor *actor)
 {
-	for (int i = 0; i < PLAN_THREADS; i++) {
-		struct actor *actor = &world->actors[i];
-		const struct action *wanted;
+	seat->actor = actor;
+	actor->state = ON_CPU;
+	actor->has_run = true;
+	actor->status.counters.turns++;
+	actor->status.counters.queued_ns += (world->tick - actor->ready_tick) * TICK_NS;
+	observe_event(world,
+		      (struct event){ .kind = EVENT_SWITCH_IN,
+				      .cpu = (int32_t)(seat - world->seats),
+				      .tid = world_tid(world, actor) },
+		      WAKE_IN_TASK);
+}
 
-		if (actor->state != WAITING)
-			continue;
-		wanted = &world->plan->threads[i].items[actor->next];
-		if (wanted->kind == awaited.kind &&
-		    (awaited.kind == DO_REAP ? i : wanted->amount) == awaited.amount)
-			make_ready(world, actor, EVENT_WAKE, waker);
+/* Wakes those that wait for that object, or with 0 the one that waits for a child. */
+static struct actor *wake_waiters(struct world *world, const struct actor *waker, int64_t object)
+{
+	struct actor *woken = NULL;
+
+	EACH_ACTOR(actor, world) {
+		bool is_awaited = object ? actor->call.object == object
+					 : actor->call.reason == WAIT_CHILD &&
+						   actor == &world->actors[waker->parent];
+
+		if (actor->state == WAITING && is_awaited)
+			make_ready(world, woken = actor, EVENT_WAKE, waker, WAKE_IN_TASK);
 	}
+	return woken;
 }
 
 static void end_actor(struct world *world, struct seat *seat)
 {
 	struct actor *actor = seat->actor;
 
+	observe_event(world, (struct event){ .kind = EVENT_EXIT, .tid = world_tid(world, actor) },
+		      WAKE_IN_TASK);
 	if (actor != world->actors) {
 		world->actors[actor->parent].unreaped++;
-		wake_waiters(world, actor, (struct action){ DO_REAP, actor->parent });
+		wake_waiters(world, actor, 0);
 	}
-	world->churned = true;
-	unseat(world, seat, LEAVING_DEAD, ENDED);
+	unseat(world, seat, ENDED);
 }
 
-static void nap(struct world *world, struct seat *seat, int64_t ticks)
+static void block(struct world *world, struct seat *seat, enum wait_reason reason, int64_t object,
+		  int64_t ticks)
 {
-	seat->actor->left = world->tick + ticks;
-	unseat(world, seat, LEAVING_ASLEEP, NAPPING);
+	bool is_timed = ticks && reason != WAIT_SOCKET;
+
+	seat->actor->call = (struct blocked_call){ reason, false, object,
+						   is_timed ? ticks * TICK_NS : UNKNOWN, UNKNOWN };
+	seat->actor->due_tick = ticks ? world->tick + ticks : 0;
+	unseat(world, seat, WAITING);
 }
 
-static void take(struct world *world, struct seat *seat, int64_t *count)
+static int64_t object_of(int64_t semaphore)
 {
+	return 64 * (semaphore + 1);
+}
+
+static void take(struct world *world, struct seat *seat, struct action action)
+{
+	int64_t *count = action.kind == DO_REAP ? &seat->actor->unreaped : &world->semaphores[action.amount];
+	enum wait_reason reason = world->plan->reasons[action.amount];
+
 	if (*count > 0) {
-		--*count;
+		*count -= action.kind != DO_POLL;
 		return;
 	}
 	seat->actor->next--;
-	unseat(world, seat, LEAVING_ASLEEP, WAITING);
+	if (action.kind == DO_REAP)
+		block(world, seat, WAIT_CHILD, 0, 0);
+	else if (action.kind == DO_POLL)
+		block(world, seat, WAIT_TIMER, 0, MS);
+	else
+		block(world, seat, reason ? reason : WAIT_PIPE, object_of(action.amount),
+		      action.kind == DO_AWAIT_TIMED ? TIMEOUT_TICKS : 0);
+}
+
+static void post(struct world *world, struct seat *seat, int64_t semaphore)
+{
+	struct actor *woken;
+
+	world->semaphores[semaphore]++;
+	woken = wake_waiters(world, seat->actor, object_of(semaphore));
+	if (woken && random_below(&world->random, 100) < world->conditions.displaced_percent) {
+		unseat(world, seat, READY);
+		seat_actor(world, seat, woken);
+	}
+}
+
+static void spawn(struct world *world, struct actor *parent, struct actor *child)
+{
+	child->parent = (int)(parent - world->actors);
+	child->pinned_cpu = parent->pinned_cpu;
+	world->has_new_ids = true;
+	make_ready(world, child, EVENT_FORK, parent, WAKE_IN_TASK);
 }
 
 static void act(struct world *world, struct seat *seat, struct action action)
 {
 	struct actor *actor = seat->actor;
 
-	if (action.kind == DO_WORK) {
-		actor->left = action.amount;
-	} else if (action.kind == DO_SLEEP) {
-		nap(world, seat, action.amount);
-	} else if (action.kind == DO_POST) {
-		world->semaphores[action.amount]++;
-		wake_waiters(world, actor, (struct action){ DO_AWAIT, action.amount });
-	} else if (action.kind == DO_SPAWN) {
-		world->actors[action.amount].parent = (int)(actor - world->actors);
-		world->churned = true;
-		actor->counters.forked = true;
-		make_ready(world, &world->actors[action.amount], EVENT_FORK, actor);
-	} else if (action.kind != DO_POLL) {
-		take(world, seat,
-		     action.kind == DO_REAP ? &actor->unreaped : &world->semaphores[action.amount]);
-	} else if (world->semaphores[action.amount] == 0) {
-		actor->next--;
-		nap(world, seat, TICKS_A_MILLISECOND);
+	switch (action.kind) {
+	case DO_WORK:
+		actor->work_left = action.amount;
+		break;
+	case DO_TASKS:
+		actor->work_left = world->tasks > 0 ? action.amount : 0;
+		actor->next -= world->tasks-- > 0;
+		break;
+	case DO_SLEEP:
+	case DO_ASK:
+		block(world, seat, action.kind == DO_ASK ? WAIT_SOCKET : WAIT_TIMER, 0, action.amount);
+		break;
+	case DO_POST:
+		post(world, seat, action.amount);
+		break;
+	case DO_SPAWN:
+		spawn(world, actor, &world->actors[action.amount]);
+		break;
+	case DO_PIN:
+		actor->pinned_cpu = (int)action.amount;
+		unseat(world, seat, READY);
+		break;
+	default:
+		take(world, seat, action);
 	}
 }
 
 /* Does all that takes no time, until the thread has work in hand or has left. */
 static void proceed(struct world *world, struct seat *seat)
 {
-	while (seat->actor && seat->actor->left == 0) {
+	while (seat->actor && seat->actor->work_left == 0) {
 		size_t thread = (size_t)(seat->actor - world->actors);
 
 		if (seat->actor->next == world->plan->threads[thread].count)
@@ -197,28 +201,28 @@ static void proceed(struct world *world, struct seat *seat)
 	}
 }
 
-static struct actor *longest_ready(struct world *world)
+static struct actor *longest_ready(struct world *world, const struct seat *seat)
 {
 	struct actor *chosen = NULL;
 
-	for (struct actor *actor = world->actors; actor < world->actors + PLAN_THREADS; actor++)
-		if (actor->state == READY && (!chosen || actor->ready_tick < chosen->ready_tick))
+	EACH_ACTOR(actor, world)
+		if (actor->state == READY && actor->ready_tick + world->conditions.wake_ticks <= world->tick &&
+		    (actor->pinned_cpu == NOBODY || actor->pinned_cpu == seat - world->seats) &&
+		    (!chosen || actor->ready_tick < chosen->ready_tick))
 			chosen = actor;
 	return chosen;
 }
 
+static bool is_throttled(const struct world *world)
+{
+	return world->conditions.quota_ticks && world->tick % QUOTA_PERIOD_TICKS >= world->conditions.quota_ticks;
+}
+
 static void fill(struct world *world, struct seat *seat)
 {
-	while (!seat->actor && !seat->foreign && (seat->actor = longest_ready(world))) {
-		seat->actor->state = ON_CPU;
-		seat->actor->counters.turns++;
-		seat->actor->counters.queued_ns +=
-			(world->tick - seat->actor->ready_tick) * TICK_NS;
-		tell(world,
-		     (struct event){ .kind = EVENT_SWITCH_IN,
-				     .cpu = (int32_t)(seat - world->seats),
-				     .tid = tid_of(world, seat->actor) },
-		     true);
+	for (struct actor *next; !seat->actor && !seat->foreign && !is_throttled(world) &&
+				 (next = longest_ready(world, seat));) {
+		seat_actor(world, seat, next);
 		proceed(world, seat);
 	}
 }
@@ -227,109 +231,79 @@ static void change_turn(struct world *world, struct seat *seat)
 {
 	bool foreign = random_below(&world->random, 100) < world->conditions.foreign_percent;
 
-	if (seat->actor && (foreign || longest_ready(world)))
-		unseat(world, seat, LEAVING_PREEMPTED, READY);
+	if (seat->actor && (foreign || longest_ready(world, seat)))
+		unseat(world, seat, READY);
 	seat->foreign = foreign;
 	seat->until = world->tick + TURN_TICKS;
-	tell(world, (struct event){ 0 }, false);
+	observe_foreign_cpus(world);
 }
 
-static void beat(struct world *world)
+/* As a freezer does it: runnable threads are put to sleep, and timers run on. */
+static void freeze(struct world *world)
 {
-	bool polls = world->conditions.observer == POLLS;
-
-	if (polls)
-		polls_begin(&world->polls, now_ns(world));
-	for (struct actor *actor = world->actors; actor < world->actors + PLAN_THREADS; actor++) {
-		if (actor->state == NOT_BORN || (actor->state == ENDED && actor != world->actors))
-			continue;
-		actor->counters.runnable = actor->state == READY || actor->state == ON_CPU;
-		if (polls)
-			polls_see(&world->polls, &actor->polled, actor->counters);
-		else
-			wakes_count(&world->wakes, tid_of(world, actor), now_ns(world),
-				    actor->counters.queued_ns);
-		actor->counters.forked = false;
+	EACH_SEAT(seat, world)
+		if (seat->actor)
+			unseat(world, seat, HALTED);
+	EACH_ACTOR(actor, world) {
+		if (actor->state == READY) {
+			seat_actor(world, world->seats, actor);
+			unseat(world, world->seats, HALTED);
+		}
 	}
-	if (polls)
-		polls_end(&world->polls, world->churned);
-	world->churned = false;
 }
 
-/* Running threads are put to sleep, as a freezer does it, and timers run on. */
+/* A paused machine's kernel charges the time to whatever was on a CPU. */
 static void halt(struct world *world)
 {
-	int64_t start_ns = now_ns(world);
-	int64_t length = world->conditions.halt_length;
+	const int64_t start_ns = world_now_ns(world);
+	const int64_t length_ns = world->conditions.halt_length * TICK_NS;
 
-	for (struct seat *seat = world->seats; seat < world->seats + world->conditions.cpus;
-	     seat++) {
-		fill(world, seat);
-		for (; seat->actor; fill(world, seat))
-			unseat(world, seat, LEAVING_ASLEEP, NOT_BORN);
+	if (world->conditions.halt_cause != HALT_PAUSED)
+		freeze(world);
+	EACH_SEAT(seat, world) {
+		*(seat->actor ? &world->cpu_ns : &world->idle_ns) += length_ns;
+		if (seat->actor)
+			seat->actor->status.counters.cpu_ns += length_ns;
 	}
-	world->tick += length;
-	world->evidence.weather.idle_ns += length * TICK_NS * world->conditions.cpus;
-	evidence_add_halt(&world->evidence, (struct halt){ .start_ns = start_ns - MILLISECOND,
-							   .start_doubt_ns = 2 * MILLISECOND,
-							   .end_ns = now_ns(world) });
-	for (struct actor *actor = world->actors; actor < world->actors + PLAN_THREADS; actor++)
-		if (actor->state == NOT_BORN && actor->counters.turns)
-			make_ready(world, actor, EVENT_WAKE, NULL);
-	beat(world);
+	world->tick += world->conditions.halt_length;
+	observe_halt(world, start_ns);
+	EACH_ACTOR(actor, world)
+		if (actor->state == HALTED)
+			make_ready(world, actor, EVENT_WAKE, NULL, WAKE_IN_TASK);
+	observe_beat(world);
 }
 
 static void schedule_tick(struct world *world)
 {
-	const struct seat *end = world->seats + world->conditions.cpus;
-
-	for (struct actor *actor = world->actors; actor < world->actors + PLAN_THREADS; actor++) {
-		if (actor->state == NAPPING && actor->left <= world->tick) {
-			actor->left = 0;
-			make_ready(world, actor, EVENT_WAKE, NULL);
-		}
-	}
-	for (struct seat *seat = world->seats; seat < end; seat++) {
+	EACH_ACTOR(actor, world)
+		if (actor->state == WAITING && actor->due_tick && actor->due_tick <= world->tick)
+			make_ready(world, actor, EVENT_WAKE, NULL,
+				   actor->call.reason == WAIT_SOCKET ? WAKE_IN_TASK : WAKE_IN_HARD_INTERRUPT);
+	EACH_SEAT(seat, world) {
 		proceed(world, seat);
+		if (seat->actor && is_throttled(world))
+			unseat(world, seat, READY);
 		if (seat->until <= world->tick)
 			change_turn(world, seat);
 	}
 	for (int pass = 0; pass < 2; pass++)
-		for (struct seat *seat = world->seats; seat < end; seat++)
+		EACH_SEAT(seat, world)
 			fill(world, seat);
 }
 
 static void spend_tick(struct world *world)
 {
-	for (struct seat *seat = world->seats; seat < world->seats + world->conditions.cpus;
-	     seat++) {
+	EACH_SEAT(seat, world) {
 		if (seat->actor) {
-			seat->actor->left--;
-			seat->actor->counters.cpu_ns += TICK_NS;
-			world->evidence.cpu_ns += TICK_NS;
+			seat->actor->work_left--;
+			seat->actor->status.counters.cpu_ns += TICK_NS;
+			world->cpu_ns += TICK_NS;
 		} else if (!seat->foreign) {
-			world->evidence.weather.idle_ns += TICK_NS;
+			world->idle_ns += TICK_NS;
 		}
 	}
 	world->tick++;
 	world->moment = 0;
-}
-
-static void conclude(struct world *world, struct report *report)
-{
-	beat(world);
-	world->evidence.end_ns = now_ns(world);
-	report->time = tally_value_new(&report->arena, &tally_ledger_type);
-	if (world->conditions.observer == POLLS) {
-		polls_finish(&world->polls);
-	} else {
-		wakes_flush(&world->wakes);
-		schedule_finish(&world->schedule);
-		report->processes = tally_arena_allocate(&report->arena, sizeof(process_list));
-		tasks_list(&world->schedule.tasks, &report->arena, report->processes);
-	}
-	ledger_open(&world->evidence, report->time);
-	ledger_balance(&world->evidence, report);
 }
 
 void plan_run(const struct plan *plan, struct conditions conditions, struct report *report)
@@ -338,26 +312,23 @@ void plan_run(const struct plan *plan, struct conditions conditions, struct repo
 		.plan = plan,
 		.conditions = conditions,
 		.random = { conditions.seed },
-		.evidence = { .start_ns = conditions.start_ns,
-			      .timeline.start_ns = conditions.start_ns,
-			      .weather = { .cpus = conditions.cpus, .tick_ns = TICK_NS } },
-		.wakes = { .receive = schedule_receive, .context = &world.schedule },
-		.polls = { .evidence = &world.evidence, .cpus = conditions.cpus },
+		.tasks = plan->tasks,
+		.actors[0].pinned_cpu = NOBODY,
+		.account = account_open(&(struct account_settings){ true, conditions.without }),
 	};
 
-	tally_report_init(report, "run");
-	schedule_init(&world.schedule, &world.evidence, conditions.cpus);
-	make_ready(&world, world.actors, EVENT_FORK, NULL);
+	observe_start(&world);
+	make_ready(&world, world.actors, EVENT_FORK, NULL, WAKE_IN_TASK);
 	for (schedule_tick(&world); world.actors[0].state != ENDED; schedule_tick(&world)) {
 		spend_tick(&world);
 		if (world.tick % BEAT_TICKS == 0)
-			beat(&world);
+			observe_beat(&world);
 		if (conditions.halt_length && world.tick == conditions.halt_at)
 			halt(&world);
 	}
-	conclude(&world, report);
-	polls_release(&world.polls);
-	schedule_release(&world.schedule);
-	wakes_release(&world.wakes);
-	evidence_release(&world.evidence);
+	observe_end(&world);
+	tally_report_init(report, "run");
+	report->time = tally_value_new(&report->arena, &tally_ledger_type);
+	account_report(world.account, report);
+	account_close(world.account);
 }

@@ -11,15 +11,16 @@ enum {
 };
 
 static struct decoder decoder;
-static struct wakes wakes;
 static int64_t now_ns;
 static bool still_there;
 static bool heard_of_stranger;
 
-static void receive(__attribute__((unused)) void *context, const struct sighting *sighting)
+static void receive(__attribute__((unused)) void *context, const struct observation *seen)
 {
-	heard_of_stranger |= sighting->event.tid == STRANGER || sighting->event.actor == STRANGER;
+	heard_of_stranger |= seen->scheduler.event.tid == STRANGER || seen->scheduler.event.actor == STRANGER;
 }
+
+static const struct recording recording = { receive, NULL };
 
 static bool lingers(__attribute__((unused)) void *context,
 		    __attribute__((unused)) struct departure thread)
@@ -65,19 +66,16 @@ static bool is_member(int32_t tid)
 static void start_command(void)
 {
 	decoder = (struct decoder){ .whole_machine = true, .lingers = lingers };
-	wakes = (struct wakes){ .receive = receive };
 	still_there = heard_of_stranger = false;
-	decoder_begin(&decoder, COMMAND, &wakes);
+	decoder_begin(&decoder, COMMAND, &recording);
 	feed_task(PERF_RECORD_FORK, US, COMMAND);
 	take_cpu(COMMAND);
 }
 
 static void finish(void)
 {
-	wakes_flush(&wakes);
 	assert_false(heard_of_stranger);
 	decoder_end(&decoder);
-	wakes_release(&wakes);
 }
 
 TEST(only_descendants_are_followed)

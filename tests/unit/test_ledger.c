@@ -1,8 +1,7 @@
-/* The ledger and the timeline, from made-up evidence. */
-#include "account/active/intervals.h"
+/* The ledger and the timeline, from recordings that are written out by hand. */
+#include "account/account.h"
 #include "account/diagnosis.h"
-#include "account/ledger.h"
-#include "account/suspension.h"
+#include "account/halts.h"
 #include "base/random.h"
 #include "support/unit.h"
 
@@ -10,44 +9,67 @@
 
 #define START_NS (50 * SECOND)
 
-/* One thread that wanted a CPU for all of ten seconds, on one of two CPUs, and got it for four. */
-static struct evidence crowded_run(void)
-{
-	struct evidence evidence = {
-		.start_ns = START_NS,
-		.end_ns = START_NS + 10 * SECOND,
-		.cpu_ns = 4 * SECOND,
-		.weather = { .cpus = 2, .tick_ns = 10 * MILLISECOND },
-		.timeline.start_ns = START_NS,
-		.delay = { 5 * SECOND, 6 * SECOND, 7 * SECOND },
-		.denied_cpu_ns = 6 * SECOND,
-		.on_cpu_ns = 4 * SECOND,
-	};
+enum {
+	TID = 7
+};
 
-	timeline_accrue(&evidence.timeline, evidence.start_ns, evidence.end_ns,
-			(struct accrual){ 4 * SECOND, 10 * SECOND, 6 * SECOND });
-	return evidence;
+/* One thread that wants a CPU for all of ten seconds, and has one for the first four. */
+struct crowded_run {
+	int cpus;
+	struct machine_times machine;
+	struct run_end end;
+	struct halt halt; /* if it has an end */
+};
+
+static struct crowded_run crowded_run(void)
+{
+	return (struct crowded_run){ 2, .machine.error_ns = 10 * MILLISECOND, .end.user_ns = 4 * SECOND };
 }
 
-static void draw_up(struct evidence *evidence, struct report *report)
+static void tell(struct account *account, int64_t after_ns, enum event_kind kind, enum leaving leaving)
 {
+	const struct event event = { START_NS + after_ns, kind, 0, TID, TID, .leaving = leaving };
+
+	account_receive(account, &(struct observation){ OBSERVED_EVENT, .time_ns = event.time_ns,
+							.scheduler = { event, .foreign_cpus = NOBODY } });
+}
+
+static struct account *draw_up(struct crowded_run run, struct report *report)
+{
+	struct account *account = account_open(&(struct account_settings){ .without = ~(rule_set)0 });
+	struct run_start start = { DETAIL_SWITCHES, TID, .cpus = { { 0 } } };
+	const int64_t end_ns = START_NS + 10 * SECOND;
+
+	for (size_t cpu = 0; cpu < (size_t)run.cpus; cpu++)
+		CPU_SET(cpu, &start.cpus);
+	account_receive(account, &(struct observation){ OBSERVED_START, 0, START_NS, .start = &start });
+	tell(account, 0, EVENT_FORK, 0);
+	tell(account, 0, EVENT_SWITCH_IN, 0);
+	tell(account, 4 * SECOND - 1, EVENT_SWITCH_OUT, LEAVING_PREEMPTED);
+	tell(account, 10 * SECOND - 1, EVENT_SWITCH_IN, 0);
+	tell(account, 10 * SECOND, EVENT_SWITCH_OUT, LEAVING_DEAD);
+	if (run.halt.end_ns)
+		account_receive(account, &(struct observation){ OBSERVED_HALT, .halt = run.halt });
+	account_receive(account, &(struct observation){ OBSERVED_MACHINE, 0, end_ns, .machine = run.machine });
+	account_receive(account, &(struct observation){ OBSERVED_END, 0, end_ns, .end = run.end });
 	tally_report_init(report, "run");
 	report->time = tally_value_new(&report->arena, &tally_ledger_type);
-	ledger_open(evidence, report->time);
-	ledger_balance(evidence, report);
+	account_report(account, report);
+	return account;
 }
 
-static struct ledger ledger_from(struct evidence evidence)
+static struct ledger ledger_from(struct crowded_run run)
 {
 	struct report report;
 	struct ledger ledger;
 
-	draw_up(&evidence, &report);
+	account_close(draw_up(run, &report));
 	ledger = *report.time;
 	tally_report_release(&report);
-	evidence_release(&evidence);
 	return ledger;
 }
+
+#define assert_about(value, expected) assert_between((value), (expected) - MILLISECOND, (expected) + MILLISECOND)
 
 TEST(throttling_is_split_from_contention)
 {
@@ -57,219 +79,113 @@ TEST(throttling_is_split_from_contention)
 		{ 0, 0, 6 * SECOND },
 		{ 2 * SECOND, 2 * SECOND, 4 * SECOND },
 		{ 15 * SECOND, 6 * SECOND, 0 }, /* summed over CPUs, so above wall */
-		{ UNKNOWN, UNKNOWN, 6 * SECOND },
 	};
+	struct crowded_run run = crowded_run();
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct evidence evidence = crowded_run();
-		struct ledger time;
-
-		evidence.weather.throttled_ns = cases[i].counter_ns;
-		time = ledger_from(evidence);
-		assert_int_equal(time.throttled_ns, cases[i].throttled_ns);
-		assert_int_equal(time.contention_ns, cases[i].contention_ns);
-		assert_int_equal(time.active_ns, 4 * SECOND);
+		run.machine.throttled_ns = cases[i].counter_ns;
+		assert_about(ledger_from(run).throttled_ns, cases[i].throttled_ns);
+		assert_about(ledger_from(run).contention_ns, cases[i].contention_ns);
+		assert_int_equal(ledger_from(run).active_ns, 4 * SECOND);
 	}
+	run.machine.throttled_ns = UNKNOWN;
+	assert_int_equal(ledger_from(run).throttled_ns, UNKNOWN);
+	assert_int_equal(ledger_from(run).contention_ns, 6 * SECOND);
+}
+
+TEST(a_wait_beside_idle_cpus_is_throttling_whatever_the_cgroup_says)
+{
+	struct crowded_run run = crowded_run();
+
+	run.machine.idle_ns = 16 * SECOND;
+	assert_between(ledger_from(run).throttled_ns, 5950 * MILLISECOND, 6 * SECOND);
 }
 
 TEST(steal_is_where_switch_records_and_cpu_clocks_differ)
 {
-	struct evidence evidence = crowded_run();
-	struct ledger time;
+	struct crowded_run run = crowded_run();
 
-	evidence.cpu_ns = 3 * SECOND;
-	evidence.weather.stolen_ns = 3 * SECOND;
-	time = ledger_from(evidence);
-	assert_int_equal(time.stolen_ns, SECOND);
-	assert_int_equal(time.active_ns, 3 * SECOND);
-}
-
-TEST(nothing_is_lost_to_steal_or_crowding_during_a_nap_that_sets_the_length)
-{
-	struct evidence evidence = crowded_run();
-
-	evidence.cpu_ns = 3 * SECOND;
-	evidence.weather.stolen_ns = 3 * SECOND;
-	*LIST_ADD(&evidence.naps) = (struct nap){ START_NS, evidence.end_ns, .ran_out = true };
-	assert_int_equal(ledger_from(evidence).active_ns, 10 * SECOND);
+	run.end.user_ns = 3 * SECOND;
+	run.machine.stolen_ns = 3 * SECOND;
+	assert_about(ledger_from(run).stolen_ns, SECOND);
+	assert_about(ledger_from(run).active_ns, 3 * SECOND);
 }
 
 TEST(one_tick_of_steal_proves_nothing)
 {
-	struct evidence evidence = crowded_run();
+	struct crowded_run run = crowded_run();
 
-	evidence.on_cpu_ns = UNKNOWN;
-	evidence.weather.stolen_ns = evidence.weather.tick_ns;
-	assert_int_equal(ledger_from(evidence).stolen_ns, 0);
+	run.machine.stolen_ns = run.machine.error_ns;
+	assert_int_equal(ledger_from(run).stolen_ns, 0);
 }
 
 TEST(steal_on_other_cpus_leaves_the_bounds_alone)
 {
-	struct evidence evidence = crowded_run();
+	struct crowded_run run = crowded_run();
 
-	evidence.weather.cpus = 128;
-	evidence.weather.stolen_ns = 12 * SECOND;
-	assert_between(ledger_from(evidence).active_low_ns, 2900 * MILLISECOND, 3 * SECOND);
+	run.cpus = 128;
+	run.machine.stolen_ns = 12 * SECOND;
+	assert_between(ledger_from(run).active_low_ns, 3900 * MILLISECOND, 4 * SECOND);
 }
 
 TEST(steal_that_cannot_be_read_is_unknown)
 {
-	struct evidence evidence = crowded_run();
+	struct crowded_run run = crowded_run();
 
-	evidence.weather.stolen_ns = evidence.weather.idle_ns = UNKNOWN;
-	assert_int_equal(ledger_from(evidence).stolen_ns, UNKNOWN);
+	run.machine.stolen_ns = UNKNOWN;
+	assert_int_equal(ledger_from(run).stolen_ns, UNKNOWN);
 }
 
 TEST(system_sleep_is_in_wall_and_not_in_active)
 {
-	struct evidence evidence = crowded_run();
+	struct crowded_run run = crowded_run();
 	struct ledger time;
 
-	evidence.system_sleep_ns = 3600 * SECOND;
-	time = ledger_from(evidence);
+	run.end.system_sleep_ns = 3600 * SECOND;
+	time = ledger_from(run);
 	assert_int_equal(time.wall_ns, 3610 * SECOND);
 	assert_int_equal(time.suspended_ns, 3600 * SECOND);
-	assert_int_equal(time.active_high_ns, 5 * SECOND);
+	assert_about(time.active_high_ns, 4 * SECOND);
 }
 
 TEST(a_halt_of_the_tool_alone_is_no_suspension)
 {
-	struct evidence evidence = crowded_run();
+	struct crowded_run run = crowded_run();
 
-	evidence_add_halt(&evidence, (struct halt){ .start_ns = START_NS + SECOND,
-						    .end_ns = START_NS + 2 * SECOND });
-	assert_int_equal(ledger_from(evidence).suspended_ns, 0);
+	run.halt = (struct halt){ .start_ns = START_NS + SECOND, .end_ns = START_NS + 2 * SECOND };
+	assert_int_equal(ledger_from(run).suspended_ns, 0);
+	assert_int_equal(ledger_from(run).cpu_ns, 4 * SECOND);
+	run.halt.cause = HALT_PAUSED;
+	assert_int_equal(ledger_from(run).suspended_ns, SECOND);
+	assert_int_equal(ledger_from(run).cpu_ns, 3 * SECOND);
 }
 
-/* The poll after a halt can come late, and the one before it long before. */
-TEST(work_beside_a_halt_in_one_poll_is_not_work_during_it)
+TEST(two_views_of_a_halt_are_one)
 {
-	static const struct {
-		int64_t before_ns, after_ns;
-	} cases[] = { { 0, 40 * MILLISECOND }, { 600 * MILLISECOND, MILLISECOND } };
+	halt_list halts = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		const int64_t halted_ns = 250 * MILLISECOND;
-		int64_t work_ns = cases[i].before_ns + cases[i].after_ns;
-		int64_t polled_ns = START_NS + SECOND + work_ns + halted_ns;
-		const struct interval intervals[] = {
-			{ START_NS + SECOND, SECOND, SECOND, .cpu_ns = SECOND },
-			{ polled_ns, work_ns, work_ns, .cpu_ns = work_ns },
-			{ polled_ns + SECOND, SECOND, SECOND, .cpu_ns = SECOND },
-		};
-		struct evidence evidence = { .start_ns = START_NS,
-					     .end_ns = polled_ns + SECOND,
-					     .cpu_ns = 2 * SECOND + work_ns,
-					     .weather.cpus = 1,
-					     .timeline.start_ns = START_NS,
-					     .on_cpu_ns = UNKNOWN };
-
-		evidence_add_halt(&evidence,
-				  (struct halt){ .start_ns = START_NS + SECOND + cases[i].before_ns,
-						 .end_ns = polled_ns,
-						 .end_doubt_ns = cases[i].after_ns });
-		intervals_conclude(intervals, COUNT_OF(intervals), 1, &evidence);
-		assert_between(ledger_from(evidence).suspended_ns, halted_ns - MILLISECOND,
-			       halted_ns + MILLISECOND);
-	}
-}
-
-TEST(a_stop_may_reach_a_crowded_program_before_it_reaches_us)
-{
-	const struct accrual crowded = { SECOND / 4, SECOND, SECOND * 3 / 4 };
-	const struct halt halt = { .start_ns = START_NS + SECOND + 10 * MILLISECOND,
-				   .end_ns = START_NS + 2 * SECOND };
-	struct evidence evidence = { .start_ns = START_NS,
-				     .end_ns = START_NS + 3 * SECOND,
-				     .timeline.start_ns = START_NS };
-
-	timeline_accrue(&evidence.timeline, START_NS, START_NS + SECOND, crowded);
-	timeline_accrue(&evidence.timeline, halt.end_ns, evidence.end_ns, crowded);
-	assert_between(suspension_judge(&evidence, &halt, UNKNOWN).delay.likely_ns,
-		       989 * MILLISECOND, SECOND);
-	evidence_release(&evidence);
-}
-
-struct spell {
-	enum {
-		WORKS,
-		WAITS,
-		RESTS
-	} doing;
-	int64_t length_ms;
-};
-
-/* One thread's spells, up to one of no length, and a halt that we saw from 100 to 400 ms. */
-static struct ledger ledger_around_a_halt(const struct spell *spell, int64_t our_wait_ms)
-{
-	struct evidence evidence = { .start_ns = START_NS,
-				     .end_ns = START_NS,
-				     .weather.cpus = 1,
-				     .timeline.start_ns = START_NS };
-
-	for (; spell->length_ms; spell++) {
-		int64_t length_ns = spell->length_ms * MILLISECOND;
-		struct accrual accrual = { .cpu_ns = spell->doing == WORKS ? length_ns : 0,
-					   .busy_ns = spell->doing == RESTS ? 0 : length_ns };
-
-		timeline_accrue(&evidence.timeline, evidence.end_ns, evidence.end_ns + length_ns,
-				accrual);
-		evidence.end_ns += length_ns;
-		evidence.on_cpu_ns = evidence.cpu_ns += accrual.cpu_ns;
-	}
-	evidence_add_halt(&evidence, (struct halt){ .start_ns = START_NS + 100 * MILLISECOND,
-						    .end_ns = START_NS + 400 * MILLISECOND,
-						    .end_doubt_ns = our_wait_ms * MILLISECOND });
-	return ledger_from(evidence);
-}
-
-TEST(waits_for_a_cpu_around_a_halt_do_not_change_its_verdict)
-{
-	static const struct {
-		struct spell spells[5];
-		int64_t our_wait_ms, suspended_ms;
-	} cases[] = {
-		/* We were queued before the halt, while the program worked on. */
-		{ { { WORKS, 150 }, { RESTS, 250 }, { WORKS, 100 } }, 50, 250 },
-		/* It was thawed after us, and then had to wait. */
-		{ { { WORKS, 100 }, { RESTS, 308 }, { WAITS, 90 }, { WORKS, 100 } }, 0, 300 },
-		/* It waited long, only to go back to sleep. */
-		{ { { WORKS, 100 }, { RESTS, 300 }, { WAITS, 90 }, { RESTS, 100 } }, 0, 0 },
-	};
-
-	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct ledger time = ledger_around_a_halt(cases[i].spells, cases[i].our_wait_ms);
-
-		assert_between(time.suspended_ns, (cases[i].suspended_ms - 1) * MILLISECOND,
-			       (cases[i].suspended_ms + 1) * MILLISECOND);
-	}
-}
-
-TEST(two_sightings_of_a_halt_are_one)
-{
-	struct evidence evidence = { 0 };
-
-	evidence_add_halt(&evidence, (struct halt){ 100, 10, 500, 30, HALT_STOPPED });
-	evidence_add_halt(&evidence, (struct halt){ 90, 40, 520, 30, HALT_FROZEN });
-	evidence_add_halt(&evidence, (struct halt){ 600, 0, 700, 0, HALT_FROZEN });
-	assert_int_equal(evidence.halts.count, 2);
-	assert_int_equal(evidence.halts.items[0].start_doubt_ns, 20);
-	assert_int_equal(evidence.halts.items[0].cause, HALT_STOPPED);
-	assert_int_equal(halted_between(&evidence.halts, 400, 650), 120 + 50);
-	evidence_release(&evidence);
+	halts_add(&halts, (struct halt){ 100, 10, 500, 30, HALT_STOPPED });
+	halts_add(&halts, (struct halt){ 90, 40, 520, 30, HALT_FROZEN });
+	halts_add(&halts, (struct halt){ 600, 0, 700, 0, HALT_FROZEN });
+	assert_int_equal(halts.count, 2);
+	assert_int_equal(halts.items[0].start_doubt_ns, 20);
+	assert_int_equal(halts.items[0].cause, HALT_STOPPED);
+	assert_int_equal(halted_between(&halts, 400, 650), 90 + 50);
+	LIST_RELEASE(&halts);
 }
 
 TEST(the_timeline_agrees_with_the_ledger)
 {
-	struct evidence evidence = crowded_run();
+	struct crowded_run run = crowded_run();
+	struct account *account;
 	struct report report;
 
-	evidence.delay.likely_ns = 6500 * MILLISECOND;
-	draw_up(&evidence, &report);
-	assert_int_equal(timeline_active_ns(&evidence.timeline, 0, INT64_MAX),
-			 report.time->active_ns);
+	run.halt = (struct halt){ START_NS + SECOND, 0, START_NS + 2 * SECOND, 0, HALT_PAUSED };
+	account = draw_up(run, &report);
+	assert_int_equal(timeline_active_ns(account_timeline(account), 0, INT64_MAX), report.time->active_ns);
+	assert_about(timeline_active_ns(account_timeline(account), run.halt.start_ns, run.halt.end_ns), 0);
 	tally_report_release(&report);
-	evidence_release(&evidence);
+	account_close(account);
 }
 
 TEST(a_timeline_keeps_its_sums_in_bounded_memory)
@@ -302,31 +218,33 @@ TEST(a_timeline_keeps_its_sums_in_bounded_memory)
 TEST(the_diagnosis_claims_only_what_the_figures_show)
 {
 	static const struct {
-		int64_t delay_ns, cpu_ns, idle_ns;
+		int64_t delay_ns, cpu_ns, idle_ns, outside_ns;
 		const char *said, *unsaid;
 	} cases[] = {
-		{ 6 * SECOND, 4 * SECOND, 0, "took 60% of this run", "wanted no CPU" },
-		{ 0, 10 * SECOND, 0, "not running on many cores", "machine" },
-		{ 0, 17 * SECOND, 0, "would save 15% at most", "not running" },
-		{ 0, SECOND, 9 * SECOND, "For 90% of its own time it wanted no CPU", "cores" },
+		{ 6 * SECOND, 4 * SECOND, 0, 0, "took 60% of this run", "wanted no CPU" },
+		{ 0, 10 * SECOND, 0, 0, "not running on many cores", "machine" },
+		{ 0, 17 * SECOND, 0, 0, "would save 15% at most", "not running" },
+		{ 0, SECOND, 9 * SECOND, 0, "For 90% of its own time it wanted no CPU", "cores" },
+		{ 0, SECOND, 9 * SECOND, 8 * SECOND, "8.00 s waiting on a socket", "cores" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct evidence evidence = crowded_run();
+		int64_t active_ns = 10 * SECOND - cases[i].delay_ns;
 		struct report report;
 
-		evidence.delay = (struct estimate){ cases[i].delay_ns, cases[i].delay_ns,
-						    cases[i].delay_ns };
-		evidence.cpu_ns = evidence.on_cpu_ns = cases[i].cpu_ns;
-		draw_up(&evidence, &report);
+		account_close(draw_up(crowded_run(), &report));
+		report.time->active_ns = report.time->active_low_ns = active_ns;
+		report.time->contention_ns = cases[i].delay_ns;
+		report.time->active_busy_cores = ratio(cases[i].cpu_ns, active_ns);
 		report.time->idle_ns = cases[i].idle_ns;
+		*LIST_ADD_IN(&report.arena, &report.waits) =
+			(struct wait_total){ WAIT_SOCKET, cases[i].idle_ns, 1, cases[i].outside_ns };
 		report.machine = &(struct machine){ .cpus = 2 };
 		report.resources = &(struct resources){ 0 };
 		diagnose_run(&report);
 		assert_contains(report.diagnosis, cases[i].said);
 		assert_null(strstr(report.diagnosis, cases[i].unsaid));
 		tally_report_release(&report);
-		evidence_release(&evidence);
 	}
 }
 
@@ -334,18 +252,14 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(throttling_is_split_from_contention),
+		cmocka_unit_test(a_wait_beside_idle_cpus_is_throttling_whatever_the_cgroup_says),
 		cmocka_unit_test(steal_is_where_switch_records_and_cpu_clocks_differ),
-		cmocka_unit_test(
-			nothing_is_lost_to_steal_or_crowding_during_a_nap_that_sets_the_length),
 		cmocka_unit_test(one_tick_of_steal_proves_nothing),
 		cmocka_unit_test(steal_on_other_cpus_leaves_the_bounds_alone),
 		cmocka_unit_test(steal_that_cannot_be_read_is_unknown),
 		cmocka_unit_test(system_sleep_is_in_wall_and_not_in_active),
 		cmocka_unit_test(a_halt_of_the_tool_alone_is_no_suspension),
-		cmocka_unit_test(work_beside_a_halt_in_one_poll_is_not_work_during_it),
-		cmocka_unit_test(a_stop_may_reach_a_crowded_program_before_it_reaches_us),
-		cmocka_unit_test(waits_for_a_cpu_around_a_halt_do_not_change_its_verdict),
-		cmocka_unit_test(two_sightings_of_a_halt_are_one),
+		cmocka_unit_test(two_views_of_a_halt_are_one),
 		cmocka_unit_test(the_timeline_agrees_with_the_ledger),
 		cmocka_unit_test(a_timeline_keeps_its_sums_in_bounded_memory),
 		cmocka_unit_test(the_diagnosis_claims_only_what_the_figures_show),

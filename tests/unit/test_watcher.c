@@ -24,6 +24,12 @@ static bool see_nothing(struct source *source, int64_t now_ns)
 	return false;
 }
 
+static void keep_last_halt(void *halt, const struct observation *seen)
+{
+	if (seen->kind == OBSERVED_HALT)
+		*(struct halt *)halt = seen->halt;
+}
+
 static pid_t start_idler(void)
 {
 	pid_t pid = fork();
@@ -48,17 +54,16 @@ TEST(a_halt_is_seen_while_no_poll_can_be_afforded)
 {
 	static const struct source_calls calls = { .begin = begin_nothing, .tick = see_nothing };
 	struct source source = { .calls = &calls, .polls = true };
-	struct evidence evidence = { .start_ns = monotonic_ns() };
-	struct nappers nappers = { .evidence = &evidence };
+	struct halt halt = { 0 };
 	struct subject subject = { .pid = start_idler(),
-				   .evidence = &evidence,
-				   .nappers = &nappers };
-	struct station station = { 0 };
+				   .start_ns = monotonic_ns(),
+				   .recording = { keep_last_halt, &halt } };
+	struct machine_counters counters = { .loadavg = -1 };
 	struct watcher watcher;
 	bool seen;
 
 	assert_true(subject.pid > 0);
-	assert_int_equal(watcher_start(&watcher, &source, &station, NULL), 0);
+	assert_int_equal(watcher_start(&watcher, &source, &counters, NULL), 0);
 	pthread_mutex_lock(&watcher.lock);
 	watcher_begin(&watcher, &subject);
 	watcher.paid_ns = monotonic_ns() + 10 * PATIENCE_NS;
@@ -66,15 +71,14 @@ TEST(a_halt_is_seen_while_no_poll_can_be_afforded)
 	seen = await_hold(&watcher, true);
 	kill(subject.pid, SIGCONT);
 	seen = seen && await_hold(&watcher, false);
-	watcher_end(&watcher);
+	watcher_end(&watcher, monotonic_ns());
 	pthread_mutex_unlock(&watcher.lock);
 	watcher_stop(&watcher);
 	kill(subject.pid, SIGKILL);
 	waitpid(subject.pid, NULL, 0);
 
 	assert_true(seen);
-	assert_int_equal(evidence.halts.items[evidence.halts.count - 1].cause, HALT_STOPPED);
-	evidence_release(&evidence);
+	assert_int_equal(halt.cause, HALT_STOPPED);
 }
 
 int main(void)

@@ -38,12 +38,12 @@ static void check_collectors(const cpu_set_t *cpus, struct report *report)
 	}
 }
 
-static void check_sources(struct station *station, struct report *report)
+static void check_sources(struct machine_counters *counters, struct report *report)
 {
 	const struct offering sources[] = {
-		{ "cpu times", station_read(station).has_times, "stolen time, and tighter bounds",
+		{ "cpu times", machine_counters_read(counters).has_times, "stolen time, and tighter bounds",
 		  "/proc/stat cannot be read: mount /proc" },
-		{ "cgroup", station->has_quota_group, "throttling, apart from contention",
+		{ "cgroup", counters->has_quota_group, "throttling, apart from contention",
 		  "no cgroup hierarchy shows this process: mount /sys/fs/cgroup" },
 	};
 
@@ -85,17 +85,17 @@ static void diagnose(struct report *report)
 
 void checkup_perform(struct report *report)
 {
-	struct station station;
+	struct machine_counters counters;
 	cpu_set_t cpus;
 
 	tally_cpus_allowed(&cpus);
-	station_open(&station, &cpus);
+	machine_counters_open(&counters, &cpus);
 	report->doctor = tally_value_new(&report->arena, &tally_doctor_type);
 	report->machine = tally_value_new(&report->arena, &tally_machine_type);
-	machine_describe(&station, &report->arena, report->machine);
+	machine_describe(&counters, &report->arena, report->machine);
 	check_collectors(&cpus, report);
-	check_sources(&station, report);
+	check_sources(&counters, report);
 	noise_sample(&cpus, &report->doctor->noise);
 	diagnose(report);
-	station_close(&station);
+	machine_counters_close(&counters);
 }

@@ -64,7 +64,7 @@ void totals_add_survivors(struct totals *totals, const struct family *family, st
 	struct buffer names = { 0 };
 	int64_t alive = 0;
 
-	if (family_has_children() && !proc_is_ours())
+	if (report && family_has_children() && !proc_is_ours())
 		tally_warn(report, "still_running",
 			   "Some processes were still running when the command ended. They are not "
 			   "counted, since /proc is not mounted for this PID namespace.");
@@ -79,7 +79,7 @@ void totals_add_survivors(struct totals *totals, const struct family *family, st
 	}
 	if (alive > MOST_NAMED)
 		tally_buffer_printf(&names, " and %s more", tally_count(alive - MOST_NAMED).text);
-	if (alive)
+	if (report && alive)
 		tally_warn(report, "still_running",
 			   "Still running when the command ended, and counted only so far: %s.",
 			   tally_buffer_text(&names));

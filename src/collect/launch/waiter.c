@@ -137,7 +137,7 @@ void waiter_wait(struct waiter *waiter)
 }
 
 /* What remains of the grace, then SIGKILL until nobody is left to fork, or one will not die. */
-static void end_the_rest(struct waiter *waiter)
+void waiter_end_the_rest(struct waiter *waiter)
 {
 	const struct timespec pause = timespec_of(2 * MILLISECOND);
 	int64_t hopeless_ns;
@@ -147,14 +147,13 @@ static void end_the_rest(struct waiter *waiter)
 	hopeless_ns = monotonic_ns() + GRACE_NS;
 	while (family_signal(waiter->family, SIGKILL) && monotonic_ns() < hopeless_ns)
 		nanosleep(&pause, NULL);
+	reap_orphans(waiter, 0);
 }
 
 void waiter_reap(struct waiter *waiter, struct outcome *outcome)
 {
 	int status = reap(waiter, waiter->pid);
 
-	if (waiter->timed_out)
-		end_the_rest(waiter);
 	reap_orphans(waiter, 0);
 	outcome->timed_out = waiter->timed_out;
 	outcome->exit_status = WEXITSTATUS(status);

@@ -27,8 +27,11 @@ struct waiter {
 /* Returns once the command has exited, and leaves it unreaped so that /proc still has it. */
 void waiter_wait(struct waiter *waiter);
 
-/* Reaps the command and any orphan that has exited. After a timeout, ends the rest first. */
+/* Reaps the command and any orphan that has exited. */
 void waiter_reap(struct waiter *waiter, struct outcome *outcome);
+
+/* After a timeout: ends and reaps whatever has outlived the command. */
+void waiter_end_the_rest(struct waiter *waiter);
 
 /* Whether a signal asks us to stop. */
 bool is_interruption(int signal_number);

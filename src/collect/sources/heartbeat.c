@@ -10,6 +10,12 @@
 /* A hypervisor can take this long to wake an idle CPU, and that is no halt. */
 #define SHORTEST_HALT_NS (20 * MILLISECOND)
 
+/* /proc/stat is too coarse to prove a shorter one. */
+#define SHORTEST_PAUSE_NS (60 * MILLISECOND)
+
+/* A pause that catches us on a CPU or queued looks like our own time. A quota holds us less long. */
+#define SHORTEST_CHARGED_PAUSE_NS (400 * MILLISECOND)
+
 int pulse_open(void)
 {
 	return open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
@@ -42,21 +48,39 @@ struct pulse pulse_take(int schedstat)
 	return pulse;
 }
 
-bool heartbeat_check(struct evidence *evidence, struct pulse before, int64_t due_ns,
-		     struct pulse after)
+static int64_t lateness_ns(const struct heartbeat *beat)
 {
-	int64_t explained_ns = after.queued_ns - before.queued_ns + after.cpu_ns - before.cpu_ns;
-	int64_t expected_ns = greatest(due_ns, before.time_ns);
+	return beat->after.time_ns - greatest(beat->due_ns, beat->before.time_ns);
+}
 
-	if (after.time_ns - expected_ns - explained_ns < SHORTEST_HALT_NS)
+static int64_t explained_ns(const struct heartbeat *beat)
+{
+	return beat->after.queued_ns - beat->before.queued_ns + beat->after.cpu_ns -
+	       beat->before.cpu_ns;
+}
+
+bool heartbeat_suggests_pause(const struct heartbeat *beat)
+{
+	return lateness_ns(beat) - explained_ns(beat) >= SHORTEST_PAUSE_NS ||
+	       lateness_ns(beat) >= SHORTEST_CHARGED_PAUSE_NS;
+}
+
+bool heartbeat_find_halt(const struct heartbeat *beat, int64_t uncounted_ns, struct halt *halt)
+{
+	int64_t late_ns = lateness_ns(beat);
+	bool is_explained = late_ns - explained_ns(beat) < SHORTEST_HALT_NS;
+	bool lost_ticks = uncounted_ns > 0 && 4 * uncounted_ns >= 3 * late_ns;
+
+	if (is_explained && !lost_ticks)
 		return false;
-	evidence_add_halt(evidence, (struct halt){
-					    .start_ns = before.time_ns,
-					    .start_doubt_ns = expected_ns - before.time_ns,
-					    .end_ns = after.time_ns,
-					    .end_doubt_ns = explained_ns,
-					    .cause = take_pending_signal(SIGCONT) ? HALT_STOPPED
-										  : HALT_FROZEN,
-				    });
+	*halt = (struct halt){
+		.start_ns = beat->before.time_ns,
+		.start_doubt_ns = beat->after.time_ns - late_ns - beat->before.time_ns,
+		.end_ns = beat->after.time_ns,
+		.end_doubt_ns = is_explained ? 0 : explained_ns(beat),
+		.cause = lost_ticks ? HALT_PAUSED : HALT_FROZEN,
+	};
+	if (take_pending_signal(SIGCONT))
+		halt->cause = HALT_STOPPED;
 	return true;
 }

@@ -1,46 +1,45 @@
 /* What a collector does. Calls never overlap, though they come from two threads. */
 #pragma once
 
-#include "account/evidence.h"
+#include "account/recording.h"
 #include "base/error.h"
 #include "collect/launch/family.h"
-#include "collect/sources/nappers.h"
 #include "model/report.h"
 
 #include <poll.h>
-#include <sched.h>
 
 /* One run, as its collector sees it. */
 struct subject {
 	pid_t pid;
 	pid_t spawner; /* which is recorded along with what it starts; or 0 */
 	const struct family *family;
-	struct evidence *evidence;
-	struct nappers *nappers; /* to be told of threads that stay asleep */
-	struct report *report;
-	bool lists_processes;
+	int64_t start_ns;
+	int64_t halted_until_ns; /* the end of the latest halt so far, or 0 */
+	struct recording recording;
 };
 
 struct source {
 	const struct source_calls *calls;
+	enum detail detail;
 	/* Each becomes readable when the source wants drain() before the next tick. */
 	const struct pollfd *alarms;
 	size_t alarm_count;
-	/* So fewer ticks cost less. Records cost the same however seldom they are read. */
+	/* So the beats that follow are polls. */
 	bool polls;
+	bool saw_new_ids;
 };
 
 struct source_calls {
 	/* The command has just been forked. The subject lasts until finish() returns. */
 	void (*begin)(struct source *source, const struct subject *subject);
-	/* A heartbeat. Returns whether any thread of the command has stirred since the last. */
+	/* Looks at the command. Returns whether any thread of it has stirred since the last look. */
 	bool (*tick)(struct source *source, int64_t now_ns);
 	/* May be called between runs too. NULL for a source with no alarms. */
 	void (*drain)(struct source *source);
-	/* The command has exited, and is not yet reaped. May correct the run's start and end. */
-	void (*settle)(struct source *source);
-	/* The totals and the weather are in. Completes the evidence, and lists the processes. */
-	void (*finish)(struct source *source);
+	/* The command has exited, and is not yet reaped. Returns when it did, if not at that time. */
+	int64_t (*settle)(struct source *source, int64_t end_ns);
+	/* Says what was missed, in the end of the recording and as warnings, and what it cost. */
+	void (*finish)(struct source *source, struct run_end *end, struct report *report);
 	void (*close)(struct source *source);
 };
 

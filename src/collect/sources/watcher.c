@@ -10,13 +10,17 @@
 #include <unistd.h>
 
 #define FIRST_BEAT_NS (5 * MILLISECOND)
-#define SHORTEST_PERIOD_NS (10 * MILLISECOND)
-#define LEISURELY_PERIOD_NS (20 * MILLISECOND)
+#define SHORTEST_PERIOD_NS (6 * MILLISECOND)
+#define LEISURELY_PERIOD_NS (10 * MILLISECOND)
 #define LONGEST_PERIOD_NS (40 * MILLISECOND)
 #define ADVANCE_NS MILLISECOND /* of CPU time, for a burst of beats */
 
+/* Between readings of /proc/stat, which take longer the more CPUs there are. */
+#define READING_PERIOD_NS (250 * MILLISECOND)
+#define READING_PERIOD_A_CPU_NS (5 * MILLISECOND)
+
 enum {
-	BEATS_A_RUN = 200,  /* more would add no accuracy worth having */
+	BEATS_A_RUN = 400,  /* more would add no accuracy worth having */
 	PERIODS_A_COST = 64 /* so beats take 1.6% of a CPU at most */
 };
 
@@ -28,13 +32,56 @@ static void set_timer(struct watcher *watcher, int64_t due_ns)
 	timerfd_settime(watcher->timer, TFD_TIMER_ABSTIME, &once, NULL);
 }
 
+static void record_halt(struct watcher *watcher, struct halt halt)
+{
+	watcher->subject->halted_until_ns = halt.end_ns;
+	recording_add(&watcher->subject->recording,
+		      &(struct observation){ OBSERVED_HALT, .time_ns = halt.end_ns, .halt = halt });
+}
+
+static void record_machine(struct watcher *watcher, int64_t now_ns)
+{
+	struct observation seen = { OBSERVED_MACHINE, .time_ns = now_ns };
+
+	watcher->last_reading = machine_counters_read(watcher->counters);
+	seen.machine = machine_times_between(&watcher->first_reading, &watcher->last_reading,
+					     now_ns - watcher->subject->start_ns);
+	if (watcher->quota.exists)
+		seen.machine.throttled_ns = watcher->quota.throttled_ns;
+	recording_add(&watcher->subject->recording, &seen);
+}
+
+static bool is_reading_due(const struct watcher *watcher, int64_t now_ns)
+{
+	return now_ns - watcher->last_reading.time_ns >
+	       READING_PERIOD_NS + CPU_COUNT(&watcher->counters->cpus) * READING_PERIOD_A_CPU_NS;
+}
+
+static bool look_for_halt(struct watcher *watcher, struct pulse pulse)
+{
+	const struct heartbeat beat = { watcher->pulse, watcher->due_ns, pulse };
+	const struct machine_reading earlier = watcher->last_reading;
+	int64_t uncounted_ns = 0;
+	struct halt halt;
+
+	if (heartbeat_suggests_pause(&beat)) {
+		record_machine(watcher, pulse.time_ns);
+		uncounted_ns =
+			machine_uncounted_ns(watcher->counters, &earlier, &watcher->last_reading);
+	}
+	if (!heartbeat_find_halt(&beat, uncounted_ns, &halt))
+		return false;
+	record_halt(watcher, halt);
+	return true;
+}
+
 static void release_hold(struct watcher *watcher, int64_t now_ns)
 {
 	if (!watcher->held)
 		return;
 	watcher->hold.end_doubt_ns = now_ns - watcher->hold.end_ns;
 	watcher->hold.end_ns = now_ns;
-	evidence_add_halt(watcher->subject->evidence, watcher->hold);
+	record_halt(watcher, watcher->hold);
 	watcher->held = false;
 }
 
@@ -45,7 +92,7 @@ static bool is_held(const struct watcher *watcher, enum halt_cause *cause)
 	if (!proc_read_stat(watcher->subject->pid, &stat) || stat.state == 'R')
 		return false;
 	*cause = stat.state == 'T' ? HALT_STOPPED : HALT_FROZEN;
-	return stat.state == 'T' || station_sees_frozen(watcher->station, watcher->subject->pid);
+	return stat.state == 'T' || machine_has_frozen(watcher->counters, watcher->subject->pid);
 }
 
 /* A command that has gone quiet may be asleep, or stopped or frozen while we are not. */
@@ -82,12 +129,16 @@ static void charge(struct watcher *watcher, bool ticked, int64_t now_ns)
 			   (ticked ? price_ns : least(price_ns, LONGEST_PERIOD_NS / 2));
 }
 
-/* However seldom we can afford to poll, the beat goes on, or a halt could pass between two. */
-static int64_t period_after(const struct watcher *watcher, int64_t now_ns)
+/*
+ * However seldom we can afford to poll, the beat goes on, or a halt could pass between two. It is
+ * uneven, or it might find a periodic program at the same point each time.
+ */
+static int64_t period_after(struct watcher *watcher, int64_t now_ns)
 {
-	int64_t age_ns = now_ns - watcher->subject->evidence->start_ns;
+	int64_t age_ns = now_ns - watcher->subject->start_ns;
 	int64_t usual_ns = clamp(age_ns / BEATS_A_RUN, SHORTEST_PERIOD_NS, LEISURELY_PERIOD_NS);
 
+	usual_ns += random_below(&watcher->jitter, usual_ns / 2);
 	return clamp(watcher->paid_ns - now_ns, usual_ns, LONGEST_PERIOD_NS);
 }
 
@@ -108,23 +159,34 @@ static bool hold_has_changed(const struct watcher *watcher)
 	return is_held(watcher, &cause) != watcher->held;
 }
 
+static void tick(struct watcher *watcher, int64_t now_ns)
+{
+	struct source *source = watcher->source;
+	struct observation seen = { OBSERVED_BEAT, .time_ns = now_ns };
+
+	seen.beat.machine_runnable = machine_runnable(watcher->counters);
+	look_for_hold(watcher, source->calls->tick(source, now_ns), now_ns);
+	seen.beat.polled = source->polls;
+	seen.beat.new_ids = source->saw_new_ids;
+	recording_add(&watcher->subject->recording, &seen);
+}
+
 /* Each end of a halt gets a poll whatever it costs, to tell work before it from work after. */
 static void beat(struct watcher *watcher, struct pulse pulse)
 {
-	struct source *source = watcher->source;
 	int64_t now_ns = pulse.time_ns;
-	bool ticks = heartbeat_check(watcher->subject->evidence, watcher->pulse, watcher->due_ns,
-				     pulse) ||
-		     now_ns >= watcher->paid_ns || hold_has_changed(watcher);
+	bool ticks = look_for_halt(watcher, pulse) || now_ns >= watcher->paid_ns ||
+		     hold_has_changed(watcher);
 
 	if (ticks)
-		look_for_hold(watcher, source->calls->tick(source, now_ns), now_ns);
+		tick(watcher, now_ns);
 	else if (watcher->held)
 		watcher->hold.end_ns = now_ns;
 	else
 		watcher->stirred_ns = now_ns;
-	nappers_follow(watcher->subject->nappers, now_ns);
-	visit_look(&watcher->visit, watcher->station, watcher->subject->pid);
+	command_quota_follow(&watcher->quota, watcher->counters, watcher->subject->pid);
+	if (is_reading_due(watcher, now_ns))
+		record_machine(watcher, now_ns);
 	charge(watcher, ticks, now_ns);
 	/* Even if that is past: a halt in the middle of this beat must make the next one late. */
 	set_timer(watcher, now_ns + period_after(watcher, now_ns));
@@ -170,7 +232,7 @@ static void *watch(void *argument)
 	return NULL;
 }
 
-int watcher_start(struct watcher *watcher, struct source *source, const struct station *station,
+int watcher_start(struct watcher *watcher, struct source *source, struct machine_counters *counters,
 		  struct error *error)
 {
 	const size_t stack_bytes = 1 << 20;
@@ -182,7 +244,7 @@ int watcher_start(struct watcher *watcher, struct source *source, const struct s
 		.timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC),
 		.schedstat = -1,
 		.source = source,
-		.station = station,
+		.counters = counters,
 	};
 	if (watcher->timer < 0)
 		return FAIL_ERRNO(error, "cannot make a timer");
@@ -208,16 +270,21 @@ void watcher_stop(struct watcher *watcher)
 		close(watcher->schedstat);
 }
 
-void watcher_begin(struct watcher *watcher, const struct subject *subject)
+void watcher_expect(struct watcher *watcher)
 {
-	int64_t start_ns = subject->evidence->start_ns;
+	watcher->first_reading = watcher->last_reading = machine_counters_read(watcher->counters);
+}
+
+void watcher_begin(struct watcher *watcher, struct subject *subject)
+{
+	int64_t start_ns = subject->start_ns;
 
 	watcher->subject = subject;
 	watcher->pulse = (struct pulse){ .time_ns = start_ns, .cpu_ns = UNKNOWN };
 	watcher->stirred_ns = start_ns;
 	watcher->spent_ns = 0;
 	watcher->paid_ns = 0;
-	watcher->visit = (struct visit){ 0 };
+	watcher->quota = (struct command_quota){ 0 };
 	watcher->source->calls->begin(watcher->source, subject);
 	set_timer(watcher, start_ns + FIRST_BEAT_NS);
 }
@@ -230,9 +297,12 @@ void watcher_catch_up(struct watcher *watcher)
 		pthread_cond_wait(&watcher->beaten, &watcher->lock);
 }
 
-int64_t watcher_end(struct watcher *watcher)
+int64_t watcher_end(struct watcher *watcher, int64_t end_ns)
 {
 	release_hold(watcher, monotonic_ns());
+	if (watcher->quota.exists)
+		command_quota_follow(&watcher->quota, watcher->counters, watcher->subject->pid);
+	record_machine(watcher, end_ns);
 	watcher->subject = NULL;
 	set_timer(watcher, 0);
 	return watcher->spent_ns;

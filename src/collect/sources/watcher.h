@@ -4,24 +4,26 @@
  */
 #pragma once
 
+#include "base/random.h"
 #include "collect/sources/heartbeat.h"
 #include "collect/sources/source.h"
-#include "collect/sources/weather.h"
+#include "collect/sources/machine_counters.h"
 
 #include <pthread.h>
 
 struct watcher {
 	pthread_t thread;
-	pthread_mutex_t lock; /* guards all below, the source, and the subject's evidence */
+	pthread_mutex_t lock; /* guards all below, the source, and the subject's recording */
 	pthread_cond_t beaten;
 	int timer;
 	int schedstat;
 	bool quitting;
 	struct source *source;
-	const struct station *station;
+	struct machine_counters *counters;
+	struct random jitter;
 
 	/* The run in progress. */
-	const struct subject *subject;
+	struct subject *subject;
 	struct pulse pulse;
 	int64_t due_ns;
 	int64_t cpu_before_ns; /* the thread's clock as the run began */
@@ -30,18 +32,21 @@ struct watcher {
 	int64_t stirred_ns; /* the beat before the last at which the command was seen to stir */
 	bool held;	    /* the command alone is halted */
 	struct halt hold;
-	struct visit visit;
+	struct machine_reading first_reading;
+	struct machine_reading last_reading;
+	struct command_quota quota;
 };
 
-int watcher_start(struct watcher *watcher, struct source *source, const struct station *station,
+int watcher_start(struct watcher *watcher, struct source *source, struct machine_counters *counters,
 		  struct error *error);
 void watcher_stop(struct watcher *watcher);
 
 /* The calls below need the lock. */
-void watcher_begin(struct watcher *watcher, const struct subject *subject);
+void watcher_expect(struct watcher *watcher); /* just before the command starts */
+void watcher_begin(struct watcher *watcher, struct subject *subject);
 
 /* Waits for a beat that is overdue, since that one may have a halt to report. */
 void watcher_catch_up(struct watcher *watcher);
 
-/* Stops the beat, and returns the CPU time that it used. */
-int64_t watcher_end(struct watcher *watcher);
+/* Stops the beat, records the machine's counters, and returns the CPU time that it all used. */
+int64_t watcher_end(struct watcher *watcher, int64_t end_ns);

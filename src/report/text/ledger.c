@@ -110,12 +110,25 @@ static void print_resources(struct page *page, const struct resources *used)
 		    tally_bytes(used->written_bytes).text);
 }
 
+static void print_waits(struct page *page, const wait_total_list *waits)
+{
+	const size_t most_shown = 4;
+
+	tally_print(page, "  waits, summed over threads:");
+	for (size_t i = 0; i < waits->count && i < most_shown; i++)
+		tally_print(page, "%s %s %s", i ? "," : "", tally_wait_reasons[waits->items[i].reason],
+			    tally_duration(waits->items[i].total_ns).text);
+	tally_print(page, "\n");
+}
+
 void tally_print_ledger(struct page *page, const struct report *report)
 {
 	print_headline(page, report->time);
 	if (report->time->active_ns != UNKNOWN)
 		print_rows(page, report);
 	print_cpu(page, report->time);
+	if (report->waits.count)
+		print_waits(page, &report->waits);
 	if (report->resources)
 		print_resources(page, report->resources);
 }

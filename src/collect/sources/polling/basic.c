@@ -6,12 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The two clocks behind a process's total and its threads' differ by less than this. */
-#define ROUNDING_NS (100 * MICROSECOND)
-
 struct basic_source {
 	struct source source;
-	int cpus;
 	struct poller poller;
 };
 
@@ -22,36 +18,25 @@ static struct poller *poller_of(struct source *source)
 
 static void begin(struct source *source, const struct subject *subject)
 {
-	poller_begin(poller_of(source), subject, ((struct basic_source *)source)->cpus);
+	poller_begin(poller_of(source), subject);
 }
 
 static bool tick(struct source *source, int64_t now_ns)
 {
-	return poller_poll(poller_of(source), now_ns);
+	return poller_poll(poller_of(source), now_ns, &source->saw_new_ids);
 }
 
-static void settle(struct source *source)
+static int64_t settle(struct source *source, int64_t end_ns)
 {
-	poller_settle(poller_of(source));
+	poller_settle(poller_of(source), end_ns);
+	return end_ns;
 }
 
-static void finish(struct source *source)
+static void finish(struct source *source, struct run_end *end,
+		   __attribute__((unused)) struct report *report)
 {
-	struct poller *poller = poller_of(source);
-	struct report *report = poller->subject->report;
-	int64_t unseen_ns = poller->subject->evidence->cpu_ns;
-
-	poller_finish(poller);
-	if (poller->subject->lists_processes) {
-		report->processes =
-			tally_arena_allocate(&report->arena, sizeof(*report->processes));
-		poller_list(poller, &report->arena, report->processes);
-		LIST_EACH(process, report->processes)
-			unseen_ns -= process->cpu_ns;
-		/* An id that came and went was another program's, if no CPU time went with it. */
-		report->processes_complete = !poller->census.missed_some || unseen_ns < ROUNDING_NS;
-	}
-	poller_release(poller);
+	end->missed_threads = poller_of(source)->census.missed_some;
+	poller_release(poller_of(source));
 }
 
 static void close_source(struct source *source)
@@ -67,7 +52,7 @@ static const struct source_calls calls = {
 	.close = close_source,
 };
 
-int basic_source_open(const cpu_set_t *cpus, struct source **source, struct error *error)
+int basic_source_open(__attribute__((unused)) const cpu_set_t *cpus, struct source **source, struct error *error)
 {
 	struct basic_source *basic;
 	struct schedstat ours;
@@ -79,8 +64,7 @@ int basic_source_open(const cpu_set_t *cpus, struct source **source, struct erro
 			    "the kernel does not count waits in /proc/PID/schedstat: it needs "
 			    "CONFIG_SCHED_INFO");
 	basic = tally_allocate(1, sizeof(*basic));
-	basic->source = (struct source){ .calls = &calls, .polls = true };
-	basic->cpus = CPU_COUNT(cpus);
+	basic->source = (struct source){ .calls = &calls, .detail = DETAIL_POLLS, .polls = true };
 	*source = &basic->source;
 	return 0;
 }

@@ -11,81 +11,75 @@
 
 enum {
 	MOST_NEW_IDS = 2048,	   /* beyond this, reading all of /proc is quicker */
+	RETRIED_IDS = 4,	   /* the latest of those that were not found */
 	RESERVED_DESCRIPTORS = 40, /* for everything else that we open */
 };
 
-static int open_task_file(const struct resident *resident, const char *name)
+static int open_task_file(const struct found_thread *thread, enum task_file file)
 {
+	static const char *const names[] = {
+		[FILE_STAT] = "stat", [FILE_SCHEDSTAT] = "schedstat", [FILE_STATUS] = "status"
+	};
 	char path[64];
 
-	snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", resident->leader->tid, resident->tid,
-		 name);
+	snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", thread->pid, thread->tid, names[file]);
 	return open(path, O_RDONLY | O_CLOEXEC);
 }
 
-static bool read_task_file(const struct resident *resident, int file, const char *name, char *text,
-			   size_t size)
+static bool read_task_file(struct census *census, struct found_thread *thread, enum task_file file,
+			   char *text, size_t size)
 {
-	int descriptor = file >= 0 ? file : open_task_file(resident, name);
+	int descriptor = thread->files[file] >= 0 ? thread->files[file] : open_task_file(thread, file);
 	bool was_read = descriptor >= 0 && tally_proc_reread(descriptor, text, size);
 
-	if (file < 0 && descriptor >= 0)
+	if (descriptor < 0 || descriptor == thread->files[file])
+		return was_read;
+	if (census->spare_descriptors > 0) {
+		thread->files[file] = descriptor;
+		census->spare_descriptors--;
+	} else {
 		close(descriptor);
+	}
 	return was_read;
 }
 
-static bool read_stat(const struct resident *resident, struct task_stat *stat)
+static bool read_stat(struct census *census, struct found_thread *thread, struct task_stat *stat)
 {
 	char text[1024];
 
-	return read_task_file(resident, resident->stat_file, "stat", text, sizeof(text)) &&
+	return read_task_file(census, thread, FILE_STAT, text, sizeof(text)) &&
 	       tally_task_stat_parse(text, stat);
 }
 
-static void close_files(struct census *census, struct resident *resident)
+static void close_files(struct census *census, struct found_thread *thread)
 {
-	if (resident->stat_file < 0 && resident->schedstat_file < 0)
-		return;
-	close(resident->stat_file);
-	close(resident->schedstat_file);
-	resident->stat_file = resident->schedstat_file = -1;
-	census->spare_descriptors += 2;
+	for (int file = 0; file < TASK_FILES; file++) {
+		if (thread->files[file] < 0)
+			continue;
+		close(thread->files[file]);
+		thread->files[file] = -1;
+		census->spare_descriptors++;
+	}
 }
 
-static struct resident *admit(struct census *census, pid_t tid, struct resident *leader,
-			      struct resident *parent)
+static void admit(struct census *census, pid_t tid, pid_t pid, pid_t parent)
 {
-	struct resident *resident = tally_arena_allocate(&census->arena, sizeof(*resident));
+	struct found_thread *thread = tally_arena_allocate(&census->arena, sizeof(*thread));
 
-	*resident = (struct resident){ .tid = tid,
-				       .leader = leader ? leader : resident,
-				       .parent = parent,
-				       .stat_file = -1,
-				       .schedstat_file = -1,
-				       .counters.turns = UNKNOWN };
-	if (census->spare_descriptors >= 2) {
-		resident->stat_file = open_task_file(resident, "stat");
-		resident->schedstat_file = open_task_file(resident, "schedstat");
-		census->spare_descriptors -= 2;
-	}
-	if (!read_stat(resident, &resident->stat)) {
-		close_files(census, resident);
+	*thread = (struct found_thread){ tid, pid, parent, .files = { -1, -1, -1 } };
+	if (!read_stat(census, thread, &thread->stat)) {
+		close_files(census, thread);
 		census->missed_some = true;
-		return NULL;
+		return;
 	}
-	if (parent)
-		parent->has_forked = true;
-	*LIST_ADD(&census->all) = resident;
-	*LIST_ADD(&census->living) = resident;
-	tally_map_put(&census->by_tid, tid, resident);
-	return resident;
+	*LIST_ADD(&census->living) = thread;
+	tally_map_put(&census->by_tid, tid, thread);
 }
 
 /* Returns whether the id is, or may have been, one of the command's. */
 static bool try_id(struct census *census, pid_t id)
 {
 	char text[512];
-	struct resident *relative;
 	int64_t parent;
 	int64_t pid;
 
@@ -98,11 +92,10 @@ static bool try_id(struct census *census, pid_t id)
 	}
 	pid = tally_keyed_number(text, "Tgid:");
 	parent = tally_keyed_number(text, "PPid:");
-	relative = tally_map_get(&census->by_tid, pid == id ? parent : pid);
-	if (relative)
-		admit(census, id, pid == id ? NULL : relative, pid == id ? relative : NULL);
+	if (tally_map_get(&census->by_tid, pid == id ? parent : pid))
+		admit(census, id, (pid_t)pid, pid == id ? (pid_t)parent : NOBODY);
 	else if (pid == id && parent == getpid() && !family_is_stranger(census->family, id))
-		admit(census, id, NULL, NULL); /* an orphan already */
+		admit(census, id, id, NOBODY); /* an orphan already */
 	else
 		return false;
 	return true;
@@ -146,7 +139,7 @@ static void try_absent_again(struct census *census)
 {
 	size_t count = census->absent.count;
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = count > RETRIED_IDS ? count - RETRIED_IDS : 0; i < count; i++)
 		try_id(census, census->absent.items[i]);
 	census->absent.count = 0;
 }
@@ -168,34 +161,50 @@ bool census_search(struct census *census)
 	return found;
 }
 
-static bool depart(struct census *census, struct resident *resident)
+static bool depart(struct census *census, struct found_thread *thread)
 {
-	close_files(census, resident);
-	resident->polled.gone = true;
-	tally_map_remove(&census->by_tid, resident->tid);
+	close_files(census, thread);
+	tally_map_remove(&census->by_tid, thread->tid);
 	return false;
 }
 
-bool census_refresh(struct census *census, struct resident *resident, bool *changed)
+/* The file is slow to read, and after a single switch the thread's state tells as much. */
+static void count_sleeps(struct census *census, struct found_thread *thread, int64_t new_turns,
+			 bool fell_asleep)
+{
+	char text[4096];
+
+	if (new_turns > 1 && read_task_file(census, thread, FILE_STATUS, text, sizeof(text)))
+		thread->sleeps = greatest(thread->sleeps,
+					  tally_keyed_number(text, "voluntary_ctxt_switches:"));
+	else
+		thread->sleeps += fell_asleep;
+}
+
+bool census_refresh(struct census *census, struct found_thread *thread, bool *changed)
 {
 	struct schedstat counters;
 	struct task_stat stat;
 	char text[96];
 
-	if (!read_task_file(resident, resident->schedstat_file, "schedstat", text, sizeof(text)) ||
+	if (!read_task_file(census, thread, FILE_SCHEDSTAT, text, sizeof(text)) ||
 	    !tally_schedstat_parse(text, &counters))
-		return depart(census, resident);
-	*changed = memcmp(&counters, &resident->counters, sizeof(counters)) != 0;
+		return depart(census, thread);
+	*changed = memcmp(&counters, &thread->counters, sizeof(counters)) != 0;
 	/* A zombie has nothing more to tell, unless it leads threads that live on. */
-	if (!*changed && resident->stat.state == 'Z' && resident->stat.threads <= 1)
-		return depart(census, resident);
-	if (!read_stat(resident, &stat) || stat.birth_ticks != resident->stat.birth_ticks)
-		return depart(census, resident);
+	if (!*changed && thread->is_named && !is_alive(&thread->stat))
+		return depart(census, thread);
+	if (!read_stat(census, thread, &stat) || stat.birth_ticks != thread->stat.birth_ticks)
+		return depart(census, thread);
+	count_sleeps(census, thread, counters.turns - thread->counters.turns,
+		     *changed && stat.state != 'R');
+	*changed |= stat.state != thread->stat.state;
+	thread->is_named &= strcmp(stat.name, thread->stat.name) == 0;
 	/* A thread that calls exec takes over its leader's id, and brings its own counters. */
-	counters.cpu_ns = greatest(counters.cpu_ns, resident->counters.cpu_ns);
-	counters.queued_ns = greatest(counters.queued_ns, resident->counters.queued_ns);
-	resident->counters = counters;
-	resident->stat = stat;
+	counters.cpu_ns = greatest(counters.cpu_ns, thread->counters.cpu_ns);
+	counters.queued_ns = greatest(counters.queued_ns, thread->counters.queued_ns);
+	thread->counters = counters;
+	thread->stat = stat;
 	return true;
 }
 
@@ -211,17 +220,16 @@ void census_open(struct census *census, const struct family *family, pid_t comma
 		.spare_descriptors =
 			(int)(limit.rlim_cur < 8192 ? limit.rlim_cur : 8192) - RESERVED_DESCRIPTORS,
 	};
-	admit(census, command, NULL, NULL);
+	admit(census, command, command, NOBODY);
 }
 
 void census_close(struct census *census)
 {
-	LIST_EACH(resident, &census->living)
-		close_files(census, *resident);
+	LIST_EACH(thread, &census->living)
+		close_files(census, *thread);
 	if (census->loadavg >= 0)
 		close(census->loadavg);
 	LIST_RELEASE(&census->absent);
-	LIST_RELEASE(&census->all);
 	LIST_RELEASE(&census->living);
 	tally_map_release(&census->by_tid);
 	tally_arena_release(&census->arena);

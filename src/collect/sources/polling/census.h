@@ -1,29 +1,36 @@
 /* The threads of a command that polling has found, and the search for more. */
 #pragma once
 
-#include "account/active/polls.h"
 #include "base/map.h"
 #include "collect/launch/family.h"
+#include "collect/sources/affinity.h"
 
-struct resident {
-	struct polled_thread polled;
+/* The files of a thread that are read again and again. */
+enum task_file {
+	FILE_STAT,
+	FILE_SCHEDSTAT,
+	FILE_STATUS,
+	TASK_FILES,
+};
+
+struct found_thread {
 	pid_t tid;
-	struct resident *leader; /* of its process; itself if it leads */
-	struct resident *parent; /* of a leader: the leader of the process that started it */
+	pid_t pid;
+	pid_t parent; /* of its process, if that is one of the command's; else NOBODY */
 	struct task_stat stat;
 	struct schedstat counters;
-	bool has_forked;   /* since it was last polled */
-	int64_t asleep_ns; /* the earliest that its sleep began; 0 once that has been inspected */
-	int stat_file;	   /* -1 where descriptors are short: the file is then opened each time */
-	int schedstat_file;
-	int64_t index;		    /* for whoever lists them */
-	const struct thread *entry; /* once they are listed */
+	int64_t sleeps;
+	int files[TASK_FILES]; /* -1 where descriptors are short: each is then opened every time */
+
+	/* What the recording has of it. */
+	bool is_named;
+	bool call_is_recorded; /* of the sleep that it is in */
+	struct known_affinity affinity;
 };
 
 struct census {
 	const struct family *family;
-	LIST(struct resident *) all; /* in order of discovery */
-	LIST(struct resident *) living;
+	LIST(struct found_thread *) living; /* in order of discovery */
 	struct map by_tid;
 	int loadavg;	    /* whose last figure is the latest id that the kernel gave out */
 	pid_t last_id;	    /* that has been looked at */
@@ -41,4 +48,4 @@ void census_close(struct census *census);
 bool census_search(struct census *census);
 
 /* Reads a thread's files again. False, and it is gone, if it has exited and been read since. */
-bool census_refresh(struct census *census, struct resident *resident, bool *changed);
+bool census_refresh(struct census *census, struct found_thread *thread, bool *changed);

@@ -12,6 +12,7 @@ struct household {
 struct member {
 	struct household *household;
 	bool exiting;
+	struct sampled_thread sampled;
 };
 
 /* The body of PERF_RECORD_FORK and PERF_RECORD_EXIT. */
@@ -33,23 +34,28 @@ struct lost_record {
 	int64_t count;
 };
 
-static void send(struct decoder *decoder, struct sighting sighting)
+static void send_as(struct decoder *decoder, enum observation_kind kind, struct event event,
+		    enum wake_context context)
 {
-	decoder->latest_ns = greatest(decoder->latest_ns, sighting.event.time_ns);
-	decoder->sightings += sighting.has_event;
-	sighting.event.time_ns = decoder->latest_ns;
-	sighting.foreign_cpus = (int16_t)(decoder->whole_machine ? decoder->foreign_cpus : NOBODY);
-	wakes_add(decoder->wakes, &sighting);
+	struct observation seen = { .kind = kind, .scheduler = { event, context, NOBODY } };
+
+	decoder->latest_ns = greatest(decoder->latest_ns, event.time_ns);
+	decoder->events += kind == OBSERVED_EVENT;
+	seen.time_ns = seen.scheduler.event.time_ns = decoder->latest_ns;
+	if (decoder->whole_machine)
+		seen.scheduler.foreign_cpus = decoder->foreign_cpus;
+	recording_add(decoder->recording, &seen);
 }
 
-static struct sighting sighting_of(const struct record *record, enum event_kind kind, int32_t tid)
+static void send(struct decoder *decoder, struct event event)
 {
-	return (struct sighting){
-		.event = { .time_ns = record->stamp.time_ns,
-			   .kind = kind,
-			   .cpu = record->cpu,
-			   .tid = tid },
-		.has_event = true,
+	send_as(decoder, OBSERVED_EVENT, event, WAKE_IN_TASK);
+}
+
+static struct event event_of(const struct record *record, enum event_kind kind, int32_t tid)
+{
+	return (struct event){
+		.time_ns = record->stamp.time_ns, .kind = kind, .cpu = record->cpu, .tid = tid
 	};
 }
 
@@ -70,6 +76,7 @@ static void admit(struct decoder *decoder, int32_t tid, int32_t pid)
 		tally_map_put(&decoder->households, pid, member->household);
 	}
 	member->household->threads++;
+	member->sampled = (struct sampled_thread){ .tid = tid, .cpu = NOBODY };
 	if (pid == decoder->command)
 		decoder->command_ended_ns = 0;
 	tally_map_put(&decoder->members, tid, member);
@@ -77,23 +84,27 @@ static void admit(struct decoder *decoder, int32_t tid, int32_t pid)
 
 static void dismiss(struct decoder *decoder, int32_t tid, int64_t time_ns)
 {
-	const struct member *member = member_of(decoder, tid);
+	struct member *member = member_of(decoder, tid);
 
 	if (!member)
 		return;
+	member->sampled.state = SAMPLED_GONE;
 	if (--member->household->threads == 0 && member->household->pid == decoder->command)
 		decoder->command_ended_ns = time_ns;
 	tally_map_remove(&decoder->members, tid);
 }
 
-static void leave_cpu(struct decoder *decoder, const struct record *record, enum leaving leaving)
+static void leave_cpu(struct decoder *decoder, const struct record *record, struct member *member,
+		      enum leaving leaving)
 {
 	int32_t tid = decoder->cpus[record->cpu].tid;
-	struct sighting sighting = sighting_of(record, EVENT_SWITCH_OUT, tid);
+	struct event event = event_of(record, EVENT_SWITCH_OUT, tid);
 
-	sighting.event.leaving = leaving;
+	event.leaving = leaving;
 	decoder->cpus[record->cpu].tid = 0;
-	send(decoder, sighting);
+	decoder->switches++;
+	sampler_note(&decoder->sampler, &member->sampled, &event);
+	send(decoder, event);
 	if (leaving == LEAVING_DEAD)
 		dismiss(decoder, tid, record->stamp.time_ns);
 }
@@ -113,7 +124,7 @@ static void take_switch_out(struct decoder *decoder, const struct record *record
 {
 	bool preempted = record->header->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
 	struct cpu_view *cpu = &decoder->cpus[record->cpu];
-	const struct member *member;
+	struct member *member;
 
 	if (!cpu->tid && member_of(decoder, record->stamp.tid))
 		cpu->tid = record->stamp.tid; /* its switch-in was lost */
@@ -121,35 +132,40 @@ static void take_switch_out(struct decoder *decoder, const struct record *record
 	if (!member)
 		cpu->tid = 0;
 	else if (member->exiting && leaves_for_good(decoder, record))
-		leave_cpu(decoder, record, LEAVING_DEAD);
+		leave_cpu(decoder, record, member, LEAVING_DEAD);
 	else
-		leave_cpu(decoder, record, preempted ? LEAVING_PREEMPTED : LEAVING_ASLEEP);
+		leave_cpu(decoder, record, member, preempted ? LEAVING_PREEMPTED : LEAVING_ASLEEP);
 }
 
 /* After lost records, a thread of one of our processes can turn up unannounced. */
 static void admit_if_unforeseen(struct decoder *decoder, const struct record *record)
 {
-	struct sighting birth = sighting_of(record, EVENT_FORK, record->stamp.tid);
+	struct event birth = event_of(record, EVENT_FORK, record->stamp.tid);
 	bool inherited = !decoder->whole_machine && record->stamp.pid != getpid() &&
 			 record->stamp.pid != decoder->spawner;
 
 	if (record->stamp.tid <= 0 || member_of(decoder, record->stamp.tid) ||
 	    !(inherited || member_of(decoder, record->stamp.pid)))
 		return;
-	birth.event.pid = record->stamp.pid;
-	birth.event.actor = decoder->command;
+	birth.pid = record->stamp.pid;
+	birth.actor = decoder->command;
 	admit(decoder, record->stamp.tid, record->stamp.pid);
 	send(decoder, birth);
 }
 
 static void take_switch_in(struct decoder *decoder, const struct record *record)
 {
+	struct event event = event_of(record, EVENT_SWITCH_IN, record->stamp.tid);
+	struct member *member;
+
 	if (decoder->lost_records)
 		admit_if_unforeseen(decoder, record);
-	if (!member_of(decoder, record->stamp.tid))
+	member = member_of(decoder, event.tid);
+	if (!member)
 		return;
-	decoder->cpus[record->cpu].tid = record->stamp.tid;
-	send(decoder, sighting_of(record, EVENT_SWITCH_IN, record->stamp.tid));
+	decoder->cpus[record->cpu].tid = event.tid;
+	sampler_note(&decoder->sampler, &member->sampled, &event);
+	send(decoder, event);
 }
 
 static void set_foreign(struct decoder *decoder, const struct record *record, int32_t next_tid)
@@ -161,9 +177,11 @@ static void set_foreign(struct decoder *decoder, const struct record *record, in
 	if (foreign == cpu->foreign)
 		return;
 	cpu->foreign = foreign;
-	decoder->foreign_cpus = (int16_t)(decoder->foreign_cpus + (foreign ? 1 : -1));
-	if (decoder->members.count)
-		send(decoder, (struct sighting){ .event.time_ns = record->stamp.time_ns });
+	decoder->foreign_cpus += foreign ? 1 : -1;
+	/* Where one of our threads comes or goes, its own event tells. */
+	if (decoder->members.count && !cpu->tid && !member_of(decoder, next_tid))
+		send_as(decoder, OBSERVED_FOREIGN_CPUS,
+			(struct event){ .time_ns = record->stamp.time_ns }, WAKE_IN_TASK);
 }
 
 static void take_switch(struct decoder *decoder, const struct record *record)
@@ -178,38 +196,40 @@ static void take_switch(struct decoder *decoder, const struct record *record)
 		decoder->command_ended_ns = leaves ? record->stamp.time_ns : INT64_MAX;
 	if (leaves)
 		take_switch_out(decoder, record);
-	else if (decoder->wakes)
+	else if (decoder->recording)
 		take_switch_in(decoder, record);
 }
 
 static void take_fork(struct decoder *decoder, const struct record *record)
 {
 	const struct task_record *task = record->body;
-	struct sighting sighting = sighting_of(record, EVENT_FORK, task->tid);
+	struct event event = event_of(record, EVENT_FORK, task->tid);
 	int32_t forker = record->stamp.tid;
-	bool is_command = task->tid == decoder->command && decoder->sightings == 0;
+	bool is_command = task->tid == decoder->command && decoder->events == 0;
 
 	if (!is_command && !member_of(decoder, forker)) {
 		dismiss(decoder, task->tid, record->stamp.time_ns); /* the id is another's now */
 		return;
 	}
-	sighting.event.pid = task->pid;
-	sighting.event.actor = is_command ? NOBODY : forker;
+	event.pid = task->pid;
+	event.actor = is_command ? NOBODY : forker;
 	admit(decoder, task->tid, task->pid);
-	send(decoder, sighting);
+	decoder->forks++;
+	send(decoder, event);
 }
 
 static void take_name(struct decoder *decoder, const struct record *record)
 {
 	const struct comm_record *comm = record->body;
 	bool is_exec = record->header->misc & PERF_RECORD_MISC_COMM_EXEC;
-	struct sighting sighting =
-		sighting_of(record, is_exec ? EVENT_EXEC : EVENT_RENAME, comm->tid);
+	struct event event =
+		event_of(record, is_exec ? EVENT_EXEC : EVENT_RENAME, comm->tid);
 	struct cpu_view *cpu = &decoder->cpus[record->cpu];
+	char name[16] = "";
 
 	/* A thread that calls exec has taken over its leader's id. */
 	if (is_exec && cpu->tid && cpu->tid != comm->tid) {
-		sighting.event.actor = cpu->tid;
+		event.actor = cpu->tid;
 		dismiss(decoder, comm->tid, record->stamp.time_ns);
 		admit(decoder, comm->tid, comm->pid);
 		dismiss(decoder, cpu->tid, record->stamp.time_ns);
@@ -220,9 +240,10 @@ static void take_name(struct decoder *decoder, const struct record *record)
 	/* The exec of a setuid program comes with the record of an exit. */
 	if (is_exec)
 		member_of(decoder, comm->tid)->exiting = false;
-	sighting.event.pid = comm->pid;
-	memcpy(sighting.name, comm->name, strnlen(comm->name, sizeof(sighting.name) - 1));
-	send(decoder, sighting);
+	event.pid = comm->pid;
+	memcpy(name, comm->name, strnlen(comm->name, sizeof(name) - 1));
+	event.name = *name ? name : NULL;
+	send(decoder, event);
 }
 
 /* Inherited events end here: before the exit is over, or at the exec of a setuid program. */
@@ -234,17 +255,17 @@ static void take_exit(struct decoder *decoder, const struct record *record)
 	if (!member)
 		return;
 	member->exiting = true;
-	send(decoder, sighting_of(record, EVENT_EXIT, tid));
+	send(decoder, event_of(record, EVENT_EXIT, tid));
 	decoder->cpus[record->cpu].tid = tid;
 	if (decoder->whole_machine)
 		return;
 	if (!decoder->lingers(decoder->context,
 			      (struct departure){ tid, member->household->threads > 1 })) {
-		leave_cpu(decoder, record, LEAVING_DEAD);
+		leave_cpu(decoder, record, member, LEAVING_DEAD);
 		return;
 	}
 	decoder->cpus[record->cpu].tid = 0;
-	send(decoder, sighting_of(record, EVENT_LOST, tid));
+	send(decoder, event_of(record, EVENT_LOST, tid));
 }
 
 void decoder_bury(struct decoder *decoder, int32_t tid, int64_t time_ns)
@@ -253,38 +274,46 @@ void decoder_bury(struct decoder *decoder, int32_t tid, int64_t time_ns)
 
 	if (!member || !member->exiting)
 		return;
-	send(decoder, (struct sighting){ .event = { .time_ns = time_ns,
-						    .kind = EVENT_SWITCH_OUT,
-						    .cpu = NOBODY,
-						    .tid = tid,
-						    .leaving = LEAVING_DEAD },
-					 .has_event = true });
+	send(decoder, (struct event){ .time_ns = time_ns,
+				      .kind = EVENT_SWITCH_OUT,
+				      .cpu = NOBODY,
+				      .tid = tid,
+				      .leaving = LEAVING_DEAD });
 	dismiss(decoder, tid, time_ns);
+}
+
+static enum wake_context context_of(unsigned char flags)
+{
+	if (flags & WAKING_IN_HARD_INTERRUPT)
+		return WAKE_IN_HARD_INTERRUPT;
+	return flags & WAKING_IN_SOFT_INTERRUPT ? WAKE_IN_SOFT_INTERRUPT : WAKE_IN_TASK;
 }
 
 static void take_wake(struct decoder *decoder, const struct record *record)
 {
 	const struct waking_format *format = &decoder->waking;
 	const unsigned char *raw = (const unsigned char *)record->body + sizeof(uint32_t);
-	struct sighting sighting = sighting_of(record, EVENT_WAKE, 0);
-	unsigned char flags;
+	struct event event = event_of(record, EVENT_WAKE, 0);
+	enum wake_context context;
+	struct member *member;
 
 	if (format->pid_offset + 2 * sizeof(int32_t) > record->body_size)
 		return;
-	memcpy(&sighting.event.tid, raw + format->pid_offset, sizeof(int32_t));
-	if (!member_of(decoder, sighting.event.tid))
+	memcpy(&event.tid, raw + format->pid_offset, sizeof(int32_t));
+	member = member_of(decoder, event.tid);
+	if (!member)
 		return;
-	flags = raw[format->flags_offset];
-	/* A soft interrupt may be delivering what the running thread has just sent. */
-	if (!(flags & WAKING_IN_HARD_INTERRUPT)) {
-		sighting.event.actor = decoder->cpus[record->cpu].tid;
-		sighting.waker_is_guessed = flags & WAKING_IN_SOFT_INTERRUPT;
-		sighting.waker_is_reaped = !sighting.waker_is_guessed && record->stamp.tid == -1;
-	}
-	send(decoder, sighting);
+	context = context_of(raw[format->flags_offset]);
+	if (context != WAKE_IN_HARD_INTERRUPT)
+		event.actor = decoder->cpus[record->cpu].tid;
+	/* A process's last thread may be reaped, and off our books, before it tells its parent. */
+	if (context == WAKE_IN_TASK && !event.actor && record->stamp.tid == -1)
+		context = WAKE_IN_REAPED_TASK;
+	sampler_note(&decoder->sampler, &member->sampled, &event);
+	send_as(decoder, OBSERVED_EVENT, event, context);
 }
 
-/* The loss began after the latest sighting, or soon enough for the bounds. */
+/* The loss began after the latest event, or soon enough for the bounds. */
 static void take_loss(struct decoder *decoder, const struct record *record)
 {
 	const struct lost_record *lost = record->body;
@@ -294,8 +323,7 @@ static void take_loss(struct decoder *decoder, const struct record *record)
 	decoder->lost_records += lost->count;
 	memset(decoder->cpus, 0, sizeof(decoder->cpus));
 	decoder->foreign_cpus = 0;
-	send(decoder, (struct sighting){ .event = { .kind = EVENT_LOST, .cpu = NOBODY },
-					 .has_event = true });
+	send(decoder, (struct event){ .kind = EVENT_LOST, .cpu = NOBODY });
 }
 
 void decoder_take(void *context, const struct record *record)
@@ -323,9 +351,9 @@ bool decoder_sees_running(const struct decoder *decoder)
 	return false;
 }
 
-void decoder_begin(struct decoder *decoder, int32_t command, struct wakes *wakes)
+void decoder_begin(struct decoder *decoder, int32_t command, const struct recording *recording)
 {
-	decoder->wakes = wakes;
+	decoder->recording = recording;
 	decoder->command = command;
 }
 
@@ -333,12 +361,13 @@ void decoder_end(struct decoder *decoder)
 {
 	for (size_t cpu = 0; cpu < COUNT_OF(decoder->cpus); cpu++)
 		decoder->cpus[cpu].tid = 0;
+	sampler_release(&decoder->sampler);
 	tally_map_release(&decoder->members);
 	tally_map_release(&decoder->households);
 	tally_arena_release(&decoder->arena);
-	decoder->wakes = NULL;
+	decoder->recording = NULL;
 	decoder->command = 0;
 	decoder->command_ended_ns = 0;
-	decoder->sightings = 0;
+	decoder->events = decoder->switches = decoder->forks = 0;
 	decoder->lost_records = 0;
 }

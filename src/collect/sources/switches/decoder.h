@@ -1,8 +1,9 @@
-/* Turns the kernel's records into sightings of the command. Those of others are dropped here. */
+/* Turns the kernel's records into the command's events. Those of others are dropped here. */
 #pragma once
 
-#include "account/active/wakes.h"
+#include "base/map.h"
 #include "collect/sources/switches/rings.h"
+#include "collect/sources/switches/sampler.h"
 #include "collect/sources/switches/waking.h"
 
 #include <sched.h>
@@ -25,23 +26,26 @@ struct decoder {
 		int32_t tid; /* our thread that is running there, or 0 */
 		bool foreign;
 	} cpus[CPU_SETSIZE];
-	int16_t foreign_cpus;
+	int32_t foreign_cpus;
 
 	/* The run in progress. */
-	struct wakes *wakes; /* NULL between runs */
+	const struct recording *recording; /* NULL between runs */
+	struct sampler sampler;
 	int32_t command;
 	int32_t spawner;
 	struct map members;
 	struct map households;	  /* by pid */
-	int64_t latest_ns;	  /* of a sighting */
+	int64_t latest_ns;	  /* of an event */
 	int64_t command_ended_ns; /* when the last thread of the command's process died, or 0 */
-	int64_t sightings;
+	int64_t events;
+	int64_t switches;
+	int64_t forks;
 	int64_t lost_records;
 	struct arena arena;
 };
 
 /* The command has been forked, and that record is yet to come. */
-void decoder_begin(struct decoder *decoder, int32_t command, struct wakes *wakes);
+void decoder_begin(struct decoder *decoder, int32_t command, const struct recording *recording);
 void decoder_end(struct decoder *decoder);
 
 /* For rings_drain(). */

@@ -6,7 +6,6 @@
 struct lingerer {
 	int32_t tid;
 	int64_t birth_ticks;
-	int64_t cpu_ns;
 	bool gone;
 };
 
@@ -22,14 +21,6 @@ bool thread_is_there(int32_t tid)
 	return is_there(tid, &stat);
 }
 
-static void read_cpu(struct lingerer *lingerer)
-{
-	struct schedstat counters;
-
-	if (proc_read_schedstat(lingerer->tid, &counters))
-		lingerer->cpu_ns = counters.cpu_ns;
-}
-
 bool lingerers_add(struct lingerers *lingerers, struct departure thread)
 {
 	struct task_stat stat;
@@ -39,7 +30,7 @@ bool lingerers_add(struct lingerers *lingerers, struct departure thread)
 	/* A leader's id lives on in a thread that called exec, whose own records go on. */
 	if (!stat.exiting && thread.has_siblings)
 		return false;
-	*LIST_ADD(&lingerers->all) = (struct lingerer){ thread.tid, stat.birth_ticks, 0, false };
+	*LIST_ADD(&lingerers->all) = (struct lingerer){ thread.tid, stat.birth_ticks, false };
 	lingerers->any_hidden |= !stat.exiting;
 	return true;
 }
@@ -51,7 +42,7 @@ bool lingerers_poll(struct lingerers *lingerers, struct decoder *decoder, int64_
 		struct task_stat stat;
 
 		if (!lingerer->gone) {
-			read_cpu(lingerer);
+			counters_record(decoder->recording, lingerer->tid);
 			lingerer->gone = !is_there(lingerer->tid, &stat) ||
 					 stat.birth_ticks != lingerer->birth_ticks;
 			if (lingerer->gone)
@@ -61,17 +52,6 @@ bool lingerers_poll(struct lingerers *lingerers, struct decoder *decoder, int64_
 			lingerers->first_living++;
 	}
 	return lingerers->first_living < lingerers->all.count;
-}
-
-void lingerers_credit(const struct lingerers *lingerers, const struct tasks *tasks)
-{
-	LIST_EACH(lingerer, &lingerers->all) {
-		struct task *task = tally_map_get(&tasks->by_tid, lingerer->tid);
-
-		if (task && lingerer->cpu_ns > task->spent_ns[TASK_RUNNING])
-			task_move_unknown_to_running(task, lingerer->cpu_ns -
-								   task->spent_ns[TASK_RUNNING]);
-	}
 }
 
 void lingerers_release(struct lingerers *lingerers)

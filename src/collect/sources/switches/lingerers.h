@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include "account/tasks.h"
 #include "collect/sources/switches/decoder.h"
 
 /* A zeroed one is empty. */
@@ -20,10 +19,7 @@ bool thread_is_there(int32_t tid);
 /* Starts to watch a thread if it is still there, and says whether it is. */
 bool lingerers_add(struct lingerers *lingerers, struct departure thread);
 
-/* Reads each one's CPU time, and buries those that have gone. Returns whether any remain. */
+/* Records each one's counters, and buries those that have gone. Returns whether any remain. */
 bool lingerers_poll(struct lingerers *lingerers, struct decoder *decoder, int64_t now_ns);
-
-/* After tasks_close(): gives each one the running time that its counter showed. */
-void lingerers_credit(const struct lingerers *lingerers, const struct tasks *tasks);
 
 void lingerers_release(struct lingerers *lingerers);

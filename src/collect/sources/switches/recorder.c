@@ -1,10 +1,8 @@
 /* The collectors "events" and "kernel": every switch of the command, or of the whole machine. */
-#include "account/active/schedule.h"
 #include "base/memory.h"
 #include "collect/sources/polling/poller.h"
 #include "collect/sources/switches/access.h"
 #include "collect/sources/switches/lingerers.h"
-#include "collect/sources/switches/supplement.h"
 #include "os/clock.h"
 
 #include <pthread.h>
@@ -14,14 +12,10 @@
 /* A record can reach its ring this long after it was stamped, behind another CPU's later ones. */
 #define IN_FLIGHT_NS (100 * MICROSECOND)
 
-/* Most sleeps are over sooner than this, and not worth a look. */
-#define DOZE_NS (8 * MILLISECOND)
-
 /* What recording adds to each switch. benchmarks/cost finds it the same for both collectors. */
 #define SWITCH_COST_NS 1500
 
 enum {
-	COUNTS_A_BEAT = 16,
 	CROWD = 1000,
 };
 
@@ -36,13 +30,10 @@ struct recorder {
 
 	/* The run in progress. */
 	const struct subject *subject;
-	struct wakes wakes;
-	struct schedule schedule;
-	struct activity_recorder activity;
 	struct lingerers lingerers;
 	struct poller poller; /* once part of the command has gone out of sight */
 	bool overflowed;
-	int64_t sightings_at_beat;
+	int64_t events_at_beat;
 };
 
 static struct recorder *recorder_of(struct source *source)
@@ -64,15 +55,12 @@ static void begin(struct source *source, const struct subject *subject)
 	struct recorder *recorder = recorder_of(source);
 
 	recorder->subject = subject;
-	recorder->wakes =
-		(struct wakes){ .receive = schedule_receive, .context = &recorder->schedule };
 	recorder->overflowed = false;
-	recorder->sightings_at_beat = 0;
-	schedule_init(&recorder->schedule, subject->evidence, recorder->cpus);
-	recorder->schedule.activity = subject->lists_processes ? &recorder->activity : NULL;
-	poller_begin(&recorder->poller, subject, recorder->cpus);
+	recorder->events_at_beat = 0;
+	source->polls = false;
+	poller_begin(&recorder->poller, subject);
 	recorder->decoder.spawner = subject->spawner;
-	decoder_begin(&recorder->decoder, subject->pid, &recorder->wakes);
+	decoder_begin(&recorder->decoder, subject->pid, &subject->recording);
 }
 
 static void drain_until(struct recorder *recorder, int64_t time_ns)
@@ -84,30 +72,6 @@ static void drain_until(struct recorder *recorder, int64_t time_ns)
 static void drain(struct source *source)
 {
 	drain_until(recorder_of(source), monotonic_ns() - IN_FLIGHT_NS);
-}
-
-static void count_waits(struct recorder *recorder)
-{
-	int32_t tid;
-
-	for (int i = 0;
-	     i < COUNTS_A_BEAT && (tid = wakes_next_to_count(&recorder->wakes)) != NOBODY; i++) {
-		struct schedstat counters;
-
-		if (proc_read_schedstat(tid, &counters) && counters.turns)
-			wakes_count(&recorder->wakes, tid, monotonic_ns(), counters.queued_ns);
-	}
-}
-
-static void look_for_naps(struct recorder *recorder, int64_t now_ns)
-{
-	struct nappers *nappers = recorder->subject->nappers;
-	int64_t since_ns;
-	int32_t tid;
-
-	while (nappers_have_time(nappers) &&
-	       (tid = wakes_next_asleep(&recorder->wakes, now_ns - DOZE_NS, &since_ns)) != NOBODY)
-		nappers_inspect(nappers, tid, since_ns);
 }
 
 /*
@@ -132,11 +96,6 @@ static void outrank_a_crowd(struct recorder *recorder)
 	pthread_setschedparam(pthread_self(), SCHED_FIFO, &lowest); /* for root only, as a rule */
 }
 
-static bool needs_polling(const struct recorder *recorder)
-{
-	return recorder->lingerers.any_hidden;
-}
-
 static bool tick(struct source *source, int64_t now_ns)
 {
 	struct recorder *recorder = recorder_of(source);
@@ -147,35 +106,35 @@ static bool tick(struct source *source, int64_t now_ns)
 		start_tracing_wakes(recorder);
 	drain_until(recorder, now_ns - IN_FLIGHT_NS);
 	outrank_a_crowd(recorder);
-	count_waits(recorder);
 	stirred = lingerers_poll(&recorder->lingerers, decoder, now_ns - IN_FLIGHT_NS);
-	source->polls = needs_polling(recorder);
+	source->polls = recorder->lingerers.any_hidden;
 	if (source->polls)
-		stirred = poller_poll(&recorder->poller, now_ns);
+		stirred = poller_poll(&recorder->poller, now_ns, &source->saw_new_ids);
 	else
-		look_for_naps(recorder, now_ns);
+		sampler_look(&decoder->sampler, decoder->recording, recorder->cpus, now_ns);
 	stirred |=
-		decoder->sightings > recorder->sightings_at_beat || decoder_sees_running(decoder);
-	recorder->sightings_at_beat = decoder->sightings;
+		decoder->events > recorder->events_at_beat || decoder_sees_running(decoder);
+	recorder->events_at_beat = decoder->events;
 	return stirred;
 }
 
-static void settle(struct source *source)
+static int64_t settle(struct source *source, int64_t end_ns)
 {
 	struct recorder *recorder = recorder_of(source);
-	struct evidence *evidence = recorder->subject->evidence;
+	const struct subject *subject = recorder->subject;
 	struct decoder *decoder = &recorder->decoder;
 
-	drain_until(recorder, evidence->end_ns);
-	count_waits(recorder);
-	lingerers_poll(&recorder->lingerers, decoder, evidence->end_ns);
+	drain_until(recorder, end_ns);
+	lingerers_poll(&recorder->lingerers, decoder, end_ns);
 	/* If we were halted and the command was not, we heard of its exit late. */
-	if (decoder->command_ended_ns > evidence->start_ns &&
-	    (decoder->whole_machine ||
-	     halted_between(&evidence->halts, decoder->command_ended_ns, evidence->end_ns)))
-		evidence->end_ns = least(decoder->command_ended_ns, evidence->end_ns);
-	if (needs_polling(recorder))
-		poller_settle(&recorder->poller);
+	if (decoder->command_ended_ns > subject->start_ns &&
+	    (decoder->whole_machine || subject->halted_until_ns > decoder->command_ended_ns))
+		end_ns = least(decoder->command_ended_ns, end_ns);
+	if (recorder->lingerers.any_hidden)
+		poller_settle(&recorder->poller, end_ns);
+	else if (!decoder->whole_machine)
+		counters_record(decoder->recording, subject->pid);
+	return end_ns;
 }
 
 static bool lost_records(const struct recorder *recorder)
@@ -199,59 +158,17 @@ static void warn(const struct recorder *recorder, struct report *report)
 			   strerror(-recorder->wakes_result));
 }
 
-/* The record of an exit may be among those that were lost. */
-static void check_who_is_alive(const process_list *processes)
-{
-	struct task_stat stat;
-
-	LIST_EACH(process, processes)
-		process->alive = process->alive && proc_read_stat((pid_t)process->pid, &stat) &&
-				 is_alive(&stat);
-}
-
-static void list_processes(struct recorder *recorder, struct report *report)
-{
-	report->processes = tally_arena_allocate(&report->arena, sizeof(*report->processes));
-	lingerers_credit(&recorder->lingerers, &recorder->schedule.tasks);
-	tasks_list(&recorder->schedule.tasks, &report->arena, report->processes);
-	activity_list_tasks(&recorder->activity, &recorder->schedule.tasks, report);
-	if (needs_polling(recorder)) {
-		process_list polled = { 0 };
-
-		poller_list(&recorder->poller, &report->arena, &polled);
-		supplement_processes(&report->arena, report->processes, &polled);
-		activity_prune(report);
-	}
-	if (lost_records(recorder))
-		check_who_is_alive(report->processes);
-	report->processes_complete = !needs_polling(recorder) && !lost_records(recorder);
-}
-
-static void finish(struct source *source)
+static void finish(struct source *source, struct run_end *end, struct report *report)
 {
 	struct recorder *recorder = recorder_of(source);
-	const struct subject *subject = recorder->subject;
-	struct evidence *evidence = subject->evidence;
 
-	recorder->schedule.end_ns = evidence->end_ns;
-	wakes_flush(&recorder->wakes);
-	recorder->schedule.disturbance.unmeasured_sleep_ns += recorder->wakes.unmeasured_ns;
-	recorder->schedule.disturbance.lost_records = lost_records(recorder);
-	schedule_finish(&recorder->schedule);
-	if (needs_polling(recorder)) {
-		evidence_forget_threads(evidence);
-		poller_finish(&recorder->poller);
-	}
-	subject->report->time->observer_ns = recorder->schedule.switches * SWITCH_COST_NS;
-	warn(recorder, subject->report);
-	if (subject->lists_processes)
-		list_processes(recorder, subject->report);
+	end->lost_records = lost_records(recorder);
+	end->missed_threads = recorder->lingerers.any_hidden;
+	report->time->observer_ns = recorder->decoder.switches * SWITCH_COST_NS;
+	warn(recorder, report);
 	decoder_end(&recorder->decoder);
 	poller_release(&recorder->poller);
 	lingerers_release(&recorder->lingerers);
-	schedule_release(&recorder->schedule);
-	activity_release(&recorder->activity);
-	wakes_release(&recorder->wakes);
 }
 
 static void close_source(struct source *source)
@@ -280,6 +197,7 @@ static int open_recorder(const cpu_set_t *cpus, const struct waking_format *waki
 		return result;
 	}
 	recorder->source = (struct source){ .calls = &calls,
+					    .detail = waking ? DETAIL_WAKE_UPS : DETAIL_SWITCHES,
 					    .alarms = recorder->rings.alarms.items,
 					    .alarm_count = recorder->rings.alarms.count };
 	recorder->cpus = CPU_COUNT(cpus);

@@ -1,0 +1,34 @@
+/* Keeps the halts that a program had, and how long each held it up. */
+#include "account/breakdown.h"
+
+void breakdown_add_standstill(struct breakdown *breakdown, struct halt halt)
+{
+	struct stretch span = halt_likely_span(&halt);
+
+	*LIST_ADD(&breakdown->standstills) = halt;
+	/* A thread that is paused on a CPU, or in the queue for one, has no sleep to show for it. */
+	*LIST_ADD(&breakdown->delays) = halt.cause == HALT_PAUSED ? span.to_ns - span.from_ns : 0;
+}
+
+void breakdown_note_delay(struct breakdown *breakdown, const struct halt *standstill, int64_t delay_ns)
+{
+	int64_t *longest_ns = &breakdown->delays.items[standstill - breakdown->standstills.items];
+
+	*longest_ns = clamp(delay_ns, *longest_ns, standstill->end_ns - standstill->start_ns + HALT_MARGIN_NS);
+}
+
+int64_t breakdown_suspended_ns(const struct breakdown *breakdown)
+{
+	int64_t total_ns = 0;
+
+	LIST_EACH(delay_ns, &breakdown->delays)
+		total_ns += *delay_ns;
+	return total_ns;
+}
+
+void breakdown_release(struct breakdown *breakdown)
+{
+	LIST_RELEASE(&breakdown->standstills);
+	LIST_RELEASE(&breakdown->delays);
+	timeline_clear(&breakdown->timeline);
+}

@@ -1,0 +1,33 @@
+/* What a model makes of a run, from which the ledger is drawn. */
+#pragma once
+
+#include "account/activity.h"
+#include "account/estimate.h"
+#include "account/halts.h"
+#include "account/timeline.h"
+
+/* A zeroed one is empty. */
+struct breakdown {
+	struct estimate active;
+	int64_t idle_ns;	/* the part of active in which no thread wanted a CPU */
+	int64_t stolen_ns;	/* the most that the hypervisor can have delayed the run */
+	int64_t paused_cpu_ns;	/* that the kernel charged for a paused machine */
+	int64_t denied_cpu_ns;	/* that threads wanted, and that their siblings were not using */
+	int64_t starved_cpu_ns; /* the part of that in which the program had no CPU at all */
+	halt_list standstills;	/* the halts that the program had, and not only we */
+	LIST(int64_t) delays;	/* the most that each of those held any one thread up */
+	struct wait_total waits[WAIT_REASONS];
+	struct timeline timeline;
+	struct activity_recorder *activity; /* NULL if no lanes are wanted */
+};
+
+/* Adds a halt that the program had. It must begin after the others have ended. */
+void breakdown_add_standstill(struct breakdown *breakdown, struct halt halt);
+
+/* One of the standstills held a thread up for that long. */
+void breakdown_note_delay(struct breakdown *breakdown, const struct halt *standstill, int64_t delay_ns);
+
+/* The sum of those delays. */
+int64_t breakdown_suspended_ns(const struct breakdown *breakdown);
+
+void breakdown_release(struct breakdown *breakdown);

@@ -1,0 +1,13 @@
+/* The distinct sets of CPUs that a run's threads may use, each kept once and known by its number. */
+#pragma once
+
+#include "base/list.h"
+
+#include <sched.h>
+
+/* The set that the command starts with. */
+#define STARTING_CPUS 0
+
+typedef LIST(cpu_set_t) cpu_set_list;
+
+int32_t cpu_sets_number(cpu_set_list *sets, const cpu_set_t *cpus);

@@ -1,0 +1,28 @@
+/* An estimate, and the least and the most that the truth can be. */
+#pragma once
+
+#include "base/common.h"
+
+enum bound {
+	LOW,
+	LIKELY,
+	HIGH,
+	BOUNDS,
+};
+
+/* A set of `1 << bound`. */
+enum {
+	IN_LOW = 1 << LOW,
+	IN_LIKELY = 1 << LIKELY,
+	IN_HIGH = 1 << HIGH,
+	IN_ALL = IN_LOW | IN_LIKELY | IN_HIGH,
+};
+
+struct estimate {
+	int64_t ns[BOUNDS];
+};
+
+static inline struct estimate exactly(int64_t amount_ns)
+{
+	return (struct estimate){ { amount_ns, amount_ns, amount_ns } };
+}

@@ -1,0 +1,250 @@
+/* Gives each sleep the steps that its ending calls for, once the rules have had their say. */
+#include "account/graph/builder.h"
+
+#include "account/graph/reasons.h"
+#include "account/graph/rules.h"
+#include "account/graph/standstills.h"
+#include "account/graph/work.h"
+#include "account/tune.h"
+
+/* A timer may overrun by this, and one of poll() or select() by a thousandth as well. */
+#define LONGEST_OVERRUN_NS (200 * MICROSECOND)
+
+void builder_await(struct builder *builder, const struct thread_history *thread, int64_t position_ns,
+		   const struct thread_history *awaited, int64_t time_ns, int bounds)
+{
+	if (awaited->number == NOBODY || awaited == thread)
+		return; /* that was in an earlier segment */
+	graph_add_step(&builder->graph, thread->number,
+		       (struct step){ .kind = STEP_AWAIT_THREAD,
+				      .position_ns = position_ns,
+				      .thread = awaited->number,
+				      .amount = position_at(awaited, time_ns),
+				      .bounds = (uint8_t)bounds });
+}
+
+void builder_await_within(struct builder *builder, const struct thread_history *thread,
+			  const struct sleep *sleep, int64_t limit_ns, int bounds)
+{
+	if (sleep->waker->number != NOBODY && limit_ns > 0)
+		graph_add_step(&builder->graph, thread->number,
+			       (struct step){ .kind = STEP_AWAIT_THREAD,
+					      .position_ns = position_before(thread, sleep->next_turn),
+					      .thread = sleep->waker->number,
+					      .amount = position_at(sleep->waker, sleep->waker_ns),
+					      .limit_ns = limit_ns,
+					      .reason = (uint8_t)sleep->call.reason,
+					      .bounds = (uint8_t)bounds });
+}
+
+void builder_sleep(struct builder *builder, const struct thread_history *thread,
+		   const struct sleep *sleep, int64_t length_ns, int bounds)
+{
+	if (length_ns <= 0)
+		return;
+	graph_add_step(&builder->graph, thread->number,
+		       (struct step){ .kind = STEP_SLEEP,
+				      .position_ns = position_before(thread, sleep->next_turn),
+				      .amount = length_ns,
+				      .reason = sleep->ending == ENDING_BY_DEADLINE
+							? WAIT_TIMER
+							: (uint8_t)sleep->call.reason,
+				      .bounds = (uint8_t)bounds });
+}
+
+/* The bounds in which an estimate is as it is in that one, and which have not been seen to. */
+static int take_alike(const struct estimate *estimate, enum bound bound, int *left)
+{
+	int alike = 0;
+
+	for (enum bound other = bound; other < BOUNDS; other++)
+		if (estimate->ns[other] == estimate->ns[bound])
+			alike |= 1 << other & *left;
+	*left &= ~alike;
+	return alike;
+}
+
+/* The part of a sleep that earlier segments have simulated is not slept again. */
+static void add_sleep(struct builder *builder, const struct thread_history *thread,
+		      const struct sleep *sleep, struct estimate length, int bounds)
+{
+	for (enum bound bound = LOW; bound < BOUNDS; bound++)
+		if (sleep->began_ns < builder->history->start_ns)
+			length.ns[bound] -= builder->breakdown->active.ns[bound] - thread->finish.ns[bound];
+	for (enum bound bound = LOW; bound < BOUNDS; bound++)
+		builder_sleep(builder, thread, sleep, length.ns[bound], take_alike(&length, bound, &bounds));
+}
+
+/* Linux may queue a thread behind its waker, until that one sleeps or an idle CPU takes it. */
+static void allow_for_stacking(struct builder *builder, const struct thread_history *thread,
+			       const struct sleep *sleep)
+{
+	const struct thread_history *waker = sleep->waker;
+
+	if (waker->number != NOBODY)
+		graph_add_step(&builder->graph, thread->number,
+			       (struct step){ .kind = STEP_AWAIT_THREAD,
+					      .position_ns = position_before(thread, sleep->next_turn),
+					      .thread = waker->number,
+					      .amount = position_of_next_sleep(waker, sleep->latest_ns),
+					      .limit_ns = 1 + (int64_t)(sleep->is_birth ? TUNE("bstack", 4000) : TUNE("wstack", 100)) * 1000,
+					      .bounds = IN_HIGH });
+}
+
+static void add_dependency(struct builder *builder, const struct thread_history *thread,
+			   const struct sleep *sleep, int bounds)
+{
+	const struct estimate when = { { sleep->earliest_ns, sleep->waker_ns, sleep->latest_ns } };
+	const struct halt *halt = standstill_within(&builder->breakdown->standstills, sleep);
+
+	if (halt && ends_with_halt(sleep, halt))
+		breakdown_note_delay(builder->breakdown, halt, sleep->woken_ns - halt->start_ns);
+	if (sleep->may_be_outside)
+		add_sleep(builder, thread, sleep, exactly(sleep->woken_ns - sleep->began_ns),
+			  bounds & IN_HIGH);
+	for (enum bound bound = LOW; bound < BOUNDS; bound++) {
+		int alike = take_alike(&when, bound, &bounds);
+
+		if (alike)
+			builder_await(builder, thread, position_before(thread, sleep->next_turn),
+				      sleep->waker, when.ns[bound], alike);
+	}
+	allow_for_stacking(builder, thread, sleep);
+}
+
+static int64_t timer_length_ns(const struct sleep *sleep, bool was_halted)
+{
+	int64_t slept_ns = sleep->woken_ns - sleep->began_ns;
+	int64_t timeout_ns = sleep->call.timeout_ns;
+
+	if (timeout_ns == UNKNOWN || (!sleep->call_is_seen && sleep->wake_is_seen && !was_halted))
+		return slept_ns;
+	return least(slept_ns, timeout_ns + timeout_ns / 1000 + LONGEST_OVERRUN_NS);
+}
+
+/* With no deadline to go by, it lasted at least until the halt began, and at most until it ended. */
+static struct estimate length_until_halt(const struct sleep *sleep, const struct halt *halt)
+{
+	int64_t before_ns = greatest(halt->start_ns - sleep->began_ns, 0);
+	int64_t slept_ns = sleep->woken_ns - sleep->began_ns;
+	bool was_working = sleep->began_ns == sleep->start_ns && !sleep->call_is_seen &&
+			   sleep->began_ns > halt->start_ns - HALT_MARGIN_NS;
+
+	if (was_working)
+		return (struct estimate){ { 0, 0, halt->start_doubt_ns } };
+	if (sleep->call.timeout_ns != UNKNOWN)
+		return exactly(timer_length_ns(sleep, true));
+	if (is_for_a_thread(sleep))
+		return exactly(0);
+	return (struct estimate){
+		{ before_ns, sleep->call_is_seen ? (before_ns + slept_ns) / 2 : before_ns, slept_ns }
+	};
+}
+
+/* Whatever it waited for may have been crowded or halted too. */
+static struct estimate length_of_outside(struct builder *builder, const struct sleep *sleep)
+{
+	const struct history *history = builder->history;
+	int64_t slept_ns = sleep->woken_ns - sleep->began_ns;
+	int64_t low_ns = slept_ns - halted_between(&builder->breakdown->standstills, sleep->began_ns,
+						   sleep->woken_ns);
+
+	if (!sleep->wake_is_seen || sleep->context != WAKE_IN_HARD_INTERRUPT)
+		low_ns = crowding_discount(&history->crowding, history->evidence, low_ns);
+	builder->doubtful_ns += slept_ns - low_ns;
+	return (struct estimate){ { low_ns, slept_ns, slept_ns } };
+}
+
+static struct estimate length_of(struct builder *builder, const struct sleep *sleep)
+{
+	const halt_list *standstills = &builder->breakdown->standstills;
+	const struct halt *halt = standstill_within(standstills, sleep);
+	struct estimate length;
+
+	if (sleep->ending == ENDING_BY_HALT)
+		length = length_until_halt(sleep, halt);
+	else if (sleep->ending == ENDING_BY_DEADLINE)
+		length = exactly(timer_length_ns(sleep, halt != NULL));
+	else
+		length = length_of_outside(builder, sleep);
+	if (halt)
+		breakdown_note_delay(builder->breakdown, halt, sleep->woken_ns - sleep->began_ns - length.ns[LIKELY]);
+	for (enum bound bound = LOW; sleep->elastic && bound < BOUNDS; bound++)
+		if (sleep->elastic >> bound & 1)
+			length.ns[bound] = least(
+				length.ns[bound],
+				demand_idle_between(builder->demand, sleep->began_ns, sleep->woken_ns) -
+					halted_between(standstills, sleep->began_ns, sleep->woken_ns));
+	return length;
+}
+
+static void add_steps(struct builder *builder, const struct thread_history *thread)
+{
+	LIST_EACH(sleep, &thread->sleeps) {
+		int bounds = IN_ALL & ~sleep->replaced;
+
+		if (!is_over(sleep) || sleep->ending == ENDING_NONE || (sleep->is_birth && !sleep->waker))
+			continue;
+		if (sleep->ending == ENDING_BY_THREAD)
+			add_dependency(builder, thread, sleep, bounds);
+		else
+			add_sleep(builder, thread, sleep, length_of(builder, sleep), bounds);
+	}
+}
+
+static int32_t cpus_at(const struct thread_history *thread, int64_t time_ns)
+{
+	size_t changed = LIST_COUNT_UP_TO(&thread->affinities, time_ns, time_ns);
+
+	if (changed)
+		return thread->affinities.items[changed - 1].cpus;
+	return thread->cpus == NOBODY ? STARTING_CPUS : thread->cpus;
+}
+
+/* A thread inherits its creator's CPUs, and its creator comes before it in the segment. */
+static void add_thread(struct builder *builder, struct thread_history *thread)
+{
+	const struct history *history = builder->history;
+	struct graph_thread *added = LIST_ADD(&builder->graph.threads);
+
+	if (thread->cpus == NOBODY && thread->creator)
+		thread->cpus = cpus_at(thread->creator, thread->task->start_ns);
+	added->owner = thread;
+	added->work_ns = work_in_all(thread);
+	added->cpus = cpus_at(thread, history->start_ns);
+	added->ends_run = !history->is_last || thread->task->process == history->command;
+	LIST_EACH(change, &thread->affinities)
+		if (change->time_ns > history->start_ns)
+			graph_add_step(&builder->graph, thread->number,
+				       (struct step){ .kind = STEP_SET_CPUS,
+						      .position_ns = position_at(thread, change->time_ns),
+						      .amount = change->cpus,
+						      .bounds = IN_ALL });
+}
+
+void builder_build(struct builder *builder)
+{
+	static const struct {
+		enum rule rule;
+		void (*apply)(struct builder *builder);
+	} rules[] = {
+		{ RULE_ANY_CHILD, rule_any_child },   { RULE_TIMEOUT_LOOP, rule_timeout_loop },
+		{ RULE_LOCK_ORDER, rule_lock_order },
+		{ RULE_HIDDEN_WAIT, rule_hidden_wait },
+	};
+	const struct history *history = builder->history;
+
+	builder->graph.cpu_sets = &history->evidence->cpu_sets;
+	if (applies(history->evidence, RULE_SHARED_QUEUE))
+		rule_shared_queue(builder);
+	LIST_EACH(thread, &history->threads)
+		add_thread(builder, *thread);
+	for (size_t i = 0; i < COUNT_OF(rules); i++)
+		if (applies(history->evidence, rules[i].rule))
+			rules[i].apply(builder);
+	LIST_EACH(thread, &history->threads) {
+		add_steps(builder, *thread);
+		(*thread)->cpus = cpus_at(*thread, INT64_MAX);
+	}
+	graph_seal(&builder->graph);
+}

@@ -1,0 +1,78 @@
+/*
+ * The rule "lock-order". Who gets a lock before whom is an accident, and to keep that order would
+ * make each thread wait for all that the other happened to do first. So a wait for a lock keeps
+ * only its length: the work that the holder had left to do. A lock that is nearly always held
+ * puts the work in a row whatever the order, and its waits stay as they were.
+ */
+#include "account/graph/rules.h"
+#include "account/graph/wakers.h"
+#include "account/graph/work.h"
+#include "account/tune.h"
+
+/* After less work than this, a thread that waits again has found the lock taken again. */
+#define FUTILE_WAKE_NS (50 * MICROSECOND)
+
+enum lock_kind {
+	NO_LOCK,
+	MUTEX,
+	/* Workers wait for each other at one futex, as for an interpreter's lock or at a barrier. */
+	PERHAPS_A_LOCK,
+};
+
+static enum lock_kind kind_of(const struct thread_history *thread, const struct sleep *sleep)
+{
+	const struct thread_history *waker = sleep->waker;
+
+	if (!is_over(sleep) || sleep->ending != ENDING_BY_THREAD || sleep->is_birth ||
+	    !are_siblings(thread, waker) || waker->number == NOBODY ||
+	    (waker->exit_ns && sleep->waker_ns >= waker->exit_ns))
+		return NO_LOCK;
+	if (sleep->call.reason == WAIT_LOCK)
+		return MUTEX;
+	return waker->creator == thread->creator &&
+			       (sleep->call.reason == WAIT_UNKNOWN || wakers_seen_at(waker, &sleep->call))
+		       ? PERHAPS_A_LOCK
+		       : NO_LOCK;
+}
+
+/* The waker's work while the thread waited, and while it was queued after a wake-up in vain. */
+static int64_t held_for(const struct thread_history *thread, const struct sleep *sleep)
+{
+	const struct sleep *before = sleep > thread->sleeps.items ? sleep - 1 : NULL;
+	int64_t since_ns = before && kind_of(thread, before) && burst_after(thread, before) < FUTILE_WAKE_NS
+				   ? before->waker_ns
+				   : sleep->began_ns;
+
+	return greatest(position_at(sleep->waker, sleep->waker_ns) - position_at(sleep->waker, since_ns), 0);
+}
+
+static bool is_bottleneck(const struct thread_history *thread)
+{
+	int64_t held_ns = 0;
+
+	LIST_EACH(sleep, &thread->sleeps)
+		held_ns += kind_of(thread, sleep) ? held_for(thread, sleep) : 0;
+	return (double)held_ns > TUNE("rho", 0.5) * (double)work_in_all(thread);
+}
+
+static void apply_to(struct builder *builder, struct thread_history *thread)
+{
+	LIST_EACH(sleep, &thread->sleeps) {
+		enum lock_kind kind = kind_of(thread, sleep);
+
+		if (kind == NO_LOCK)
+			continue;
+		if (kind == MUTEX)
+			builder_sleep(builder, thread, sleep, held_for(thread, sleep), IN_LIKELY);
+		builder_await_within(builder, thread, sleep, held_for(thread, sleep),
+				     kind == MUTEX ? IN_LOW : IN_LOW | IN_LIKELY);
+		sleep->replaced |= IN_LOW | IN_LIKELY;
+	}
+}
+
+void rule_lock_order(struct builder *builder)
+{
+	LIST_EACH(thread, &builder->history->threads)
+		if (!is_bottleneck(*thread))
+			apply_to(builder, *thread);
+}

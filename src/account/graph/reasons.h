@@ -1,0 +1,16 @@
+/* Why each sleep began: the call that it was seen in, or else one of its thread's that fits it. */
+#pragma once
+
+#include "account/graph/history.h"
+
+/* Gives each sampled call to the sleep that it was read in. */
+void reasons_attach(struct history *history);
+
+/* Explains the other sleeps. One that no call of its thread fits stays unknown. */
+void reasons_infer(struct history *history);
+
+/* Whether a sleep's call has a deadline, and the sleep lasted until then. */
+bool reached_deadline(const struct sleep *sleep);
+
+/* Nothing outside the program ends such a wait, or so seldom that any thread is likelier. */
+bool is_for_a_thread(const struct sleep *sleep);

@@ -1,0 +1,157 @@
+/* Takes each segment from its history to its simulated lengths, and sums those. */
+#include "account/graph/segments.h"
+
+#include "account/graph/builder.h"
+#include "account/graph/endings.h"
+#include "account/graph/reasons.h"
+#include "account/graph/standstills.h"
+#include "account/graph/states.h"
+#include "account/simulation/simulation.h"
+#include "account/tune.h"
+
+enum {
+	TURNS_A_SEGMENT = 1 << 16,
+	TRANSITIONS_A_SEGMENT = 1 << 18, /* other programs can make these while the command sleeps */
+};
+
+/* The rule "wake-latency": on a quiet machine a woken thread's CPU has first to come out of idle. */
+static int64_t wake_latency_ns(const struct evidence *evidence, enum bound bound)
+{
+	const int64_t latencies_ns[BOUNDS] = { 0, (int64_t)TUNE("latency", 20) * MICROSECOND,
+					       (int64_t)TUNE("hlatency", 60) * MICROSECOND };
+
+	return applies(evidence, RULE_WAKE_LATENCY) ? latencies_ns[bound] : 0;
+}
+
+static void simulate_bound(struct segments *segments, const struct graph *graph, enum bound bound)
+{
+	const struct history *history = &segments->history;
+	const struct scenario scenario = {
+		.bound = bound, .wake_latency_ns = wake_latency_ns(history->evidence, bound)
+	};
+	struct simulated simulated = simulate(graph, &scenario);
+	int64_t *active_ns = &segments->breakdown->active.ns[bound];
+
+	if (simulated.length_ns == UNKNOWN && getenv("T_debug")) fprintf(stderr, "cycle %d\n", bound);
+	/* Records that contradict each other can make a cycle. Nothing is then known to be lost. */
+	if (simulated.length_ns == UNKNOWN)
+		simulated.length_ns = bound == LOW ? 0 : history->end_ns - history->start_ns;
+	LIST_EACH(thread, &history->threads)
+		if ((*thread)->turns.count)
+			(*thread)->finish.ns[bound] = *active_ns + simulated.finish_ns[(*thread)->number];
+	*active_ns += simulated.length_ns;
+	segments->breakdown->idle_ns += bound == LIKELY ? simulated.idle_ns : 0;
+	simulated_release(&simulated);
+}
+
+void debug_dump(struct history *history);
+
+static void account_for_segment(struct segments *segments)
+{
+	struct history *history = &segments->history;
+	struct breakdown *breakdown = segments->breakdown;
+	struct builder builder = { history, &segments->demand, .breakdown = breakdown };
+
+	history_close_segment(history);
+	standstills_find(history, breakdown);
+	work_measure(history, breakdown, &segments->work);
+	reasons_attach(history);
+	standstills_join_sleeps(history, &breakdown->standstills);
+	reasons_infer(history);
+	endings_find(history, &breakdown->standstills);
+	work_reconcile(history, &segments->work);
+	demand_follow(&segments->demand, history, breakdown);
+	states_book(history, &segments->demand, breakdown);
+	builder_build(&builder);
+	debug_dump(history);
+	for (enum bound bound = LOW; bound < BOUNDS; bound++)
+		simulate_bound(segments, &builder.graph, bound);
+	segments->doubtful_ns += builder.doubtful_ns;
+	graph_release(&builder.graph);
+}
+
+void segments_open(struct segments *segments, const struct evidence *evidence,
+		   struct breakdown *breakdown)
+{
+	*segments = (struct segments){ .breakdown = breakdown };
+	history_open(&segments->history, evidence);
+}
+
+void segments_release(struct segments *segments)
+{
+	history_release(&segments->history);
+	demand_release(&segments->demand);
+}
+
+void segments_receive(struct segments *segments, const struct observation *observation,
+		      cpu_set_list *cpu_sets)
+{
+	struct history *history = &segments->history;
+
+	history_receive(history, observation, cpu_sets);
+	if (history->turns < TURNS_A_SEGMENT && history->transitions.count < TRANSITIONS_A_SEGMENT)
+		return;
+	account_for_segment(segments);
+	history_begin_segment(history);
+}
+
+/*
+ * The longest that others can have held the run up, given how much CPU time they took. The rest of
+ * its waits for a CPU were the scheduler's own doing, and a quiet machine would have them too.
+ */
+static int64_t most_queueing_ns(const struct segments *segments, int64_t taken_ns)
+{
+	const struct shortfall *shortfall = &segments->demand.shortfall;
+	/* A run too short for the machine's counters still shows whether it was being crowded. */
+	int64_t unexplained_ns = greatest(taken_ns - shortfall->certain_ns, shortfall->certain_ns);
+
+	return shortfall->certainly_short_ns +
+	       scale(shortfall->possibly_short_ns, least(unexplained_ns, shortfall->possible_ns),
+		     shortfall->possible_ns) +
+	       least(segments->work.exit_queueing_ns, unexplained_ns);
+}
+
+static void limit_by_shortfall(struct segments *segments)
+{
+	const struct evidence *evidence = segments->history.evidence;
+	struct breakdown *breakdown = segments->breakdown;
+	struct estimate foreign =
+		evidence_foreign_cpu(evidence, evidence_cpu_ns(evidence) - breakdown->paused_cpu_ns);
+	int64_t throttled_ns = known_or_zero(evidence->machine.throttled_ns);
+	int64_t *active_ns = breakdown->active.ns;
+	int64_t unhindered_ns = evidence->end_ns - evidence->start_ns -
+				greatest(breakdown_suspended_ns(breakdown), halted_between(&breakdown->standstills, evidence->start_ns, evidence->end_ns)) - segments->work.stolen_ns;
+	int64_t shortest_ns = unhindered_ns -
+			      most_queueing_ns(segments, foreign.ns[HIGH] + throttled_ns) -
+			      segments->doubtful_ns;
+
+	active_ns[LIKELY] = greatest(
+		active_ns[LIKELY], unhindered_ns - most_queueing_ns(segments, foreign.ns[LIKELY] + throttled_ns));
+	active_ns[HIGH] = greatest(active_ns[HIGH],
+				   unhindered_ns - most_queueing_ns(segments, foreign.ns[LOW] + throttled_ns));
+	if (getenv("T_debug")) fprintf(stderr, "fluid %.1f\n", (double)(unhindered_ns - segments->demand.shortfall.shared_ns) / 1e6);
+	active_ns[LOW] = greatest(least(least(active_ns[LOW], active_ns[LIKELY]), unhindered_ns - segments->demand.shortfall.shared_ns), shortest_ns) - least(segments->demand.shortfall.preemptions * (int64_t)TUNE("refill", 20) * 1000, segments->demand.shortfall.certain_ns + evidence->totals.observer_cpu_ns) - evidence->totals.observer_cpu_ns * (int64_t)TUNE("obs", 0) / 100;
+	/* With holes in the records, only the machine's counters still bound the delay. */
+	if (evidence->totals.lost_records) {
+		active_ns[LOW] = least(active_ns[LOW], unhindered_ns - foreign.ns[HIGH] - throttled_ns);
+		active_ns[HIGH] = INT64_MAX;
+	}
+}
+
+void segments_finish(struct segments *segments)
+{
+	struct breakdown *breakdown = segments->breakdown;
+	const struct shortfall *shortfall = &segments->demand.shortfall;
+	const struct work_totals *work = &segments->work;
+	int64_t working_ns;
+
+	account_for_segment(segments);
+	limit_by_shortfall(segments);
+	/* Time stolen from one of several busy CPUs delays the program by a share of it. */
+	working_ns = breakdown->active.ns[LIKELY] - breakdown->idle_ns;
+	breakdown->stolen_ns = least(
+		scale(work->stolen_ns, working_ns, greatest(work->on_cpu_ns - work->stolen_ns, 1)),
+		work->stolen_ns);
+	breakdown->denied_cpu_ns = shortfall->certain_ns + shortfall->possible_ns;
+	breakdown->starved_cpu_ns = shortfall->starved_ns;
+}

@@ -1,0 +1,180 @@
+/*
+ * The rule "timeout-loop". A thread that polls, or waits with a timeout, sleeps for as long as what
+ * it waits for takes, so its timers would carry the crowd's delay into the simulation. They are
+ * told from timers that set the pace by how the loop ends. Such a timer keeps only the part of its
+ * length in which the whole program was idle.
+ */
+#include "account/graph/rules.h"
+#include "account/graph/wakers.h"
+#include "account/graph/work.h"
+#include "account/timeouts.h"
+
+/* Timeouts in a row, with little work between them. */
+struct loop {
+	struct sleep *first;
+	struct sleep *last;
+	int64_t periods;
+	int64_t wakings; /* of other threads: a loop that mostly does that sets their pace */
+	int64_t work_ns;
+};
+
+static bool is_timeout(const struct sleep *sleep)
+{
+	return is_over(sleep) && (sleep->ending == ENDING_BY_DEADLINE ||
+				  (sleep->ending == ENDING_BY_HALT && sleep->call.timeout_ns != UNKNOWN));
+}
+
+static bool only_glances(const struct thread_history *thread, const struct sleep *sleep)
+{
+	return is_mere_glance(burst_after(thread, sleep), sleep->woken_ns - sleep->began_ns);
+}
+
+static bool sets_a_pace(const struct loop *loop)
+{
+	return 2 * loop->wakings > loop->periods + (loop->last->led_to_wake && loop->periods > 1);
+}
+
+static void loosen(const struct loop *loop, int bounds)
+{
+	for (struct sleep *sleep = loop->first; sleep && sleep <= loop->last; sleep++)
+		if (is_timeout(sleep))
+			sleep->elastic |= (uint8_t)bounds;
+}
+
+/* The next sleep is one more of the same, and this time another thread ends it. */
+static bool is_cut_short(const struct loop *loop, const struct sleep *next)
+{
+	return next->ending == ENDING_BY_THREAD && is_same_object(&next->call, &loop->last->call);
+}
+
+/* Its process was already on the way out when it last woke. */
+static bool was_killed(const struct history *history, const struct thread_history *thread)
+{
+	const struct sleep *last = &thread->sleeps.items[thread->sleeps.count - 1];
+	size_t earlier = LIST_COUNT_UP_TO(&history->exits, time_ns, thread->exit_ns + HALT_MARGIN_NS);
+
+	if (!thread->exit_ns || burst_after(thread, last) - thread->exit_work_ns < 0 ||
+	    thread->task->tid == thread->task->process->pid)
+		return false;
+	while (earlier-- > 0 && history->exits.items[earlier].time_ns > last->start_ns) {
+		const struct thread_history *other = history->exits.items[earlier].thread;
+
+		if (other != thread && are_siblings(other, thread) && last->waker == other &&
+		    position_at(thread, thread->exit_ns) - position_before(thread, last->next_turn) <
+			    REAL_WORK_NS)
+			return true;
+	}
+	return false;
+}
+
+static bool is_busy_until(const struct builder *builder, const struct sleep *sleep)
+{
+	int64_t length_ns = sleep->woken_ns - sleep->began_ns;
+
+	return 2 * demand_idle_between(builder->demand, sleep->began_ns, sleep->woken_ns) < length_ns;
+}
+
+/* The thread that stopped work last before that sleep ended, if it did so during the sleep. */
+static const struct stay *last_to_finish(const struct history *history,
+					 const struct thread_history *poller, struct stretch within)
+{
+	const struct stay *found = NULL;
+
+	LIST_EACH(stays, &history->cpus) {
+		for (size_t i = LIST_COUNT_UP_TO(stays, end_ns, within.to_ns);
+		     i-- > 0 && stays->items[i].end_ns > within.from_ns;) {
+			const struct stay *stay = &stays->items[i];
+			const struct thread_history *thread = stay->thread;
+			const struct sleep *rest = sleep_before(thread, stay->end_ns);
+			bool exits = thread->exit_ns && thread->exit_ns <= stay->end_ns;
+			bool rests = rest && rest->start_ns == stay->end_ns && !is_timeout(rest) &&
+				     (!is_over(rest) || rest->woken_ns >= within.to_ns);
+
+			if (thread != poller && (exits || rests) && work_in_all(thread) > work_in_all(poller) &&
+			    (!found || stay->end_ns > found->end_ns))
+				found = stay;
+		}
+	}
+	return found;
+}
+
+/* Others were at work through the loop, until one of them finished in its last period. */
+static void judge_polling(struct builder *builder, const struct thread_history *thread,
+			  const struct loop *loop)
+{
+	const struct sleep *last = loop->last;
+	const struct stay *finish;
+	int bounds = bounds_for_polling(loop->periods);
+
+	if (loop->periods < FEWEST_POLLS || !is_busy_until(builder, last - 1))
+		return;
+	finish = last_to_finish(builder->history, thread,
+				(struct stretch){ last[-1].woken_ns, last->resumed_ns });
+	if (!finish)
+		return;
+	builder_await(builder, thread, position_before(thread, last->next_turn), finish->thread,
+		      finish->end_ns, bounds);
+	loosen(loop, bounds);
+}
+
+static void judge(struct builder *builder, const struct thread_history *thread,
+		  const struct loop *loop, const struct sleep *next)
+{
+	if (!loop->periods || sets_a_pace(loop))
+		return;
+	if (next && only_glances(thread, loop->last) && is_cut_short(loop, next))
+		loosen(loop, IN_ALL);
+	else
+		judge_polling(builder, thread, loop);
+}
+
+/* Returns the loop that the thread is still in. */
+static struct loop follow(struct builder *builder, struct thread_history *thread)
+{
+	const bool is_doomed = thread->sleeps.count && was_killed(builder->history, thread);
+	struct loop loop = { 0 };
+
+	LIST_EACH(sleep, &thread->sleeps) {
+		if (sleep->ending == ENDING_NONE)
+			continue;
+		if (!is_over(sleep))
+			return loop;
+		if (is_doomed && is_timeout(sleep) && !sleep->led_to_wake)
+			sleep->elastic = IN_ALL;
+		if (is_timeout(sleep)) {
+			loop.first = loop.periods++ ? loop.first : sleep;
+			loop.last = sleep;
+			loop.wakings += sleep->led_to_wake;
+			loop.work_ns += burst_after(thread, sleep);
+		}
+		if (is_timeout(sleep) && only_glances(thread, sleep))
+			continue;
+		judge(builder, thread, &loop, is_timeout(sleep) ? NULL : sleep);
+		loop = (struct loop){ 0 };
+	}
+	if (!thread->exit_ns)
+		return loop;
+	judge(builder, thread, &loop, NULL);
+	return (struct loop){ 0 };
+}
+
+/* Loops that the segment's end leaves undecided fill the time while others work, unless they are the work. */
+void rule_timeout_loop(struct builder *builder)
+{
+	LIST(struct loop) undecided = { 0 };
+	int64_t their_work_ns = 0;
+	int64_t all_work_ns = 0;
+
+	LIST_EACH(thread, &builder->history->threads) {
+		struct loop loop = follow(builder, *thread);
+
+		if (loop.periods && !sets_a_pace(&loop))
+			*LIST_ADD(&undecided) = loop;
+		their_work_ns += loop.work_ns;
+		all_work_ns += work_in_all(*thread);
+	}
+	if (2 * their_work_ns < all_work_ns)
+		LIST_EACH(loop, &undecided)
+			loosen(loop, IN_ALL);
+	LIST_RELEASE(&undecided);
+}

@@ -1,0 +1,42 @@
+/* How much work each turn counts for, and so where in a thread's work each instant lies. */
+#pragma once
+
+#include "account/graph/history.h"
+
+/* Sums over the segments so far. */
+struct work_totals {
+	int64_t on_cpu_ns;
+	int64_t paused_ns;
+	int64_t exiting_ns; /* that the records missed, and that has been made up */
+	int64_t stolen_ns;
+	int64_t exit_queueing_ns; /* the most that exits can have waited for a CPU, out of sight */
+};
+
+/* Gives each turn its length, less any pause of the machine. */
+void work_measure(struct history *history, struct breakdown *breakdown, struct work_totals *totals);
+
+/* Once wakers are known: takes steal off the turns, and adds the work of exits that went unseen. */
+void work_reconcile(struct history *history, struct work_totals *totals);
+
+/* After any change to a turn's work. */
+void work_set_positions(struct thread_history *thread);
+
+int64_t work_in_all(const struct thread_history *thread);
+
+/* The position of a thread that is about to take that turn. */
+int64_t position_before(const struct thread_history *thread, size_t turn);
+
+/* A position that the thread had reached by then. An instant in a turn is past the turn's start. */
+int64_t position_at(const struct thread_history *thread, int64_t time_ns);
+
+/* The position of its first sleep from then on, or else of its end. */
+int64_t position_of_next_sleep(const struct thread_history *thread, int64_t time_ns);
+
+/* When a thread reached a position. */
+int64_t time_at(const struct thread_history *thread, int64_t position_ns);
+
+/* A thread's work from one of its sleeps to the next, or to its end. */
+int64_t burst_after(const struct thread_history *thread, const struct sleep *sleep);
+
+/* The latest of a thread's sleeps that began by then, or NULL. */
+struct sleep *sleep_before(const struct thread_history *thread, int64_t time_ns);

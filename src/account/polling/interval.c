@@ -1,0 +1,224 @@
+/* Differences of counters, held to what the threads' states allow. */
+#include "account/polling/interval.h"
+
+#include "account/search.h"
+
+/* A thread's CPU time is booked at the tick, and so can turn up this much later than it was used. */
+#define LONGEST_TICK_NS (10 * MILLISECOND)
+
+/* The CPU time that one thread used between the polls on either side of a halt's core. */
+static bool ran_during(const struct polls *polls, int64_t from_ns, const struct halt *halt)
+{
+	struct stretch core = halt_core(halt);
+	size_t before = LIST_COUNT_UP_TO(&polls->polls, time_ns, core.from_ns);
+	size_t after = LIST_COUNT_UP_TO(&polls->polls, time_ns, core.to_ns - 1);
+	const struct poll *first = before ? &polls->polls.items[before - 1] : NULL;
+	const struct poll *last = &polls->polls.items[least((int64_t)after, (int64_t)polls->polls.count - 1)];
+	int64_t outside_ns = last->time_ns - (first ? first->time_ns : from_ns) - (core.to_ns - core.from_ns);
+	int64_t allowed_ns = outside_ns + LONGEST_TICK_NS + (core.to_ns - core.from_ns) / 20;
+
+	for (size_t i = 0; i < last->samples; i++)
+		polls->samples.items[last->first_sample + i].thread->later = NULL;
+	for (size_t i = 0; first && i < first->samples; i++)
+		polls->samples.items[first->first_sample + i].thread->later =
+			&polls->samples.items[first->first_sample + i];
+	for (size_t i = 0; i < last->samples; i++) {
+		const struct thread_sample *sample = &polls->samples.items[last->first_sample + i];
+		const struct polled_thread *thread = sample->thread;
+
+		if (sample->status.counters.cpu_ns -
+			    (thread->later ? thread->later->status.counters.cpu_ns : thread->cpu_ns) >
+		    allowed_ns)
+			return true;
+	}
+	return false;
+}
+
+void intervals_find_standstills(const struct polls *polls, int64_t from_ns, struct breakdown *breakdown)
+{
+	const halt_list *standstills = &breakdown->standstills;
+	int64_t judged_ns = standstills->count ? standstills->items[standstills->count - 1].end_ns : 0;
+
+	LIST_EACH(halt, &polls->evidence->halts)
+		if (halt->end_ns > from_ns && halt->start_ns >= judged_ns &&
+		    halt_core(halt).from_ns < polls->latest_ns &&
+		    (halt->cause == HALT_PAUSED || !ran_during(polls, from_ns, halt)))
+			breakdown_add_standstill(breakdown, *halt);
+}
+
+/* A pause is charged to a thread that was on a CPU, or in the queue for one. */
+static int64_t take_pause(const struct interval *interval, int64_t *grown_ns)
+{
+	int64_t paused_ns = interval->standstill && interval->standstill->cause == HALT_PAUSED &&
+					    2 * *grown_ns > interval->halted_ns
+				    ? least(interval->halted_ns, *grown_ns)
+				    : 0;
+
+	*grown_ns -= paused_ns;
+	return paused_ns;
+}
+
+/* A call's timeout counts from when the sleep began, which is known to within the interval. */
+static void remember_call(struct thread_interval *share, int64_t now_ns)
+{
+	struct polled_thread *thread = share->thread;
+	const struct thread_sample *sample = share->sample;
+
+	if (sample->has_call && (!thread->had_call || share->has_stirred)) {
+		thread->last_call = sample->call;
+		if (sample->call.deadline_ns == UNKNOWN && sample->call.timeout_ns != UNKNOWN)
+			thread->last_call.deadline_ns =
+				now_ns - share->blocked_ns / greatest(share->sleeps + !share->was_runnable, 1) +
+				sample->call.timeout_ns;
+	}
+	thread->had_call = sample->has_call;
+}
+
+/* The call that it was in as the interval began or ended, or else the nearest that was seen. */
+static const struct blocked_call *call_of(const struct thread_interval *share, bool may_infer)
+{
+	const struct polled_thread *thread = share->thread;
+	const struct thread_sample *sample = share->sample;
+
+	if (thread->had_call)
+		return &thread->last_call;
+	if (sample->has_call || (may_infer && thread->last_call.reason == WAIT_UNKNOWN))
+		return &sample->call;
+	return may_infer ? &thread->last_call : NULL;
+}
+
+/* A sleep that a halt outlasted counts up to its deadline, and one that it broke goes on after it. */
+static int64_t timed_in_halt(const struct interval *interval, const struct polled_thread *thread)
+{
+	if (!interval->standstill || thread->last_call.deadline_ns == UNKNOWN)
+		return 0;
+	return least(overlap_ns(halt_likely_span(interval->standstill),
+				(struct stretch){ interval->span.from_ns, thread->last_call.deadline_ns }),
+		     interval->halted_ns);
+}
+
+static void explain(const struct interval *interval, struct thread_interval *share, bool may_infer)
+{
+	const struct blocked_call *call = call_of(share, may_infer);
+
+	if (call)
+		share->call = *call;
+	share->reason = share->call.reason;
+	if (share->reason == WAIT_TIMER || share->sample->times_out)
+		share->timed_ns = share->blocked_ns + timed_in_halt(interval, share->thread);
+	if (share->timed_ns)
+		share->reason = WAIT_TIMER;
+}
+
+/* A thread that was asleep and has gone slept until its deadline, if that came in time. */
+static void explain_departure(const struct interval *interval, struct thread_interval *share)
+{
+	share->has_stirred = true;
+	if (!share->thread->had_call)
+		return;
+	share->call = share->thread->last_call;
+	share->reason = share->call.reason;
+	if (share->call.deadline_ns == UNKNOWN || !share->sample->times_out)
+		return;
+	share->reason = WAIT_TIMER;
+	share->timed_ns = overlap_ns(interval->span, (struct stretch){ 0, share->call.deadline_ns });
+}
+
+static void measure(const struct interval *interval, struct thread_interval *share)
+{
+	struct polled_thread *thread = share->thread;
+	const struct thread_status *status = &share->sample->status;
+	int64_t present_ns = interval->span.to_ns - greatest(thread->settled_ns, thread->start_ns);
+	int64_t unbooked_ns = clamp(share->sample->unbooked_ns - thread->unbooked_ns, 0, present_ns);
+	int64_t halted_ns = least(interval->halted_ns, present_ns);
+	int64_t paused_ns;
+
+	share->turns = status->counters.turns - thread->turns;
+	share->sleeps = status->sleeps - thread->sleeps;
+	share->cpu_ns = status->counters.cpu_ns - thread->cpu_ns;
+	share->has_stirred = share->cpu_ns || share->sleeps || status->state != POLLED_ASLEEP;
+	if (share->was_runnable && !share->sleeps && thread->settled_ns && status->state == POLLED_RUNNABLE && !halted_ns)
+		unbooked_ns = 0;
+	thread->unbooked_ns += unbooked_ns;
+	paused_ns = take_pause(interval, &share->cpu_ns);
+	thread->paused_ns += paused_ns;
+	share->runnable_ns = present_ns - unbooked_ns - paused_ns;
+	if (!paused_ns)
+		thread->paused_queued_ns += paused_ns = take_pause(interval, &share->runnable_ns);
+	halted_ns = paused_ns ? 0 : least(halted_ns, unbooked_ns);
+	share->blocked_ns = unbooked_ns - halted_ns;
+	thread->suspended_ns += halted_ns + paused_ns;
+}
+
+/* Before its first sleep, or after its exit, a thread was not blocked: it was not there. */
+static void trim_to_lifetime(const struct interval *interval, struct thread_interval *share)
+{
+	struct polled_thread *thread = share->thread;
+	bool never_slept = share->was_runnable && share->sleeps <= (share->sample->status.state == POLLED_EXITED);
+	bool is_first = !thread->settled_ns && thread->start_ns > thread->leader->start_ns - (thread->parent != NULL);
+	int64_t absent_ns = never_slept ? share->blocked_ns : share->blocked_ns / 2;
+
+	thread->settled_ns = interval->span.to_ns;
+	if (share->sample->status.state == POLLED_EXITED)
+		thread->settled_ns -= absent_ns;
+	else if (is_first)
+		thread->absent_ns = absent_ns;
+	else
+		return;
+	share->blocked_ns -= absent_ns;
+}
+
+static void book(const struct interval *interval, struct thread_interval *share,
+		 struct breakdown *breakdown)
+{
+	struct polled_thread *thread = share->thread;
+	const struct thread_status *status = &share->sample->status;
+	struct wait_total *total = &breakdown->waits[share->reason];
+
+	total->total_ns += share->blocked_ns;
+	total->count += share->sleeps;
+	thread->blocked_ns += share->blocked_ns;
+	thread->cpu_ns = status->counters.cpu_ns;
+	thread->queued_ns = status->counters.queued_ns;
+	thread->turns = status->counters.turns;
+	thread->sleeps = status->sleeps;
+	thread->was_runnable = status->state == POLLED_RUNNABLE;
+	activity_sample(breakdown->activity, thread,
+			(struct activity_interval){
+				greatest(interval->span.from_ns, thread->start_ns + thread->absent_ns),
+				thread->settled_ns, share->cpu_ns, share->runnable_ns });
+	remember_call(share, interval->span.to_ns);
+}
+
+void interval_settle(struct interval *interval, const struct polls *polls, const struct poll *poll,
+		     struct breakdown *breakdown)
+{
+	const halt_list *standstills = &breakdown->standstills;
+
+	interval->span = (struct stretch){ interval->span.to_ns, greatest(poll->time_ns, interval->span.to_ns) };
+	interval->halted_ns = halted_between(standstills, interval->span.from_ns, interval->span.to_ns);
+	interval->standstill = interval->halted_ns ? halts_first_after(standstills, interval->span.from_ns) : NULL;
+	interval->has_churn = poll->new_ids;
+	interval->others_rest = true;
+	interval->threads.count = 0;
+	for (size_t i = 0; i < poll->samples; i++) {
+		const struct thread_sample *sample = &polls->samples.items[poll->first_sample + i];
+		struct thread_interval *share = LIST_ADD(&interval->threads);
+		int64_t paused_before_ns = sample->thread->paused_ns;
+
+		*share = (struct thread_interval){ sample->thread, sample,
+						   .call = { .timeout_ns = UNKNOWN, .deadline_ns = UNKNOWN },
+ .was_runnable = sample->thread->was_runnable };
+		if (sample->status.state == POLLED_GONE) {
+			interval->has_churn = true;
+			explain_departure(interval, share);
+			continue;
+		}
+		interval->others_rest &= !share->was_runnable || sample->status.state != POLLED_RUNNABLE;
+		measure(interval, share);
+		trim_to_lifetime(interval, share);
+		explain(interval, share, applies(polls->evidence, RULE_SAME_CALL));
+		book(interval, share, breakdown);
+		breakdown->paused_cpu_ns += sample->thread->paused_ns - paused_before_ns;
+	}
+}

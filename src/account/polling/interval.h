@@ -1,0 +1,35 @@
+/* What each thread did between two polls. Its parts add up to the time that it was there. */
+#pragma once
+
+#include "account/polling/polls.h"
+
+struct thread_interval {
+	struct polled_thread *thread;
+	const struct thread_sample *sample;
+	int64_t cpu_ns;
+	int64_t runnable_ns; /* on a CPU or queued */
+	int64_t blocked_ns;  /* not counting halts */
+	int64_t timed_ns;    /* sleep that ended, or was to end, by a deadline; halts included */
+	int64_t turns;
+	int64_t sleeps;
+	struct blocked_call call; /* that it slept in */
+	enum wait_reason reason;
+	bool was_runnable; /* at the poll before */
+	bool has_stirred;
+};
+
+struct interval {
+	struct stretch span;
+	int64_t halted_ns;
+	const struct halt *standstill; /* the last that it overlaps, or NULL */
+	bool has_churn;		       /* threads may have come or gone unseen */
+	bool others_rest;	       /* at its end, no thread that has been working is runnable */
+	LIST(struct thread_interval) threads;
+};
+
+/* Adds the segment's halts in which the program stood still too. */
+void intervals_find_standstills(const struct polls *polls, int64_t from_ns, struct breakdown *breakdown);
+
+/* Fills in the interval that a poll ends, and books it to the threads and the waits. */
+void interval_settle(struct interval *interval, const struct polls *polls, const struct poll *poll,
+		     struct breakdown *breakdown);

@@ -1,0 +1,419 @@
+/*
+ * A discrete-event simulation. Each thread has at most one live event: the end of its sleep or, on
+ * a CPU, the next position at which it has a step or another thread awaits it.
+ */
+#include "account/simulation/simulation.h"
+
+#include "account/simulation/heap.h"
+#include "account/simulation/run_queues.h"
+#include "account/tune.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Linux's base slice, on a machine of eight CPUs or more. */
+#define SLICE_NS ((int64_t)TUNE("slice", 3000) * MICROSECOND)
+
+#define NO_PIECE (-1)
+
+struct player {
+	const struct graph_thread *thread;
+	size_t next_step;
+	int64_t position_ns;
+	int64_t target_ns; /* the position of its event */
+	int64_t since_ns;  /* when it was at its position; later than now while its CPU wakes up */
+	int64_t seated_ns;
+	double scale;
+	int32_t set;
+	int32_t cpu;
+	int32_t last_cpu;
+	int32_t stamp;
+	heap awaiters; /* by the position that they await */
+	int64_t exits;
+	int64_t awaited_exits; /* 0 unless it is waiting for them */
+	int32_t piece;	       /* the end of the path that led to where it is */
+	enum wait_reason doing;
+};
+
+struct linked_piece {
+	struct path_piece piece;
+	int32_t previous;
+};
+
+struct simulator {
+	const struct scenario *scenario;
+	struct player *players;
+	struct run_queues queues;
+	heap events;
+	LIST(int32_t) released; /* from a wait, and not yet looked at */
+	LIST(struct linked_piece) pieces;
+	int64_t now_ns;
+	int64_t rotation_ns; /* when the queue next gets its turn */
+	int64_t unfinished;  /* of the threads that end the run */
+	int32_t last_piece;
+	struct simulated result;
+};
+
+static int32_t number_of(const struct simulator *simulator, const struct player *player)
+{
+	return (int32_t)(player - simulator->players);
+}
+
+/* Carries a thread's path on to the present, and returns its end. */
+static int32_t extend_path(struct simulator *simulator, struct player *player)
+{
+	int64_t start_ns;
+
+	if (!simulator->scenario->wants_path)
+		return NO_PIECE;
+	start_ns = player->piece == NO_PIECE ? 0 : simulator->pieces.items[player->piece].piece.end_ns;
+	if (start_ns == simulator->now_ns)
+		return player->piece;
+	*LIST_ADD(&simulator->pieces) = (struct linked_piece){
+		{ number_of(simulator, player), player->doing, start_ns, simulator->now_ns },
+		player->piece,
+	};
+	return player->piece = (int32_t)simulator->pieces.count - 1;
+}
+
+static double scale_of(const struct simulator *simulator, const struct player *player,
+		       enum wait_reason reason)
+{
+	const struct scenario *scenario = simulator->scenario;
+
+	return scenario->scale ? scenario->scale(scenario->context, player->thread, reason) : 1;
+}
+
+static int64_t scaled(int64_t amount_ns, double factor)
+{
+	return factor == 1 ? amount_ns : llround((double)amount_ns * factor);
+}
+
+static void set_event(struct simulator *simulator, struct player *player, int64_t time_ns)
+{
+	heap_push(&simulator->events,
+		  (struct heap_entry){ time_ns, number_of(simulator, player), ++player->stamp });
+}
+
+static const struct step *next_step(const struct simulator *simulator, struct player *player)
+{
+	for (; player->next_step < player->thread->steps.count; player->next_step++)
+		if (player->thread->steps.items[player->next_step].bounds >>
+			    simulator->scenario->bound &
+		    1)
+			return &player->thread->steps.items[player->next_step];
+	return NULL;
+}
+
+/* For a thread on a CPU. */
+static void aim(struct simulator *simulator, struct player *player)
+{
+	const struct step *step = next_step(simulator, player);
+
+	player->target_ns = least(step ? step->position_ns : player->thread->work_ns,
+				  heap_least(&player->awaiters));
+	set_event(simulator, player,
+		  player->since_ns + scaled(player->target_ns - player->position_ns, player->scale));
+}
+
+/* Counts the work that a thread on a CPU has done so far. Only its event takes it to its target. */
+static void catch_up(struct simulator *simulator, struct player *player)
+{
+	int64_t elapsed_ns = simulator->now_ns - player->since_ns;
+
+	if (player->cpu == NOBODY || elapsed_ns <= 0)
+		return;
+	player->position_ns = clamp(player->target_ns - 1, player->position_ns,
+				    player->position_ns + scaled(elapsed_ns, 1 / player->scale));
+	player->since_ns = simulator->now_ns;
+}
+
+static void seat(struct simulator *simulator, struct player *player, int32_t cpu, int64_t latency_ns)
+{
+	run_queues_seat(&simulator->queues, cpu, number_of(simulator, player));
+	player->cpu = player->last_cpu = cpu;
+	player->doing = WORKING;
+	player->since_ns = simulator->now_ns + latency_ns;
+	player->seated_ns = simulator->now_ns;
+	aim(simulator, player);
+}
+
+/* Gives a thread's CPU to the next in the queue, which may be NOBODY. */
+static void hand_over(struct simulator *simulator, struct player *player, int32_t successor)
+{
+	int32_t cpu = player->cpu;
+
+	player->cpu = NOBODY;
+	run_queues_seat(&simulator->queues, cpu, NOBODY);
+	if (successor == NOBODY)
+		return;
+	simulator->players[successor].piece = player->piece;
+	seat(simulator, &simulator->players[successor], cpu, 0);
+}
+
+static void enqueue(struct simulator *simulator, struct player *player, int32_t cpu, bool at_front)
+{
+	if (!simulator->queues.queued)
+		simulator->rotation_ns = simulator->now_ns + SLICE_NS / 2;
+	run_queues_add(&simulator->queues, cpu, player->set, number_of(simulator, player), at_front);
+}
+
+/* The thread that loses its CPU goes to an idle one, if there is one that it may use. */
+static void preempt(struct simulator *simulator, int32_t cpu, int32_t successor, bool at_front)
+{
+	struct run_queues *queues = &simulator->queues;
+	struct player *holder = &simulator->players[queues->cpus[cpu].holder];
+	int32_t other;
+
+	catch_up(simulator, holder);
+	extend_path(simulator, holder);
+	holder->stamp++;
+	hand_over(simulator, holder, successor);
+	other = queues->idle_count ? run_queues_choose(queues, holder->set, cpu) : cpu;
+	if (queues->cpus[other].holder == NOBODY)
+		seat(simulator, holder, other, 0);
+	else
+		enqueue(simulator, holder, cpu, at_front);
+}
+
+static void make_runnable(struct simulator *simulator, struct player *player)
+{
+	int32_t cpu = run_queues_choose(&simulator->queues, player->set, player->last_cpu);
+	int32_t holder = simulator->queues.cpus[cpu].holder;
+
+	if (holder == NOBODY)
+		seat(simulator, player, cpu, simulator->scenario->wake_latency_ns);
+	else if (simulator->now_ns - simulator->players[holder].seated_ns >= (int64_t)TUNE("preempt", 3000) * MICROSECOND)
+		preempt(simulator, cpu, number_of(simulator, player), false);
+	else
+		enqueue(simulator, player, cpu, TUNE("front", 0));
+}
+
+static void release(struct simulator *simulator, int32_t thread, struct player *releaser)
+{
+	simulator->players[thread].piece = extend_path(simulator, releaser);
+	simulator->players[thread].stamp++;
+	*LIST_ADD(&simulator->released) = thread;
+}
+
+static bool await_thread(struct simulator *simulator, struct player *player, const struct step *step)
+{
+	struct player *awaited = &simulator->players[step->thread];
+
+	catch_up(simulator, awaited);
+	if (awaited->position_ns >= step->amount)
+		return false;
+	player->doing = step->reason;
+	if (step->limit_ns)
+		set_event(simulator, player, simulator->now_ns + step->limit_ns);
+	heap_push(&awaited->awaiters,
+		  (struct heap_entry){ step->amount, number_of(simulator, player), player->stamp });
+	if (awaited->cpu != NOBODY && step->amount < awaited->target_ns)
+		aim(simulator, awaited);
+	return true;
+}
+
+static void tell_exit(struct simulator *simulator, struct player *player, int32_t thread)
+{
+	struct player *told = &simulator->players[thread];
+
+	if (++told->exits != told->awaited_exits)
+		return;
+	told->awaited_exits = 0;
+	release(simulator, thread, player);
+}
+
+/* Returns whether the step holds the thread up. */
+static bool take_step(struct simulator *simulator, struct player *player, const struct step *step)
+{
+	switch ((enum step_kind)step->kind) {
+	case STEP_AWAIT_THREAD:
+		return await_thread(simulator, player, step);
+	case STEP_AWAIT_EXITS:
+		player->awaited_exits = step->amount > player->exits ? step->amount : 0;
+		return player->awaited_exits > 0;
+	case STEP_SLEEP:
+		player->doing = step->reason;
+		set_event(simulator, player,
+			  simulator->now_ns +
+				  scaled(step->amount, scale_of(simulator, player, step->reason)));
+		return true;
+	case STEP_TELL_EXIT:
+		tell_exit(simulator, player, step->thread);
+		return false;
+	case STEP_SET_CPUS:
+		player->set = (int32_t)step->amount;
+		return false;
+	}
+	return false;
+}
+
+/* Takes the steps at a thread's position. Returns whether it then has work to do. */
+static bool take_steps(struct simulator *simulator, struct player *player)
+{
+	for (const struct step *step;
+	     (step = next_step(simulator, player)) && step->position_ns <= player->position_ns;) {
+		player->next_step++;
+		if (take_step(simulator, player, step))
+			return false;
+	}
+	if (player->position_ns < player->thread->work_ns)
+		return true;
+	simulator->result.finish_ns[number_of(simulator, player)] = simulator->now_ns;
+	simulator->unfinished -= player->thread->ends_run;
+	simulator->last_piece = player->piece;
+	return false;
+}
+
+static void reach_target(struct simulator *simulator, struct player *player)
+{
+	bool goes_on;
+
+	player->position_ns = player->target_ns;
+	player->since_ns = simulator->now_ns;
+	while (heap_least(&player->awaiters) <= player->position_ns) {
+		struct heap_entry awaiter = heap_pop(&player->awaiters);
+
+		if (awaiter.stamp == simulator->players[awaiter.thread].stamp)
+			release(simulator, awaiter.thread, player);
+	}
+	goes_on = take_steps(simulator, player);
+	if (goes_on && run_queues_allow(&simulator->queues, player->set, player->cpu)) {
+		aim(simulator, player);
+		return;
+	}
+	run_queues_seat(&simulator->queues, player->cpu, NOBODY);
+	hand_over(simulator, player, run_queues_take(&simulator->queues, player->cpu));
+	if (goes_on)
+		make_runnable(simulator, player);
+}
+
+/* Each thread that has had its slice makes way for one that is queued. */
+static void rotate(struct simulator *simulator)
+{
+	struct run_queues *queues = &simulator->queues;
+
+	for (int32_t cpu = 0; cpu < queues->cpu_count && queues->queued; cpu++) {
+		int32_t holder = queues->cpus[cpu].holder;
+		int32_t successor;
+
+		if (holder != NOBODY && simulator->now_ns - simulator->players[holder].seated_ns < SLICE_NS)
+			continue;
+		successor = run_queues_take(queues, cpu);
+		if (successor != NOBODY && holder != NOBODY)
+			preempt(simulator, cpu, successor, false);
+		else if (successor != NOBODY)
+			seat(simulator, &simulator->players[successor], cpu, 0);
+	}
+	simulator->rotation_ns = simulator->now_ns + SLICE_NS / 2;
+}
+
+static void handle_next_event(struct simulator *simulator)
+{
+	struct heap_entry event = heap_pop(&simulator->events);
+	struct player *player = &simulator->players[event.thread];
+
+	if (event.stamp != player->stamp)
+		return;
+	if (simulator->queues.idle_count == simulator->queues.cpu_count)
+		simulator->result.idle_ns += event.key - simulator->now_ns;
+	simulator->now_ns = event.key;
+	extend_path(simulator, player);
+	if (player->cpu == NOBODY)
+		release(simulator, event.thread, player);
+	else
+		reach_target(simulator, player);
+}
+
+static void play(struct simulator *simulator)
+{
+	for (;;) {
+		for (size_t i = 0; i < simulator->released.count; i++) {
+			struct player *player = &simulator->players[simulator->released.items[i]];
+
+			if (take_steps(simulator, player))
+				make_runnable(simulator, player);
+		}
+		simulator->released.count = 0;
+		if (!simulator->unfinished || !simulator->events.count)
+			return;
+		if (simulator->queues.queued &&
+		    simulator->rotation_ns < heap_least(&simulator->events)) {
+			simulator->now_ns = simulator->rotation_ns;
+			rotate(simulator);
+		} else {
+			handle_next_event(simulator);
+		}
+	}
+}
+
+/* Neighbouring pieces of one thread's work become one. */
+static void trace_path(struct simulator *simulator)
+{
+	__typeof__(simulator->result.path) *path = &simulator->result.path;
+
+	for (int32_t at = simulator->last_piece; at != NO_PIECE;
+	     at = simulator->pieces.items[at].previous) {
+		struct path_piece piece = simulator->pieces.items[at].piece;
+		struct path_piece *later = path->count ? &path->items[path->count - 1] : NULL;
+
+		if (later && later->thread == piece.thread && later->reason == piece.reason)
+			later->start_ns = piece.start_ns;
+		else
+			*LIST_ADD(path) = piece;
+	}
+	for (size_t i = 0; i < path->count / 2; i++) {
+		struct path_piece earlier = path->items[path->count - 1 - i];
+
+		path->items[path->count - 1 - i] = path->items[i];
+		path->items[i] = earlier;
+	}
+}
+
+static void add_player(struct simulator *simulator, const struct graph_thread *thread, int32_t number)
+{
+	struct player *player = &simulator->players[number];
+
+	*player = (struct player){
+		.thread = thread, .set = thread->cpus, .cpu = NOBODY, .last_cpu = NOBODY, .piece = NO_PIECE
+	};
+	player->scale = scale_of(simulator, player, WORKING);
+	simulator->result.finish_ns[number] = INT64_MAX;
+	simulator->unfinished += thread->ends_run;
+	*LIST_ADD(&simulator->released) = number;
+}
+
+struct simulated simulate(const struct graph *graph, const struct scenario *scenario)
+{
+	const size_t count = graph->threads.count;
+	struct simulator simulator = {
+		.scenario = scenario,
+		.players = tally_allocate(count + 1, sizeof(*simulator.players)),
+		.last_piece = NO_PIECE,
+		.result.finish_ns = tally_allocate(count + 1, sizeof(int64_t)),
+	};
+
+	run_queues_open(&simulator.queues, graph->cpu_sets, scenario->cpus, count);
+	for (size_t i = 0; i < count; i++)
+		add_player(&simulator, &graph->threads.items[i], (int32_t)i);
+	play(&simulator);
+	simulator.result.length_ns = simulator.unfinished ? UNKNOWN : simulator.now_ns;
+	trace_path(&simulator);
+	for (size_t i = 0; i < count; i++) {
+		simulator.result.finish_ns[i] = least(simulator.result.finish_ns[i], simulator.now_ns);
+		LIST_RELEASE(&simulator.players[i].awaiters);
+	}
+	run_queues_close(&simulator.queues);
+	LIST_RELEASE(&simulator.events);
+	LIST_RELEASE(&simulator.released);
+	LIST_RELEASE(&simulator.pieces);
+	free(simulator.players);
+	return simulator.result;
+}
+
+void simulated_release(struct simulated *result)
+{
+	free(result->finish_ns);
+	LIST_RELEASE(&result->path);
+}

@@ -1,0 +1,46 @@
+/* Reads a thread's affinity mask, and narrows it to where the scheduler would really move it. */
+#include "collect/sources/affinity.h"
+
+#include "os/cpus.h"
+
+#include <pthread.h>
+
+static cpu_set_t isolated;
+
+static void find_isolated(void)
+{
+	tally_cpus_isolated(&isolated);
+}
+
+/* The scheduler moves no thread to an isolated CPU, nor away from one. */
+static void allow_for_isolation(cpu_set_t *cpus, int current)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	cpu_set_t out_of_reach;
+
+	pthread_once(&once, find_isolated);
+	CPU_AND(&out_of_reach, cpus, &isolated);
+	if (current >= 0 && CPU_ISSET((size_t)current, &out_of_reach)) {
+		CPU_ZERO(cpus);
+		CPU_SET((size_t)current, cpus);
+	} else if (!CPU_EQUAL(cpus, &out_of_reach)) {
+		CPU_XOR(cpus, cpus, &out_of_reach);
+	}
+}
+
+void affinity_record(const struct recording *recording, pid_t tid, int cpu,
+		     struct known_affinity *known, int64_t now_ns)
+{
+	cpu_set_t cpus;
+
+	if (sched_getaffinity(tid, sizeof(cpus), &cpus) != 0)
+		return;
+	allow_for_isolation(&cpus, cpu);
+	if (!known->checked_ns || !CPU_EQUAL(&cpus, &known->cpus))
+		recording_add(recording,
+			      &(struct observation){ .kind = OBSERVED_AFFINITY,
+						     .tid = tid,
+						     .time_ns = now_ns,
+						     .affinity = { known->checked_ns, &cpus } });
+	*known = (struct known_affinity){ cpus, now_ns };
+}

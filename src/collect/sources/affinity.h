@@ -1,0 +1,16 @@
+/* Follows the CPUs that each thread may use, which it or any other thread can change. */
+#pragma once
+
+#include "account/recording.h"
+
+#include <sys/types.h>
+
+/* What was last recorded of one thread. A zeroed one has not been looked at. */
+struct known_affinity {
+	cpu_set_t cpus;
+	int64_t checked_ns;
+};
+
+/* Adds a thread's CPUs to the recording if they are news. `cpu` is where it last ran. */
+void affinity_record(const struct recording *recording, pid_t tid, int cpu,
+		     struct known_affinity *known, int64_t now_ns);

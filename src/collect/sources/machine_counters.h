@@ -1,0 +1,60 @@
+/* The machine's own counters: idle and stolen time, CPU quotas, and freezers. */
+#pragma once
+
+#include "account/recording.h"
+#include "base/buffer.h"
+#include "os/cgroup.h"
+#include "os/cpus.h"
+
+struct machine_reading {
+	int64_t time_ns;
+	bool has_times;
+	struct cpu_times times;
+	struct quota quota;
+};
+
+struct machine_counters {
+	cpu_set_t cpus;
+	struct buffer mounts;
+	int loadavg;
+	bool has_quota_group;
+	struct cgroup quota_group;
+	struct machine_reading latest;
+};
+
+void machine_counters_open(struct machine_counters *counters, const cpu_set_t *cpus);
+void machine_counters_close(struct machine_counters *counters);
+
+/* The counters move in ticks, so a reading is used again until it is a fraction of one old. */
+struct machine_reading machine_counters_read(struct machine_counters *counters);
+
+/* What accrued between two readings, with idleness stretched or cut to fit that length of time. */
+struct machine_times machine_times_between(const struct machine_reading *before,
+					   const struct machine_reading *after, int64_t length_ns);
+
+/*
+ * CPU time that passed between two readings and is in no column. A busy CPU is counted by its
+ * timer ticks, and a machine that is paused has none.
+ */
+int64_t machine_uncounted_ns(const struct machine_counters *counters,
+			     const struct machine_reading *before,
+			     const struct machine_reading *after);
+
+/* How many threads of any program are runnable, apart from the caller; or NOBODY. */
+int32_t machine_runnable(const struct machine_counters *counters);
+
+/* Whether a freezer holds this process. */
+bool machine_has_frozen(const struct machine_counters *counters, pid_t pid);
+
+/* The command's own cgroup, where it has left ours for one with a quota, as systemd-run does. */
+struct command_quota {
+	int64_t beats;
+	bool exists;
+	struct cgroup group;
+	struct quota first;
+	int64_t throttled_ns; /* since then */
+};
+
+/* For each beat, and the end: the cgroup may be removed as soon as the command exits. */
+void command_quota_follow(struct command_quota *quota, const struct machine_counters *counters,
+			  pid_t command);

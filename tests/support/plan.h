@@ -1,0 +1,63 @@
+/* Made-up programs for a made-up machine, so that the accounting is tested with no clock. */
+#pragma once
+
+#include "account/account.h"
+
+enum {
+	PLAN_THREADS = 8,
+	PLAN_SIGNALS = 8,
+	MOST_MADE_CPUS = 4,
+};
+
+/* Times are in ticks of the made-up machine. */
+#define TICK_NS (50 * MICROSECOND)
+#define MS (MILLISECOND / TICK_NS)
+
+enum deed {
+	DO_WORK,
+	DO_SLEEP,
+	DO_POST,  /* adds one to a counting semaphore */
+	DO_AWAIT, /* takes one from it */
+	DO_SPAWN,
+	DO_REAP,	/* waits for any child */
+	DO_POLL,	/* sleeps a millisecond at a time until the semaphore is above zero */
+	DO_AWAIT_TIMED, /* as DO_AWAIT, in waits that time out after 20 ms */
+	DO_TASKS,	/* takes that many ticks of work from the plan's queue, until it is empty */
+	DO_ASK,		/* waits that long on a socket, for another program */
+	DO_PIN,		/* keeps to that CPU, as will its children */
+};
+
+struct action {
+	enum deed kind;
+	int64_t amount; /* of ticks, or the number of a semaphore, thread or CPU */
+};
+
+/* Thread 0 starts, and the run ends when it does. */
+struct plan {
+	LIST(struct action) threads[PLAN_THREADS];
+	enum wait_reason reasons[PLAN_SIGNALS]; /* that a wait on each semaphore shows; or a pipe */
+	bool is_one_process;
+	int64_t tasks;
+};
+
+void plan_add(struct plan *plan, int thread, enum deed kind, int64_t amount);
+void plan_release(struct plan *plan);
+
+struct conditions {
+	enum detail detail;
+	int cpus;
+	int foreign_percent;   /* of each CPU's turns */
+	int displaced_percent; /* of wakers, which lose their CPU to the thread that they woke */
+	int64_t wake_ticks;    /* for an idle CPU to start a thread */
+	int64_t quota_ticks;   /* of each 100 ms in which it may run, unseen by any counter; or 0 */
+	int64_t halt_at;       /* everything stands still from this tick, if the next is not 0 */
+	int64_t halt_length;
+	enum halt_cause halt_cause;
+	bool hides_calls;
+	int64_t start_ns;
+	uint64_t seed;
+	rule_set without;
+};
+
+/* Runs the plan, and fills a fresh report. */
+void plan_run(const struct plan *plan, struct conditions conditions, struct report *report);
