@@ -143,33 +143,57 @@ static double quota_at(const struct cgroup *cgroup, size_t length)
 	return ratio(number_at(limit.text, 0), number_at(period.text, 0));
 }
 
-static int64_t throttled_at(const struct cgroup *cgroup, size_t length)
+static int64_t throttled_at(const struct cgroup *cgroup, size_t length, const char *name)
 {
-	struct contents stat = read_at(cgroup, length, "cpu.stat");
+	struct contents stat = read_at(cgroup, length, name);
 	int64_t microseconds = tally_keyed_number(stat.text, "throttled_usec");
 
 	if (microseconds != UNKNOWN)
 		return microseconds * MICROSECOND;
-	return known_or_zero(tally_keyed_number(stat.text, "throttled_time"));
+	return tally_keyed_number(stat.text, "throttled_time");
+}
+
+/* Steps from a level to its parent. False at the top of what is mounted. */
+static bool ascend(const struct cgroup *cgroup, size_t *length)
+{
+	if (*length <= cgroup->mount_length)
+		return false;
+	while (*length > cgroup->mount_length && cgroup->folder[--*length] != '/')
+		continue;
+	return true;
+}
+
+/*
+ * cpu.stat.local has the time for which a level was throttled, by its own quota or any ancestor's.
+ * It is empty at a level without the CPU controller, whose threads are scheduled in its parent.
+ */
+static int64_t throttled_by_any_level(const struct cgroup *cgroup)
+{
+	size_t length = strlen(cgroup->folder);
+	int64_t throttled_ns;
+
+	do
+		throttled_ns = throttled_at(cgroup, length, "cpu.stat.local");
+	while (throttled_ns == UNKNOWN && ascend(cgroup, &length));
+	return throttled_ns;
 }
 
 struct quota tally_cgroup_quota(const struct cgroup *cgroup)
 {
-	struct quota quota = { .cpus = NAN };
+	int64_t local_ns = throttled_by_any_level(cgroup);
+	struct quota quota = { .cpus = NAN, .throttled_ns = known_or_zero(local_ns) };
 	size_t length = strlen(cgroup->folder);
 
-	for (;;) {
+	do {
 		double cpus = quota_at(cgroup, length);
 
-		if (!isnan(cpus)) {
-			quota.cpus = quota.cpus < cpus ? quota.cpus : cpus;
-			quota.throttled_ns += throttled_at(cgroup, length);
-		}
-		if (length <= cgroup->mount_length)
-			return quota;
-		while (length > cgroup->mount_length && cgroup->folder[--length] != '/')
+		if (isnan(cpus))
 			continue;
-	}
+		quota.cpus = quota.cpus < cpus ? quota.cpus : cpus;
+		if (local_ns == UNKNOWN)
+			add_to(&quota.throttled_ns, throttled_at(cgroup, length, "cpu.stat"));
+	} while (ascend(cgroup, &length));
+	return quota;
 }
 
 bool tally_cgroup_is_frozen(const struct cgroup *cgroup)

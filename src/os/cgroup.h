@@ -19,7 +19,10 @@ struct cgroup {
 bool tally_cgroup_locate(const char *mounts, const char *membership, const char *controller,
 			 struct cgroup *cgroup);
 
-/* Quotas apply from every level, so both figures look up to the root of the hierarchy. */
+/*
+ * Quotas apply from every level, so both figures look up as far as the hierarchy is mounted. From
+ * Linux 6.6, `throttled_ns` also counts the levels above that, which a container cannot see.
+ */
 struct quota {
 	double cpus;	      /* the tightest; NaN if there is none */
 	int64_t throttled_ns; /* so far, summed over CPUs */

@@ -3,6 +3,7 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "os/hypervisor.h"
 #include "os/proc.h"
 
 #include <errno.h>
@@ -12,10 +13,15 @@
 
 /* The columns of a "cpu" line. */
 enum {
-	COLUMN_IDLE = 3,
-	COLUMN_IO_WAIT = 4,
-	COLUMN_STOLEN = 7,
-	COLUMNS = 8,
+	COLUMN_USER,
+	COLUMN_NICE,
+	COLUMN_SYSTEM,
+	COLUMN_IDLE,
+	COLUMN_IO_WAIT,
+	COLUMN_IRQ,
+	COLUMN_SOFTIRQ,
+	COLUMN_STOLEN,
+	COLUMNS,
 };
 
 static bool scan_range(const char **at, const char *end, cpu_set_t *cpus)
@@ -50,12 +56,22 @@ int tally_cpus_parse(const char *list, cpu_set_t *cpus, struct error *error)
 	return FAIL(error, -EINVAL, "'%s' is not a list of CPUs such as 0,2-3", list);
 }
 
-void tally_cpus_online(cpu_set_t *cpus)
+static bool read_list(const char *path, cpu_set_t *cpus)
 {
 	char list[4096];
 
-	if (tally_proc_read("/sys/devices/system/cpu/online", list, sizeof(list)) &&
-	    tally_cpus_parse(list, cpus, NULL) == 0)
+	return tally_proc_read(path, list, sizeof(list)) && tally_cpus_parse(list, cpus, NULL) == 0;
+}
+
+void tally_cpus_isolated(cpu_set_t *cpus)
+{
+	if (!read_list("/sys/devices/system/cpu/isolated", cpus))
+		CPU_ZERO(cpus);
+}
+
+void tally_cpus_online(cpu_set_t *cpus)
+{
+	if (read_list("/sys/devices/system/cpu/online", cpus))
 		return;
 	CPU_ZERO(cpus);
 	for (long cpu = clamp(sysconf(_SC_NPROCESSORS_CONF), 1, CPU_SETSIZE); cpu-- > 0;)
@@ -77,6 +93,9 @@ static struct cpu_times times_in(const char *at, const char *end, int64_t tick_n
 		scan_digits(&at, end, &ticks[column]);
 	}
 	return (struct cpu_times){
+		.busy_ns = (ticks[COLUMN_USER] + ticks[COLUMN_NICE] + ticks[COLUMN_SYSTEM] +
+			    ticks[COLUMN_IRQ] + ticks[COLUMN_SOFTIRQ]) *
+			   tick_ns,
 		.idle_ns = (ticks[COLUMN_IDLE] + ticks[COLUMN_IO_WAIT]) * tick_ns,
 		.stolen_ns = ticks[COLUMN_STOLEN] * tick_ns,
 		.error_ns = tick_ns,
@@ -100,6 +119,7 @@ bool tally_cpu_times_parse(const char *text, const cpu_set_t *cpus, int64_t tick
 		} else if (cpu < CPU_SETSIZE && CPU_ISSET((size_t)cpu, cpus)) {
 			struct cpu_times one = times_in(at, end, tick_ns);
 
+			times->busy_ns += one.busy_ns;
 			times->idle_ns += one.idle_ns;
 			times->stolen_ns += one.stolen_ns;
 			times->error_ns += one.error_ns;
@@ -110,6 +130,8 @@ bool tally_cpu_times_parse(const char *text, const cpu_set_t *cpus, int64_t tick
 	/* The machine's line is rounded once, not once for each CPU. */
 	if (all_counted && times->error_ns && machine.error_ns)
 		*times = machine;
+	if (!machine.stolen_ns && !times->stolen_ns)
+		times->stolen_ns = UNKNOWN;
 	return times->error_ns > 0;
 }
 
@@ -117,8 +139,12 @@ bool tally_cpu_times_read(const cpu_set_t *cpus, struct cpu_times *times)
 {
 	char text[CPU_SETSIZE * 96];
 
-	return tally_proc_read("/proc/stat", text, sizeof(text)) &&
-	       tally_cpu_times_parse(text, cpus, tally_tick_ns(), times);
+	if (!tally_proc_read("/proc/stat", text, sizeof(text)) ||
+	    !tally_cpu_times_parse(text, cpus, tally_tick_ns(), times))
+		return false;
+	if (times->stolen_ns == UNKNOWN && tally_hypervisor_has_steal_clock())
+		times->stolen_ns = 0;
+	return true;
 }
 
 bool tally_cpu_model(char *name, size_t size)

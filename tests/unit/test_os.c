@@ -74,10 +74,8 @@ TEST(lists_of_cpus)
 		assert_true(tally_cpus_parse(bad[i], &cpus, NULL) < 0);
 }
 
-static struct cpu_times times_of(const char *list)
+static struct cpu_times times_in(const char *text, const char *list)
 {
-	const char *text = "cpu  1 1 1 301 30 1 1 8 0 0\ncpu0 1 1 1 100 10 1 1 3 0 0\n"
-			   "cpu1 1 1 1 200 20 1 1 4 0 0\nintr 5\n";
 	struct cpu_times times;
 	cpu_set_t cpus;
 
@@ -86,8 +84,27 @@ static struct cpu_times times_of(const char *list)
 	return times;
 }
 
+static struct cpu_times times_of(const char *list)
+{
+	return times_in("cpu  3 3 5 301 30 9 17 8 1 1\ncpu0 1 1 1 100 10 1 1 3 0 0\n"
+			"cpu1 1 2 4 200 20 8 16 4 1 1\nintr 5\n",
+			list);
+}
+
+TEST(steal_is_unknown_until_some_cpu_has_had_any)
+{
+	const char *never = "cpu  2 0 0 2 0 0 0 0\ncpu0 1 0 0 1 0 0 0 0\ncpu1 1 0 0 1 0 0 0 0\n";
+	const char *once = "cpu  2 0 0 2 0 0 0 1\ncpu0 1 0 0 1 0 0 0 0\ncpu1 1 0 0 1 0 0 0 1\n";
+
+	assert_int_equal(times_in(never, "0").stolen_ns, UNKNOWN);
+	assert_int_equal(times_in(never, "0-1").stolen_ns, UNKNOWN);
+	assert_int_equal(times_in(once, "0").stolen_ns, 0);
+}
+
 TEST(only_the_allowed_cpus_are_summed)
 {
+	assert_int_equal(times_of("1").busy_ns, 310);
+	assert_int_equal(times_of("0-1").busy_ns, 370);
 	assert_int_equal(times_of("1").idle_ns, 2200);
 	assert_int_equal(times_of("1").stolen_ns, 40);
 	assert_int_equal(times_of("0-1").idle_ns, 3310);
@@ -149,6 +166,28 @@ TEST(the_tightest_quota_of_any_level_and_version_applies)
 	assert_int_equal(access(scratch.path, F_OK), -1);
 }
 
+TEST(throttling_by_an_ancestor_is_counted_once_whether_seen_or_not)
+{
+	struct scratch scratch = { 0 };
+	struct cgroup cgroup;
+
+	assert_int_equal(scratch_create(&scratch, geteuid(), NULL), 0);
+	cgroup.mount_length = strlen(scratch.path);
+	snprintf(cgroup.folder, sizeof(cgroup.folder), "%.4000s/job", scratch.path);
+	put(&scratch, "job", NULL);
+	put(&scratch, "job/cpu.stat.local", "");
+	put(&scratch, "cpu.stat.local", "throttled_usec 9\n");
+	assert_true(isnan(tally_cgroup_quota(&cgroup).cpus));
+	assert_int_equal(tally_cgroup_quota(&cgroup).throttled_ns, 9000);
+	put(&scratch, "cpu.max", "50000 100000\n");
+	put(&scratch, "cpu.stat", "throttled_usec 5\n");
+	assert_int_equal(tally_cgroup_quota(&cgroup).throttled_ns, 9000);
+	put(&scratch, "job/cpu.stat.local", "throttled_time 70\n");
+	assert_int_equal(tally_cgroup_quota(&cgroup).throttled_ns, 70);
+	assert_true(tally_cgroup_quota(&cgroup).cpus == 0.5);
+	scratch_remove(&scratch);
+}
+
 TEST(offsets_come_from_the_tracepoints_format)
 {
 	struct waking_format format;
@@ -170,9 +209,11 @@ int main(void)
 		cmocka_unit_test(schedstat_has_three_numbers),
 		cmocka_unit_test(a_key_is_a_whole_word_at_the_start_of_a_line),
 		cmocka_unit_test(lists_of_cpus),
+		cmocka_unit_test(steal_is_unknown_until_some_cpu_has_had_any),
 		cmocka_unit_test(only_the_allowed_cpus_are_summed),
 		cmocka_unit_test(a_cgroup_is_found_under_its_mount),
 		cmocka_unit_test(the_tightest_quota_of_any_level_and_version_applies),
+		cmocka_unit_test(throttling_by_an_ancestor_is_counted_once_whether_seen_or_not),
 		cmocka_unit_test(offsets_come_from_the_tracepoints_format),
 	};
 

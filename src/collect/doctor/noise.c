@@ -63,11 +63,12 @@ void noise_sample(const cpu_set_t *cpus, struct noise *noise)
 	}
 	if (has_times && tally_cpu_times_read(cpus, &last)) {
 		int64_t capacity_ns = CPU_COUNT(cpus) * noise->sampled_ns;
-		int64_t stolen_ns = last.stolen_ns - first.stolen_ns;
+		int64_t stolen_ns = known_or_zero(last.stolen_ns) - known_or_zero(first.stolen_ns);
 		int64_t others_ns = capacity_ns - (last.idle_ns - first.idle_ns) - stolen_ns -
 				    (after.cpu_ns - before.cpu_ns);
 
-		noise->stolen_share = ratio(stolen_ns, capacity_ns);
+		if (last.stolen_ns != UNKNOWN)
+			noise->stolen_share = ratio(stolen_ns, capacity_ns);
 		noise->others_cpus = ratio(greatest(others_ns, 0), noise->sampled_ns);
 	}
 }
