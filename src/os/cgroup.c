@@ -1,8 +1,9 @@
-/* Finds a cgroup's folder, and reads its quota and freezer. */
+/* Finds a cgroup's folder, and reads its quota, cpuset and freezer. */
 #include "os/cgroup.h"
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "os/cpus.h"
 #include "os/proc.h"
 
 #include <math.h>
@@ -107,7 +108,7 @@ bool tally_cgroup_locate(const char *mounts, const char *membership, const char 
 }
 
 struct contents {
-	char text[1024];
+	char text[4096];
 };
 
 /* A file of the level whose folder is the first `length` bytes. Empty if there is none. */
@@ -194,6 +195,19 @@ struct quota tally_cgroup_quota(const struct cgroup *cgroup)
 			add_to(&quota.throttled_ns, throttled_at(cgroup, length, "cpu.stat"));
 	} while (ascend(cgroup, &length));
 	return quota;
+}
+
+void tally_cgroup_narrow_to_cpuset(const struct cgroup *cgroup, cpu_set_t *cpus)
+{
+	size_t length = strlen(cgroup->folder);
+
+	do {
+		struct contents list = read_at(cgroup, length, "cpuset.cpus");
+		cpu_set_t listed;
+
+		if (tally_cpus_parse(list.text, &listed, NULL) == 0)
+			CPU_AND(cpus, cpus, &listed);
+	} while (ascend(cgroup, &length));
 }
 
 bool tally_cgroup_is_frozen(const struct cgroup *cgroup)

@@ -1,9 +1,10 @@
-/* A process's CPU quota and freezer, in cgroup v1 or v2. */
+/* A process's CPU quota, cpuset and freezer, in cgroup v1 or v2. */
 #pragma once
 
 #include "base/common.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <sys/types.h>
 
 /* Where one controller's files are, for one process. */
@@ -29,4 +30,8 @@ struct quota {
 };
 
 struct quota tally_cgroup_quota(const struct cgroup *cgroup);
+
+/* Takes out the CPUs that the cpuset of any level leaves out. */
+void tally_cgroup_narrow_to_cpuset(const struct cgroup *cgroup, cpu_set_t *cpus);
+
 bool tally_cgroup_is_frozen(const struct cgroup *cgroup);

@@ -78,6 +78,18 @@ void tally_cpus_online(cpu_set_t *cpus)
 		CPU_SET((size_t)cpu, cpus);
 }
 
+void tally_cpus_present(cpu_set_t *cpus)
+{
+	if (!read_list("/sys/devices/system/cpu/present", cpus))
+		tally_cpus_online(cpus);
+}
+
+void tally_cpus_possible(cpu_set_t *cpus)
+{
+	if (!read_list("/sys/devices/system/cpu/possible", cpus))
+		tally_cpus_present(cpus);
+}
+
 void tally_cpus_allowed(cpu_set_t *cpus)
 {
 	if (sched_getaffinity(0, sizeof(*cpus), cpus) != 0)

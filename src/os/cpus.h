@@ -22,6 +22,9 @@ int tally_cpus_parse(const char *list, cpu_set_t *cpus, struct error *error);
 /* Those that the calling thread may use: its affinity mask, which a cpuset also narrows. */
 void tally_cpus_allowed(cpu_set_t *cpus);
 void tally_cpus_online(cpu_set_t *cpus);
+/* Those that are plugged in, online or not; and with them, those for which there is a socket. */
+void tally_cpus_present(cpu_set_t *cpus);
+void tally_cpus_possible(cpu_set_t *cpus);
 /* Those among which the scheduler does not balance (isolcpus): a thread stays where it is put. */
 void tally_cpus_isolated(cpu_set_t *cpus);
 

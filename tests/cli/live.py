@@ -129,7 +129,7 @@ class Run:
 
     def beats(self):
         """How often the thread that watches the command has gone to sleep."""
-        watcher, = set(threads_of(self.pid)) - {self.pid}
+        watcher = threads_of(self.pid)[1]  # they are listed in order of birth
         status = Path(f"/proc/{watcher}/status").read_text()
         return int(status.partition("\nvoluntary_ctxt_switches:")[2].split()[0])
 

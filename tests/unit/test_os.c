@@ -188,6 +188,26 @@ TEST(throttling_by_an_ancestor_is_counted_once_whether_seen_or_not)
 	scratch_remove(&scratch);
 }
 
+TEST(a_cpuset_is_what_every_level_allows)
+{
+	struct scratch scratch = { 0 };
+	struct cgroup cgroup;
+	cpu_set_t cpus;
+
+	assert_int_equal(scratch_create(&scratch, geteuid(), NULL), 0);
+	cgroup.mount_length = strlen(scratch.path);
+	snprintf(cgroup.folder, sizeof(cgroup.folder), "%.4000s/pod/job", scratch.path);
+	put(&scratch, "pod", NULL);
+	put(&scratch, "pod/job", NULL);
+	put(&scratch, "cpuset.cpus", "0-5\n");
+	put(&scratch, "pod/cpuset.cpus", "\n");
+	put(&scratch, "pod/job/cpuset.cpus", "4-200\n");
+	tally_cpus_parse("3,5,7", &cpus, NULL);
+	tally_cgroup_narrow_to_cpuset(&cgroup, &cpus);
+	assert_true(CPU_COUNT(&cpus) == 1 && CPU_ISSET(5, &cpus));
+	scratch_remove(&scratch);
+}
+
 TEST(offsets_come_from_the_tracepoints_format)
 {
 	struct waking_format format;
@@ -214,6 +234,7 @@ int main(void)
 		cmocka_unit_test(a_cgroup_is_found_under_its_mount),
 		cmocka_unit_test(the_tightest_quota_of_any_level_and_version_applies),
 		cmocka_unit_test(throttling_by_an_ancestor_is_counted_once_whether_seen_or_not),
+		cmocka_unit_test(a_cpuset_is_what_every_level_allows),
 		cmocka_unit_test(offsets_come_from_the_tracepoints_format),
 	};
 

@@ -1,107 +1,144 @@
-/* Opens perf events, maps their rings, and merges what they hold. */
+/* Chooses the CPUs to record and the size of their rings, and keeps up with hot-plug. */
 #include "collect/sources/switches/rings.h"
 
+#include "collect/sources/switches/merge.h"
+#include "collect/sources/switches/reach.h"
+#include "os/clock.h"
 #include "os/cpus.h"
+#include "os/proc.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <time.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
+/* Of inherited events, as the part `inherit` of benchmarks/cost measures them. */
+#define FORK_COST_NS 7000
+#define FORK_COST_A_RING_NS 1450
+#define SWITCH_COST_A_RING_NS 11
+
 enum {
-	RING_BYTES = 512 << 10, /* what every user may lock for each CPU */
+	RING_BYTES = 512 << 10, /* what every user may lock for each CPU that is online */
 	ALL_RINGS_BYTES = 16 << 20,
-	LARGEST_RECORD = 512, /* of the kinds that we ask for */
 };
-
-struct ring {
-	int descriptor;
-	int32_t cpu;
-	struct perf_event_mmap_page *control;
-	const char *data;
-	size_t size;
-	uint64_t head;
-	uint64_t tail;
-	bool overflowed;
-	struct record next; /* its header is NULL if there is none */
-	uint64_t unwrapped[LARGEST_RECORD / sizeof(uint64_t)];
-};
-
-static struct perf_event_attr attributes_for(uint32_t type, uint64_t config)
-{
-	return (struct perf_event_attr){
-		.type = type,
-		.size = sizeof(struct perf_event_attr),
-		.config = config,
-		.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME,
-		.sample_id_all = 1,
-		.use_clockid = 1,
-		.clockid = CLOCK_MONOTONIC,
-	};
-}
-
-static int open_event(struct perf_event_attr *attributes, pid_t pid, int cpu)
-{
-	return (int)syscall(SYS_perf_event_open, attributes, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-}
 
 static size_t page_bytes(void)
 {
 	return (size_t)sysconf(_SC_PAGESIZE);
 }
 
-static int open_ring(struct rings *rings, bool whole_machine, int cpu, size_t size)
+static int alarm_of(const struct rings *rings)
 {
-	struct perf_event_attr attributes = attributes_for(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
-	struct ring ring = { .cpu = cpu, .size = size };
+	return rings->alarms.items[0].fd;
+}
 
-	attributes.context_switch = attributes.task = attributes.comm = attributes.comm_exec = 1;
-	attributes.inherit = attributes.exclude_kernel = attributes.exclude_hv = !whole_machine;
-	attributes.watermark = 1;
-	attributes.wakeup_watermark = (uint32_t)size / 4;
-	ring.descriptor = open_event(&attributes, whole_machine ? -1 : 0, cpu);
-	if (ring.descriptor < 0)
-		return negated_errno(errno);
-	ring.control = mmap(NULL, page_bytes() + size, PROT_READ | PROT_WRITE, MAP_SHARED,
-			    ring.descriptor, 0);
-	if (ring.control == MAP_FAILED) {
-		close(ring.descriptor);
-		return -ENOMEM;
+static int add_ring(struct rings *rings, size_t cpu, size_t size)
+{
+	struct epoll_event interest = { .events = EPOLLIN };
+	struct ring ring;
+	int result = ring_open(&ring, rings->whole_machine, (int)cpu, size);
+
+	if (result)
+		return result;
+	if (epoll_ctl(alarm_of(rings), EPOLL_CTL_ADD, ring.descriptor, &interest) != 0) {
+		result = negated_errno(errno);
+		ring_close(&ring);
+		return result;
 	}
-	ring.data = (const char *)ring.control + page_bytes();
 	*LIST_ADD(&rings->all) = ring;
-	*LIST_ADD(&rings->alarms) = (struct pollfd){ .fd = ring.descriptor, .events = POLLIN };
+	CPU_SET(cpu, &rings->covered);
 	return 0;
 }
 
-static int open_all(struct rings *rings, bool whole_machine, const cpu_set_t *cpus, size_t size)
+static void remove_rings(struct rings *rings)
 {
-	int result = 0;
+	LIST_EACH(ring, &rings->all)
+		ring_close(ring);
+	LIST_RELEASE(&rings->all);
+	CPU_ZERO(&rings->covered);
+}
 
-	for (int cpu = 0; cpu < CPU_SETSIZE && !result; cpu++)
-		if (CPU_ISSET((size_t)cpu, cpus))
-			result = open_ring(rings, whole_machine, cpu, size);
-	if (result)
-		rings_close(rings);
+/* A CPU that has just gone offline is left for rings_follow_hotplug(). */
+static int add_rings(struct rings *rings, const cpu_set_t *cpus, size_t size)
+{
+	for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		int result = CPU_ISSET(cpu, cpus) ? add_ring(rings, cpu, size) : 0;
+
+		if (result && (result != -ENODEV || !rings->all.count))
+			return result;
+	}
+	return 0;
+}
+
+/* Each coming and going is a device event, except in a system sleep. */
+static struct hotplug_signs read_signs(void)
+{
+	char text[32];
+	bool counted = tally_proc_read("/sys/kernel/uevent_seqnum", text, sizeof(text));
+	int64_t boot_ns = clock_ns(CLOCK_BOOTTIME);
+
+	return (struct hotplug_signs){ .slept_ns = boot_ns - monotonic_ns(),
+				       .device_events =
+					       counted ? strtoll(text, NULL, 10) : UNKNOWN };
+}
+
+/* CPUs that are offline add nothing to the allowance of locked memory, so they get less of it. */
+static int try_size(struct rings *rings, const cpu_set_t *online, const cpu_set_t *offline,
+		    size_t size)
+{
+	int result;
+
+	remove_rings(rings);
+	rings->ring_bytes = size;
+	result = add_rings(rings, online, size);
+	return result ? result
+		      : add_rings(rings, offline, size > 4 * page_bytes() ? size / 4 : size);
+}
+
+static int add_rings_that_fit(struct rings *rings, const cpu_set_t *online,
+			      const cpu_set_t *offline)
+{
+	size_t size = rings->whole_machine ? 2 * RING_BYTES : RING_BYTES;
+	int result;
+
+	while (size > 8 * page_bytes() && size * (size_t)CPU_COUNT(online) > ALL_RINGS_BYTES)
+		size /= 2;
+	/* Other runs of the same user draw on the same allowance. */
+	while ((result = try_size(rings, online, offline, size)) == -ENOMEM &&
+	       size > 2 * page_bytes())
+		size /= 2;
 	return result;
+}
+
+/* An inherited event must be there before the command is, but it outlasts its CPU's absences. */
+static int add_first_rings(struct rings *rings)
+{
+	cpu_set_t online;
+	cpu_set_t offline;
+
+	if (rings->whole_machine) {
+		tally_cpus_online(&online);
+		CPU_ZERO(&offline);
+	} else {
+		reach_now(&online);
+		reach_after_hotplug(&online, &offline);
+	}
+	return add_rings_that_fit(rings, &online, &offline);
 }
 
 int rings_open(struct rings *rings, bool whole_machine, struct error *error)
 {
-	size_t size = whole_machine ? 2 * RING_BYTES : RING_BYTES;
-	cpu_set_t cpus;
+	int alarm = epoll_create1(EPOLL_CLOEXEC);
 	int result;
 
-	tally_cpus_online(&cpus);
-	while (size > 8 * page_bytes() && size * (size_t)CPU_COUNT(&cpus) > ALL_RINGS_BYTES)
-		size /= 2;
-	/* Other runs of the same user draw on the same allowance of locked memory. */
-	while ((result = open_all(rings, whole_machine, &cpus, size)) == -ENOMEM &&
-	       size > 2 * page_bytes())
-		size /= 2;
+	*rings = (struct rings){ .whole_machine = whole_machine };
+	tracepoints_init(&rings->tracepoints);
+	if (alarm < 0)
+		return FAIL_ERRNO(error, "epoll_create1");
+	*LIST_ADD(&rings->alarms) = (struct pollfd){ .fd = alarm, .events = POLLIN };
+	rings->signs = read_signs();
+	result = add_first_rings(rings);
 	if (result == -ENOMEM)
 		return FAIL(error, result,
 			    "no locked memory is left for its rings: raise 'ulimit -l'");
@@ -110,120 +147,128 @@ int rings_open(struct rings *rings, bool whole_machine, struct error *error)
 
 void rings_close(struct rings *rings)
 {
-	LIST_EACH(tracepoint, &rings->tracepoints)
-		close(*tracepoint);
-	LIST_EACH(ring, &rings->all) {
-		munmap(ring->control, page_bytes() + ring->size);
-		close(ring->descriptor);
-	}
-	LIST_RELEASE(&rings->all);
+	tracepoints_release(&rings->tracepoints);
+	remove_rings(rings);
+	LIST_EACH(alarm, &rings->alarms)
+		close(alarm->fd);
 	LIST_RELEASE(&rings->alarms);
-	LIST_RELEASE(&rings->tracepoints);
+	LIST_RELEASE(&rings->tracepoint_ids);
 }
 
 int rings_add_tracepoint(struct rings *rings, uint64_t id)
 {
-	struct perf_event_attr attributes = attributes_for(PERF_TYPE_TRACEPOINT, id);
-
-	attributes.sample_type |= PERF_SAMPLE_RAW;
-	attributes.sample_period = 1;
-	LIST_EACH(ring, &rings->all) {
-		int descriptor = open_event(&attributes, -1, ring->cpu);
-
-		if (descriptor < 0)
-			return negated_errno(errno);
-		*LIST_ADD(&rings->tracepoints) = descriptor;
-		if (ioctl(descriptor, PERF_EVENT_IOC_SET_OUTPUT, ring->descriptor) != 0)
-			return negated_errno(errno);
-	}
-	return 0;
+	*LIST_ADD(&rings->tracepoint_ids) = id;
+	LIST_EACH(ring, &rings->all)
+		tracepoints_attach(&rings->tracepoints, id, ring);
+	return rings_tracepoint_failure(rings);
 }
 
-/* The record at the tail, in one piece even if it runs over the end of the ring. */
-static const struct perf_event_header *whole_record(struct ring *ring)
+int rings_tracepoint_failure(struct rings *rings)
 {
-	size_t offset = ring->tail & (ring->size - 1);
-	const struct perf_event_header *header = (const void *)(ring->data + offset);
-	size_t before_end = ring->size - offset;
-
-	if (header->size < sizeof(*header) + sizeof(struct record_stamp) ||
-	    header->size > LARGEST_RECORD) {
-		ring->tail = ring->head; /* nothing that we asked for: start afresh */
-		ring->overflowed = true;
-		return NULL;
-	}
-	if (header->size <= before_end)
-		return header;
-	memcpy(ring->unwrapped, header, before_end);
-	memcpy((char *)ring->unwrapped + before_end, ring->data, header->size - before_end);
-	return (const void *)ring->unwrapped;
+	return tracepoints_failure(&rings->tracepoints);
 }
 
-static void peek(struct ring *ring)
+static struct ring *ring_of(const struct rings *rings, size_t cpu)
 {
-	struct record *next = &ring->next;
-	const char *after_header;
+	LIST_EACH(ring, &rings->all)
+		if ((size_t)ring->cpu == cpu)
+			return ring;
+	return NULL;
+}
 
-	next->header = ring->tail < ring->head ? whole_record(ring) : NULL;
-	if (!next->header)
+/* What the CPU did between coming online and now is lost. */
+static void resume_recording(struct rings *rings, size_t cpu, struct ring *ring)
+{
+	int result = ring ? ring_revive(ring) : add_ring(rings, cpu, rings->ring_bytes);
+
+	rings->missed_records = true;
+	if (result) {
+		rings->lacks_a_cpu = true;
 		return;
-	after_header = (const char *)(next->header + 1);
-	next->cpu = ring->cpu;
-	next->body_size = next->header->size - sizeof(*next->header) - sizeof(next->stamp);
-	if (next->header->type == PERF_RECORD_SAMPLE) {
-		memcpy(&next->stamp, after_header, sizeof(next->stamp));
-		next->body = after_header + sizeof(next->stamp);
-	} else {
-		memcpy(&next->stamp, after_header + next->body_size, sizeof(next->stamp));
-		next->body = after_header;
+	}
+	LIST_EACH(id, &rings->tracepoint_ids)
+		tracepoints_attach(&rings->tracepoints, *id, ring_of(rings, cpu));
+}
+
+static void cover_online_cpus(struct rings *rings)
+{
+	cpu_set_t online;
+
+	tally_cpus_online(&online);
+	rings->lacks_a_cpu = false;
+	for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		struct ring *ring = CPU_ISSET(cpu, &rings->covered) ? ring_of(rings, cpu) : NULL;
+
+		if (CPU_ISSET(cpu, &online) && (!ring || !ring_is_alive(ring)))
+			resume_recording(rings, cpu, ring);
 	}
 }
 
-/* The ring whose next record is the earliest, and the time up to which that holds. */
-static struct ring *earliest(struct rings *rings, int64_t *until_ns)
+static bool covers(const struct rings *rings, const cpu_set_t *cpus)
 {
-	struct ring *first = NULL;
+	cpu_set_t both;
 
-	LIST_EACH(ring, &rings->all) {
-		if (!ring->next.header || ring->next.stamp.time_ns > *until_ns)
-			continue;
-		if (first)
-			*until_ns = greatest(first->next.stamp.time_ns, ring->next.stamp.time_ns);
-		if (!first || ring->next.stamp.time_ns < first->next.stamp.time_ns)
-			first = ring;
-	}
-	return first;
+	CPU_AND(&both, cpus, &rings->covered);
+	return CPU_EQUAL(&both, cpus);
+}
+
+/* Our own affinity follows a cpuset that is widened. Threads that exist can be given no new event.
+ */
+static void check_reach(struct rings *rings, bool cpus_may_have_changed)
+{
+	cpu_set_t cpus;
+
+	if (cpus_may_have_changed || rings->lacks_a_cpu)
+		reach_now(&cpus);
+	else
+		tally_cpus_allowed(&cpus);
+	rings->lacks_a_cpu = !covers(rings, &cpus);
+}
+
+void rings_follow_hotplug(struct rings *rings)
+{
+	struct hotplug_signs signs = read_signs();
+	bool may_have_changed = signs.device_events == UNKNOWN ||
+				signs.device_events != rings->signs.device_events ||
+				signs.slept_ns - rings->signs.slept_ns > MILLISECOND;
+
+	rings->signs = signs;
+	rings->missed_records |= rings->lacks_a_cpu;
+	if (!rings->whole_machine)
+		check_reach(rings, may_have_changed);
+	else if (may_have_changed || rings->lacks_a_cpu)
+		cover_online_cpus(rings);
 }
 
 void rings_drain(struct rings *rings, int64_t until_ns,
 		 void (*take)(void *context, const struct record *record), void *context)
 {
-	int64_t turn_ns = until_ns;
+	struct epoll_event ready[CPU_SETSIZE];
 
-	LIST_EACH(ring, &rings->all) {
-		ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
-		ring->overflowed |= ring->head - ring->tail > ring->size - LARGEST_RECORD / 4;
-		peek(ring);
-	}
-	for (struct ring *ring; (ring = earliest(rings, &turn_ns)); turn_ns = until_ns) {
-		do {
-			take(context, &ring->next);
-			ring->tail += ring->next.header->size;
-			peek(ring);
-		} while (ring->next.header && ring->next.stamp.time_ns <= turn_ns);
-		__atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_RELEASE);
-	}
-	LIST_EACH(ring, &rings->all)
-		__atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_RELEASE);
+	epoll_wait(alarm_of(rings), ready, COUNT_OF(ready), 0); /* silences the alarm */
+	merge_rings(rings->all.items, rings->all.count, until_ns, take, context);
 }
 
 bool rings_overflowed(struct rings *rings)
 {
-	bool any = false;
+	bool any = rings->missed_records || rings->lacks_a_cpu;
 
+	rings->missed_records = false;
 	LIST_EACH(ring, &rings->all) {
 		any |= ring->overflowed;
 		ring->overflowed = false;
 	}
 	return any;
+}
+
+int64_t rings_fork_cost_ns(const struct rings *rings)
+{
+	return rings->whole_machine
+		       ? 0
+		       : FORK_COST_NS + FORK_COST_A_RING_NS * (int64_t)rings->all.count;
+}
+
+int64_t rings_switch_cost_ns(const struct rings *rings)
+{
+	return rings->whole_machine ? 0 : SWITCH_COST_A_RING_NS * (int64_t)rings->all.count;
 }

@@ -2,45 +2,63 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/list.h"
+#include "collect/sources/switches/tracepoints.h"
 
-#include <linux/perf_event.h>
 #include <poll.h>
+#include <sched.h>
 
-/* What follows the header of a sample, and ends every other record. */
-struct record_stamp {
-	int32_t pid;
-	int32_t tid; /* of the current task; -1 once that has been reaped */
-	int64_t time_ns;
-};
-
-struct record {
-	const struct perf_event_header *header;
-	const void *body; /* after the header, and after the stamp of a sample */
-	size_t body_size;
-	struct record_stamp stamp;
-	int32_t cpu;
+/* What changes whenever a CPU comes or goes, and also at some other times. */
+struct hotplug_signs {
+	int64_t device_events;
+	int64_t slept_ns;
 };
 
 struct rings {
 	LIST(struct ring) all;
-	LIST(struct pollfd) alarms; /* each is readable when its ring is a quarter full */
-	LIST(int) tracepoints;
+	LIST(struct pollfd) alarms; /* just one, readable when any ring is a quarter full */
+	bool whole_machine;
+	size_t ring_bytes;
+	cpu_set_t covered;
+	struct hotplug_signs signs;
+	bool lacks_a_cpu;
+	bool missed_records;
+	LIST(uint64_t) tracepoint_ids;
+	struct tracepoints tracepoints;
 };
 
 /*
- * Records every task of the machine, or else the calling thread and all that it goes on to start.
- * Close the rings whether or not this succeeds.
+ * Records every task of the machine, or else the calling thread and all that it goes on to start,
+ * on any CPU of its cpuset. Close the rings whether or not this succeeds.
  */
 int rings_open(struct rings *rings, bool whole_machine, struct error *error);
 void rings_close(struct rings *rings);
 
-/* Adds a tracepoint's samples to the rings of the whole machine. Returns 0 or -errno. */
+/*
+ * Starts to add a tracepoint's samples to the rings of the whole machine, a CPU at a time, and
+ * does not wait. Both return the first failure so far as -errno, or 0: ask again at a run's end.
+ */
 int rings_add_tracepoint(struct rings *rings, uint64_t id);
+int rings_tracepoint_failure(struct rings *rings);
+
+/*
+ * Takes in the CPUs that have come online since the last call, which as a rule costs one small
+ * read. Call it before each run, a few times a second during it, and at its end.
+ */
+void rings_follow_hotplug(struct rings *rings);
 
 /* Hands over the records up to that time, in order of time. */
 void rings_drain(struct rings *rings, int64_t until_ns,
 		 void (*take)(void *context, const struct record *record), void *context);
 
-/* Whether a ring has been full since this was last asked: records are lost before it says so. */
+/*
+ * Whether records may have been missed since this was last asked: a ring was full, which loses
+ * records before the kernel says so, or a CPU was in use without one.
+ */
 bool rings_overflowed(struct rings *rings);
+
+/* The kernel copies every inherited event for each new thread, and frees the copies at its exit. */
+int64_t rings_fork_cost_ns(const struct rings *rings);
+
+/* It also walks past every inherited event at each switch, which adds this to writing the records.
+ */
+int64_t rings_switch_cost_ns(const struct rings *rings);

@@ -1,0 +1,9 @@
+/* Reads many rings as one, at a cost for each record that grows as the logarithm of their number.
+ */
+#pragma once
+
+#include "collect/sources/switches/ring.h"
+
+/* Hands over the records up to that time, in order of time. There are CPU_SETSIZE rings at most. */
+void merge_rings(struct ring *rings, size_t count, int64_t until_ns,
+		 void (*take)(void *context, const struct record *record), void *context);
