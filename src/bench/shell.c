@@ -64,13 +64,31 @@ static int64_t less(int64_t amount, int64_t part)
 	return amount == UNKNOWN ? UNKNOWN : greatest(0, amount - part);
 }
 
+/*
+ * What the machine took while the shell started goes with the start. It is taken to have delayed
+ * all of the run alike. A suspension is one event, not a rate, and stays whole.
+ */
+static void shorten_delays(struct sample *sample, int64_t start_ns)
+{
+	int64_t *delays[] = { &sample->contention_ns, &sample->throttled_ns, &sample->stolen_ns };
+
+	for (size_t i = 0; i < COUNT_OF(delays); i++) {
+		int64_t part_ns = scale(known_or_zero(*delays[i]), start_ns, sample->active_ns);
+
+		*delays[i] = less(*delays[i], part_ns);
+		sample->wall_ns = less(sample->wall_ns, part_ns);
+	}
+}
+
 void shell_cost_subtract(const struct shell_cost *cost, struct sample *sample)
 {
 	int64_t cpu_ns = cost->user_ns + cost->system_ns;
 	int64_t elapsed_ns = cost->elapsed_ns;
 
-	if (sample->active_ns != UNKNOWN)
+	if (sample->active_ns != UNKNOWN) {
 		elapsed_ns = least(elapsed_ns, sample->active_ns);
+		shorten_delays(sample, elapsed_ns);
+	}
 	sample->wall_ns = less(sample->wall_ns, elapsed_ns);
 	sample->active_ns = less(sample->active_ns, elapsed_ns);
 	sample->active_without_gc_ns = less(sample->active_without_gc_ns, elapsed_ns);

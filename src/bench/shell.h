@@ -13,5 +13,8 @@ struct shell_cost {
 int shell_cost_measure(struct executor *executor, const struct script *empty,
 		       struct shell_cost *cost, struct error *error);
 
-/* Takes the cost off a run. No figure goes below zero, and parts still add up to their whole. */
+/*
+ * Takes the cost off a run, with its share of the delays. No figure goes below zero, and parts
+ * still add up to their whole.
+ */
 void shell_cost_subtract(const struct shell_cost *cost, struct sample *sample);

@@ -184,10 +184,26 @@ TEST(the_books_balance_without_the_shell)
 
 	shell_cost_subtract(&shell, &sample);
 	assert_int_equal(sample.active_ns, 0);
-	assert_int_equal(sample.wall_ns, sample.contention_ns);
+	assert_true(sample.wall_ns == 0 && sample.contention_ns == 0);
 	assert_int_equal(sample.cpu_ns, 5);
 	assert_int_equal(sample.user_ns + sample.system_ns, 5);
 	assert_int_equal(sample.cpu_without_gc_ns, UNKNOWN);
+}
+
+TEST(the_shell_takes_its_share_of_the_delays_with_it)
+{
+	const struct shell_cost shell = { .elapsed_ns = 75 };
+	struct sample sample = { .wall_ns = 1161,
+				 .active_ns = 100,
+				 .contention_ns = 41,
+				 .throttled_ns = 20,
+				 .stolen_ns = UNKNOWN,
+				 .suspended_ns = 1000 };
+
+	shell_cost_subtract(&shell, &sample);
+	assert_true(sample.active_ns == 25 && sample.contention_ns == 11);
+	assert_true(sample.throttled_ns == 5 && sample.stolen_ns == UNKNOWN);
+	assert_true(sample.suspended_ns == 1000 && sample.wall_ns == 1041);
 }
 
 TEST(the_text_survives_absurd_figures)
@@ -221,6 +237,7 @@ int main(void)
 		cmocka_unit_test(a_phase_is_found_by_a_unique_ending),
 		cmocka_unit_test(a_summary_leaves_unknown_figures_unknown),
 		cmocka_unit_test(the_books_balance_without_the_shell),
+		cmocka_unit_test(the_shell_takes_its_share_of_the_delays_with_it),
 		cmocka_unit_test(the_text_survives_absurd_figures),
 	};
 	int failures = cmocka_run_group_tests(tests, NULL, NULL);
