@@ -146,9 +146,10 @@ TALLY_API int64_t tally_thread_system_ns(void);
 
 /**
  * The calling thread's active clock. It runs while the thread computes, sleeps or waits, and
- * stands still while it is queued for a CPU or the machine sleeps; after tally_watch_start(), also
- * while the process is stopped or frozen. A reading costs a system call, and a read of /proc if
- * the thread has left its CPU since the last.
+ * stands still while it is queued for a CPU, the machine sleeps, or a virtual machine is paused
+ * under it as it computes; after tally_watch_start(), also in any other such pause, and while the
+ * process is stopped or frozen. A reading costs a system call, another for each 10 ms of CPU time,
+ * and a read of /proc if the thread has left its CPU since the last.
  * @return -1 if the kernel does not say how long threads are queued.
  */
 TALLY_API int64_t tally_active_ns(void);
@@ -158,7 +159,7 @@ TALLY_API int64_t tally_busy_ns(void);
 TALLY_API void tally_idle_begin(void);
 TALLY_API void tally_idle_end(void);
 
-/** Time spent stopped, frozen or in system sleep. -1 unless the helper thread is running. */
+/** Time spent stopped, frozen, in a paused VM or in system sleep. -1 without the helper thread. */
 TALLY_API int64_t tally_suspended_ns(void);
 
 /**

@@ -9,42 +9,59 @@
 /* Interrupts can look like this much time off the CPU. Any wait that it hides is booked later. */
 #define NEGLIGIBLE_NS (20 * MICROSECOND)
 
+/* The thread is running, so "0 0 0" means that the kernel is not counting. */
+static bool parse_own_schedstat(const char *text, struct schedstat *schedstat)
+{
+	return tally_schedstat_parse(text, schedstat) && schedstat->turns;
+}
+
 int64_t tally_queued_in(const char *text)
 {
 	struct schedstat schedstat;
 
-	/* The thread is running, so "0 0 0" means that the kernel is not counting. */
-	return tally_schedstat_parse(text, &schedstat) && schedstat.turns ? schedstat.queued_ns
-									  : UNKNOWN;
+	return parse_own_schedstat(text, &schedstat) ? schedstat.queued_ns : UNKNOWN;
 }
 
 /* The file is opened each time: a host may close, or run short of, any descriptor that we keep. */
-static int64_t read_queued(void)
+static void read_queued(struct active_clock *clock)
 {
 	SHIELDED;
+	struct schedstat schedstat;
 	char text[96];
 
-	return tally_proc_read(OWN_SCHEDSTAT, text, sizeof(text)) ? tally_queued_in(text) : UNKNOWN;
+	clock->unavailable = !tally_proc_read(OWN_SCHEDSTAT, text, sizeof(text)) ||
+			     !parse_own_schedstat(text, &schedstat);
+	if (clock->unavailable)
+		return;
+	clock->started = true;
+	clock->queued_ns = schedstat.queued_ns;
+	clock->turns = schedstat.turns;
+	clock->checked_off_cpu_ns = clock->off_cpu_ns;
 }
 
-/* Goes round until the thread has stayed on its CPU since the kernel was asked. */
+/*
+ * Goes round until the thread has stayed on its CPU since the kernel was asked, and no pause of
+ * the machine can lie between the readings of the two clocks.
+ */
 static void sample(struct active_clock *clock)
 {
 	for (int tries = 0;; tries++) {
-		int64_t queued_ns;
+		int64_t cpu_ns;
 
 		clock->now_ns = monotonic_ns();
-		clock->off_cpu_ns = clock->now_ns - clock_ns(CLOCK_THREAD_CPUTIME_ID);
-		if (tries == 4 || (clock->started &&
-				   clock->off_cpu_ns - clock->checked_off_cpu_ns < NEGLIGIBLE_NS))
+		cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+		clock->off_cpu_ns = clock->now_ns - cpu_ns;
+		if (tries == 5)
 			return;
-		queued_ns = read_queued();
-		clock->unavailable = queued_ns == UNKNOWN;
+		if (!clock->started ||
+		    clock->off_cpu_ns - clock->checked_off_cpu_ns >= NEGLIGIBLE_NS)
+			read_queued(clock);
+		else if (ticks_are_due(&clock->ticks, cpu_ns))
+			tally_ticks_count(&clock->ticks, cpu_ns, clock->turns);
+		else
+			return;
 		if (clock->unavailable)
 			return;
-		clock->started = true;
-		clock->queued_ns = queued_ns;
-		clock->checked_off_cpu_ns = clock->off_cpu_ns;
 	}
 }
 
@@ -64,19 +81,24 @@ static int64_t sample_blocked(struct active_clock *clock)
 }
 
 /*
- * A suspension counts only as far as this thread was blocked, so a helper that alone was late
- * takes nothing from a thread that ran. After a resume this thread may run before the helper: it
- * then waits for the helper's news, and leaves that wait out too.
+ * A suspension counts only as far as this thread was blocked or had no ticks, so a helper that
+ * alone was late takes nothing from a thread that ran. After a resume this thread may run before
+ * the helper: it then waits for the helper's news, and leaves that wait out too.
  */
 static void leave_out_suspension(struct active_clock *clock, int64_t halted_ns, int64_t blocked_ns)
 {
-	if (blocked_ns >= SHORTEST_GAP_NS / 2) {
+	struct ticks *ticks = &clock->ticks;
+	int64_t confirmed_ns;
+
+	if (blocked_ns + ticks->missed_ns >= SHORTEST_GAP_NS / 2) {
 		if (tally_watch_await(clock->now_ns))
 			clock->left_out_ns += sample_blocked(clock);
 		halted_ns = tally_halted_ns();
 	}
-	clock->left_out_ns += clamp(halted_ns - clock->halted_ns, 0, blocked_ns);
+	confirmed_ns = clamp(halted_ns - clock->halted_ns, 0, blocked_ns + ticks->missed_ns);
+	clock->left_out_ns += greatest(confirmed_ns, ticks->unexplained_ns);
 	clock->halted_ns = halted_ns;
+	ticks->missed_ns = ticks->unexplained_ns = 0;
 }
 
 int64_t tally_active_read(struct active_clock *clock)

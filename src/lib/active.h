@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/library.h"
+#include "lib/ticks.h"
 
 /* Zeroed, it has not been read yet. */
 struct active_clock {
@@ -12,7 +13,9 @@ struct active_clock {
 	int64_t queued_ns;
 	int64_t halted_ns;	    /* of the process */
 	int64_t checked_off_cpu_ns; /* when the kernel was last asked for queued_ns */
-	int64_t left_out_ns;	    /* suspensions, and waits to learn of them */
+	int64_t turns;		    /* on a CPU, as of then */
+	struct ticks ticks;
+	int64_t left_out_ns; /* suspensions, and waits to learn of them */
 	int64_t active_ns;
 
 	int open_pauses;

@@ -5,7 +5,7 @@
 
 #define SHORTEST_GAP_NS (10 * MILLISECOND)
 
-/* The time that the process was seen to be stopped or frozen. 0 if nothing has watched. */
+/* The time that the process was seen to be stopped, frozen or paused. 0 if nothing has watched. */
 int64_t tally_halted_ns(void);
 
 /* Waits briefly if, at that moment, the helper was late and had yet to say why. True if it did. */

@@ -8,6 +8,7 @@ from hosts import SHARED, run, scenario, unsanitized
 @pytest.mark.parametrize("name", [
     "clocks_never_run_backwards",
     "active_leaves_out_queueing",
+    "work_between_ticks_is_not_taken_for_a_pause",
     "busy_leaves_out_idle_spans",
     "a_stop_is_seen",
     "a_stop_inside_a_pause_is_taken_off_once",

@@ -119,6 +119,37 @@ SCENARIO(active_leaves_out_queueing)
 	CHECK(spent.active_ns <= spent.wall_ns - 20 * MS);
 }
 
+/* Naps until a tick has just passed, and then works for too short a time to meet the next. */
+static void work_between_ticks(void)
+{
+	struct timespec before;
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &before);
+	do {
+		nap(MS / 10);
+		clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+	} while (now.tv_nsec == before.tv_nsec);
+	compute(MS / 2);
+}
+
+SCENARIO(work_between_ticks_is_not_taken_for_a_pause)
+{
+	int64_t unqueued_ns;
+	int64_t active_ns;
+
+	need_active_clock();
+	active_ns = -tally_active_ns();
+	unqueued_ns = queued_ns();
+	unqueued_ns -= tally_wall_ns();
+	for (int i = 0; i < 100; i++)
+		work_between_ticks();
+	unqueued_ns += tally_wall_ns();
+	unqueued_ns -= queued_ns();
+	active_ns += tally_active_ns();
+	CHECK(active_ns >= unqueued_ns - MS);
+}
+
 SCENARIO(busy_leaves_out_idle_spans)
 {
 	struct tally_snapshot before;
