@@ -79,8 +79,11 @@ bool ring_is_alive(const struct ring *ring)
 int ring_revive(struct ring *ring)
 {
 	struct perf_event_attr attributes = switch_attributes(true, ring->size);
-	int event = event_open_into(&attributes, ring->cpu, ring->descriptor);
+	int event;
 
+	/* Under a coarse scheduler clock a live event can look dead, and two must not write. */
+	ioctl(ring->writer, PERF_EVENT_IOC_DISABLE, 0);
+	event = event_open_into(&attributes, ring->cpu, ring->descriptor);
 	if (event < 0)
 		return event;
 	close_writer(ring);
