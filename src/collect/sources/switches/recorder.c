@@ -145,6 +145,7 @@ static bool tick(struct source *source, int64_t now_ns)
 
 	if (decoder->whole_machine && !recorder->tried_wakes)
 		start_tracing_wakes(recorder);
+	rings_follow_hotplug(&recorder->rings);
 	drain_until(recorder, now_ns - IN_FLIGHT_NS);
 	outrank_a_crowd(recorder);
 	count_waits(recorder);
