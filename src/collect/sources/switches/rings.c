@@ -14,8 +14,7 @@
 #include <unistd.h>
 
 /* Of inherited events, as the part `inherit` of benchmarks/cost measures them. */
-#define FORK_COST_NS 7000
-#define FORK_COST_A_RING_NS 1450
+#define FORK_COST_A_RING_NS 1800
 #define SWITCH_COST_A_RING_NS 11
 
 enum {
@@ -263,9 +262,7 @@ bool rings_overflowed(struct rings *rings)
 
 int64_t rings_fork_cost_ns(const struct rings *rings)
 {
-	return rings->whole_machine
-		       ? 0
-		       : FORK_COST_NS + FORK_COST_A_RING_NS * (int64_t)rings->all.count;
+	return rings->whole_machine ? 0 : FORK_COST_A_RING_NS * (int64_t)rings->all.count;
 }
 
 int64_t rings_switch_cost_ns(const struct rings *rings)
