@@ -1,4 +1,4 @@
-"""A virtual machine that holds our build: one that tests may pause, and whose CPUs they may unplug."""
+"""A virtual machine with our build in it, which tests may pause and whose CPUs they may unplug."""
 import contextlib
 import re
 import select

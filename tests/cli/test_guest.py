@@ -88,7 +88,7 @@ def test_a_paused_machine_is_suspended_time_and_not_cpu_time(guest, collector):
 def test_the_library_sees_a_paused_machine(guest, host):
     # The helper has a CPU of its own: if it were queued at that moment, it would blame the queue.
     script = (f"WALLTALLY_OUTPUT=host.json taskset -c 2 scenarios {host} </dev/ttyS1 >fifo & "
-              "exec <fifo; read ready; taskset -pc 3 $! >/dev/null; echo $ready; cat; cat host.json")
+              "exec <fifo; read ready; taskset -pc 3 $! >/dev/null; echo $ready; cat - host.json")
     guest.run("rm -f fifo; mkfifo fifo")
     output, pause = paused_during(guest, 2 if host == "works" else 1, script)
     clocks, _, report = output.partition("\n")
