@@ -24,12 +24,12 @@ static int64_t throttled_cpu_ns(const struct evidence *evidence, const struct br
 				int64_t cpu_ns)
 {
 	int64_t counted_ns = evidence->machine.throttled_ns;
-	int64_t unexplained_ns = breakdown->starved_cpu_ns -
-				 evidence_foreign_cpu(evidence, cpu_ns).ns[HIGH] -
-				 known_or_zero(evidence->machine.stolen_ns) -
-				 evidence->totals.observer_cpu_ns - evidence->machine.error_ns;
+	int64_t others_ns = evidence_foreign_cpu(evidence, cpu_ns).ns[HIGH] +
+			    known_or_zero(evidence->machine.stolen_ns) + evidence->totals.observer_cpu_ns;
 
-	return unexplained_ns > 0 ? greatest(counted_ns, unexplained_ns) : counted_ns;
+	if (breakdown->starved_cpu_ns <= others_ns + evidence->machine.error_ns)
+		return counted_ns;
+	return greatest(counted_ns, breakdown->denied_cpu_ns - others_ns);
 }
 
 static void split_queueing(const struct evidence *evidence, const struct breakdown *breakdown,

@@ -11,4 +11,5 @@ const char *const rule_names[RULES] = {
 	[RULE_WAKE_LATENCY] = "wake-latency",
 	[RULE_TAKING_TURNS] = "taking-turns",
 	[RULE_BUSIEST_THREAD] = "busiest-thread",
+	[RULE_CATCH_UP] = "catch-up",
 };

@@ -29,7 +29,7 @@ static const struct field ledger_fields[] = {
 	      "active minus stop-the-world pauses, each measured on the active clock."),
 	FIELD(ledger, cpu_without_gc_ns, "cpu minus the CPU time that the garbage collector used."),
 	FIELD(ledger, observer_ns,
-	      "About how much CPU time the recording of switches added to the program."),
+	      "About how much CPU time the recording of switches and forks added to the program."),
 };
 const struct type tally_ledger_type = RECORD(ledger, ledger_fields);
 

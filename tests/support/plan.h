@@ -18,9 +18,10 @@ enum deed {
 	DO_SLEEP,
 	DO_POST,  /* adds one to a counting semaphore */
 	DO_AWAIT, /* takes one from it */
+	DO_SEND, /* the same, for room in a pipe */
 	DO_SPAWN,
 	DO_REAP,	/* waits for any child */
-	DO_POLL,	/* sleeps a millisecond at a time until the semaphore is above zero */
+	DO_POLL,	/* sleeps 5 ms at a time until the semaphore is above zero */
 	DO_AWAIT_TIMED, /* as DO_AWAIT, in waits that time out after 20 ms */
 	DO_TASKS,	/* takes that many ticks of work from the plan's queue, until it is empty */
 	DO_ASK,		/* waits that long on a socket, for another program */

@@ -35,7 +35,7 @@ struct ledger ledger_of(plan_maker *make, struct conditions conditions)
 
 int64_t truth_of(plan_maker *make)
 {
-	return ledger_of(make, (struct conditions){ DETAIL_NONE }).wall_ns;
+	return ledger_of(make, (struct conditions){ .detail = DETAIL_NONE }).wall_ns;
 }
 
 void plan_mixed(struct plan *plan)

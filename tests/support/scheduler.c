@@ -120,21 +120,23 @@ static int64_t object_of(int64_t semaphore)
 
 static void take(struct world *world, struct seat *seat, struct action action)
 {
-	int64_t *count = action.kind == DO_REAP ? &seat->actor->unreaped : &world->semaphores[action.amount];
+	struct actor *actor = seat->actor;
+	int64_t *count = action.kind == DO_REAP ? &actor->unreaped : &world->semaphores[action.amount];
 	enum wait_reason reason = world->plan->reasons[action.amount];
 
 	if (*count > 0) {
 		*count -= action.kind != DO_POLL;
 		return;
 	}
-	seat->actor->next--;
+	actor->next--;
 	if (action.kind == DO_REAP)
 		block(world, seat, WAIT_CHILD, 0, 0);
 	else if (action.kind == DO_POLL)
-		block(world, seat, WAIT_TIMER, 0, MS);
+		block(world, seat, WAIT_TIMER, 0, 5 * MS);
 	else
 		block(world, seat, reason ? reason : WAIT_PIPE, object_of(action.amount),
 		      action.kind == DO_AWAIT_TIMED ? TIMEOUT_TICKS : 0);
+	actor->call.sends = action.kind == DO_SEND;
 }
 
 static void post(struct world *world, struct seat *seat, int64_t semaphore)

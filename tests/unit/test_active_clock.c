@@ -44,7 +44,7 @@ TEST(crowding_is_taken_out)
 {
 	static plan_maker *const shapes[] = {
 		plan_mixed, plan_oversubscribed, plan_barrier,	   plan_ping_pong,
-		plan_pool,  plan_poller,	 plan_slow_ticker, plan_sleeper_outlasts_worker,
+		plan_pool,  plan_poller,	 plan_sleeper_outlasts_worker,
 		pinned,
 	};
 	static const int percent[] = { [DETAIL_WAKE_UPS] = 3, [DETAIL_SWITCHES] = 10, [DETAIL_POLLS] = 25 };
@@ -64,14 +64,29 @@ TEST(crowding_is_taken_out)
 	}
 }
 
+/* If the worker happens to finish in its last period, it may as well have been polling for that. */
+TEST(a_ticker_keeps_its_pace)
+{
+	for (uint64_t seed = 0; seed < 4; seed++) {
+		EACH_DETAIL(detail) {
+			struct conditions conditions = { detail, .foreign_percent = 55, .seed = seed };
+			struct ledger time = ledger_of(plan_slow_ticker, conditions);
+
+			assert_between(truth_of(plan_slow_ticker), time.active_low_ns - MILLISECOND, time.active_high_ns * 21 / 20);
+			conditions.foreign_percent = 80;
+			assert_near(ledger_of(plan_slow_ticker, conditions).active_ns, 450 * MILLISECOND, 5);
+		}
+	}
+}
+
 TEST(a_quiet_run_loses_nothing)
 {
 	EACH_DETAIL(detail) {
-		struct ledger time = ledger_of(plan_oversubscribed, (struct conditions){ detail });
+		struct ledger time = ledger_of(plan_oversubscribed, (struct conditions){ .detail = detail });
 
 		assert_near(time.active_ns, time.wall_ns, 1);
 		assert_near(time.active_low_ns, time.wall_ns, 2);
-		assert_near(ledger_of(pinned, (struct conditions){ detail }).active_ns, 600 * MILLISECOND, 1);
+		assert_near(ledger_of(pinned, (struct conditions){ .detail = detail }).active_ns, 600 * MILLISECOND, 1);
 	}
 }
 
@@ -165,7 +180,7 @@ TEST(waits_are_summed_by_reason)
 	EACH_DETAIL(detail) {
 		struct report report;
 
-		report_of(plan_slow_ticker, (struct conditions){ detail }, &report);
+		report_of(plan_slow_ticker, (struct conditions){ .detail = detail }, &report);
 		assert_near(waits_for(&report, WAIT_TIMER)->total_ns, 450 * MILLISECOND, 2);
 		assert_int_equal(waits_for(&report, WAIT_TIMER)->count, 10);
 		assert_near(waits_for(&report, WAIT_CHILD)->total_ns, 450 * MILLISECOND, 2);
@@ -199,7 +214,7 @@ TEST(work_outside_the_tree_is_named_and_not_claimed_as_known)
 		assert_between(report.time->active_low_ns, 0, 100 * MILLISECOND);
 		assert_near(report.time->active_ns, 540 * MILLISECOND, 3);
 		tally_report_release(&report);
-		assert_near(ledger_of(client, (struct conditions){ detail }).active_low_ns, 540 * MILLISECOND, 2);
+		assert_near(ledger_of(client, (struct conditions){ .detail = detail }).active_low_ns, 540 * MILLISECOND, 2);
 	}
 }
 
@@ -339,6 +354,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(crowding_is_taken_out),
+		cmocka_unit_test(a_ticker_keeps_its_pace),
 		cmocka_unit_test(a_quiet_run_loses_nothing),
 		cmocka_unit_test(a_quota_that_no_counter_shows_is_taken_out_and_named),
 		cmocka_unit_test(a_halt_delays_work_in_full_and_is_no_cpu_time),

@@ -156,7 +156,7 @@ static void trim_to_lifetime(const struct interval *interval, struct thread_inte
 	struct polled_thread *thread = share->thread;
 	bool never_slept = share->was_runnable && share->sleeps <= (share->sample->status.state == POLLED_EXITED);
 	bool is_first = !thread->settled_ns && thread->start_ns > thread->leader->start_ns - (thread->parent != NULL);
-	int64_t absent_ns = never_slept ? share->blocked_ns : share->blocked_ns / 2;
+	int64_t absent_ns = never_slept ? share->blocked_ns : interval->ends_run && !is_first ? 0 : share->blocked_ns / 2;
 
 	thread->settled_ns = interval->span.to_ns;
 	if (share->sample->status.state == POLLED_EXITED)
@@ -199,6 +199,7 @@ void interval_settle(struct interval *interval, const struct polls *polls, const
 	interval->halted_ns = halted_between(standstills, interval->span.from_ns, interval->span.to_ns);
 	interval->standstill = interval->halted_ns ? halts_first_after(standstills, interval->span.from_ns) : NULL;
 	interval->has_churn = poll->new_ids;
+	interval->ends_run = poll->time_ns >= polls->evidence->end_ns;
 	interval->others_rest = true;
 	interval->threads.count = 0;
 	for (size_t i = 0; i < poll->samples; i++) {

@@ -22,6 +22,7 @@ struct interval {
 	struct stretch span;
 	int64_t halted_ns;
 	const struct halt *standstill; /* the last that it overlaps, or NULL */
+	bool ends_run;
 	bool has_churn;		       /* threads may have come or gone unseen */
 	bool others_rest;	       /* at its end, no thread that has been working is runnable */
 	LIST(struct thread_interval) threads;

@@ -157,7 +157,7 @@ struct interval_work parallelism_estimate(struct parallelism *parallelism, const
 		double by_steady = within(census.steady_cpu_ns > 0 ? ratio(census.cpu_ns, census.steady_cpu_ns) : cpus, 1, cpus);
 		threads[LIKELY] = TUNE("steadymode", 2) == 1 ? fmin(apparent, by_steady) : by_steady;
 	}
-	if (relayed && census.has_backlog && TUNE("backlog", 1))
+	if (relayed && census.has_backlog && applies(evidence, RULE_BUSIEST_THREAD))
 		threads[LIKELY] = most;
 	else if (relayed && applies(evidence, RULE_TAKING_TURNS) && (double)census.sleeps * TUNE("grain", 3) * 1e6 > (double)census.cpu_ns && !interval->has_churn)
 	{
@@ -168,7 +168,7 @@ struct interval_work parallelism_estimate(struct parallelism *parallelism, const
 	threads[LOW] = within(fmax(fmax(apparent, threads[LIKELY]), TUNE("lowmost", 1) ? most + (interval->has_churn ? TUNE("lowchurn", 0.5) : 0) : 1), 1, cpus);
 	threads[HIGH] = relayed ? 1 + (fmin(threads[LIKELY], most) - 1) * TUNE("hrelay", 0.5) : threads[LIKELY];
 	if (interval->has_churn) threads[HIGH] = 1 + (threads[HIGH] - 1) * TUNE("hchurn", 0.75);
-	extra_ns = TUNE("leads", 1) ? catch_up(parallelism, interval, &census, cpus, threads[LIKELY]) : 0;
+	extra_ns = applies(evidence, RULE_CATCH_UP) ? catch_up(parallelism, interval, &census, cpus, threads[LIKELY]) : 0;
 	for (enum bound bound = LOW; bound < BOUNDS; bound++) {
 		work.length.ns[bound] = greatest((int64_t)((double)census.cpu_ns / threads[bound]) + (bound == LOW ? least(extra_ns, 0) : bound == HIGH ? greatest(extra_ns, 0) : extra_ns), evidence->cpu_sets.count > 1 ? pinned_ns : 0);
 		work.unseen_length.ns[bound] = (int64_t)((double)work.unseen_ns / threads[bound]);

@@ -12,6 +12,8 @@
 /* A record can reach its ring this long after it was stamped, behind another CPU's later ones. */
 #define IN_FLIGHT_NS (100 * MICROSECOND)
 
+#define HOTPLUG_PERIOD_NS (50 * MILLISECOND)
+
 /* What recording adds to each switch. benchmarks/cost finds it the same for both collectors. */
 #define SWITCH_COST_NS 1500
 
@@ -26,7 +28,7 @@ struct recorder {
 	struct decoder decoder;
 	bool tried_outranking;
 	bool tried_wakes;
-	int wakes_result;
+	int64_t hotplug_checked_ns;
 
 	/* The run in progress. */
 	const struct subject *subject;
@@ -48,6 +50,14 @@ static bool lingers(void *context, struct departure thread)
 	if (recorder->decoder.whole_machine)
 		return thread_is_there(thread.tid); /* and its records go on */
 	return lingerers_add(&recorder->lingerers, thread);
+}
+
+static void follow_hotplug(struct recorder *recorder, int64_t now_ns)
+{
+	if (now_ns - recorder->hotplug_checked_ns < HOTPLUG_PERIOD_NS)
+		return;
+	recorder->hotplug_checked_ns = now_ns;
+	rings_follow_hotplug(&recorder->rings);
 }
 
 static void begin(struct source *source, const struct subject *subject)
@@ -75,14 +85,13 @@ static void drain(struct source *source)
 }
 
 /*
- * The kernel takes some 50 ms to detach a tracepoint, so it is attached only when a run has lasted
- * a beat. The wake-ups before that are worked out as the collector "events" works them out.
+ * To attach a tracepoint the kernel patches its own code, so that is done only when a run has
+ * lasted a beat. The wake-ups before that are worked out as the collector "events" works them out.
  */
 static void start_tracing_wakes(struct recorder *recorder)
 {
 	recorder->tried_wakes = true;
-	recorder->wakes_result =
-		rings_add_tracepoint(&recorder->rings, recorder->decoder.waking.id);
+	rings_add_tracepoint(&recorder->rings, recorder->decoder.waking.id);
 }
 
 /* Where thousands of threads wake together, a fair share of a CPU cannot keep the rings empty. */
@@ -104,7 +113,7 @@ static bool tick(struct source *source, int64_t now_ns)
 
 	if (decoder->whole_machine && !recorder->tried_wakes)
 		start_tracing_wakes(recorder);
-	rings_follow_hotplug(&recorder->rings);
+	follow_hotplug(recorder, now_ns);
 	drain_until(recorder, now_ns - IN_FLIGHT_NS);
 	outrank_a_crowd(recorder);
 	stirred = lingerers_poll(&recorder->lingerers, decoder, now_ns - IN_FLIGHT_NS);
@@ -125,6 +134,7 @@ static int64_t settle(struct source *source, int64_t end_ns)
 	const struct subject *subject = recorder->subject;
 	struct decoder *decoder = &recorder->decoder;
 
+	rings_follow_hotplug(&recorder->rings);
 	drain_until(recorder, end_ns);
 	lingerers_poll(&recorder->lingerers, decoder, end_ns);
 	/* If we were halted and the command was not, we heard of its exit late. */
@@ -143,8 +153,10 @@ static bool lost_records(const struct recorder *recorder)
 	return recorder->decoder.lost_records || recorder->overflowed;
 }
 
-static void warn(const struct recorder *recorder, struct report *report)
+static void warn(struct recorder *recorder, struct report *report)
 {
+	int wakes_result = rings_tracepoint_failure(&recorder->rings);
+
 	if (lost_records(recorder))
 		tally_warn(report, "lost_records",
 			   "The kernel dropped records that were not read in time, so some time is "
@@ -154,9 +166,9 @@ static void warn(const struct recorder *recorder, struct report *report)
 			report, "hidden_process",
 			"The kernel stops reporting on a setuid or unreadable program, so this run "
 			"was polled instead. The collector 'kernel' sees such programs.");
-	if (recorder->wakes_result)
+	if (wakes_result)
 		tally_warn(report, "no_wake_ups", "Wake-ups were inferred, not traced: %s.",
-			   strerror(-recorder->wakes_result));
+			   strerror(-wakes_result));
 }
 
 static void finish(struct source *source, struct run_end *end, struct report *report)
@@ -165,7 +177,8 @@ static void finish(struct source *source, struct run_end *end, struct report *re
 
 	end->lost_records = lost_records(recorder);
 	end->missed_threads = recorder->lingerers.any_hidden;
-	report->time->observer_ns = recorder->decoder.switches * SWITCH_COST_NS;
+	report->time->observer_ns = recorder->decoder.switches * (SWITCH_COST_NS + rings_switch_cost_ns(&recorder->rings)) +
+		recorder->decoder.forks * rings_fork_cost_ns(&recorder->rings);
 	warn(recorder, report);
 	decoder_end(&recorder->decoder);
 	poller_release(&recorder->poller);
