@@ -3,7 +3,7 @@
 
 #include "account/graph/reasons.h"
 #include "account/graph/rules.h"
-#include "account/graph/standstills.h"
+#include "account/graph/halted_sleeps.h"
 #include "account/graph/work.h"
 #include "account/tune.h"
 

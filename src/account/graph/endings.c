@@ -2,7 +2,7 @@
 #include "account/graph/endings.h"
 
 #include "account/graph/reasons.h"
-#include "account/graph/standstills.h"
+#include "account/graph/halted_sleeps.h"
 #include "account/graph/wakers.h"
 #include "account/graph/work.h"
 #include "account/tune.h"

@@ -4,7 +4,7 @@
 #include "account/graph/builder.h"
 #include "account/graph/endings.h"
 #include "account/graph/reasons.h"
-#include "account/graph/standstills.h"
+#include "account/graph/halted_sleeps.h"
 #include "account/graph/states.h"
 #include "account/simulation/simulation.h"
 #include "account/tune.h"
@@ -53,10 +53,10 @@ static void account_for_segment(struct segments *segments)
 	struct builder builder = { history, &segments->demand, .breakdown = breakdown };
 
 	history_close_segment(history);
-	standstills_find(history, breakdown);
+	halted_sleeps_find_standstills(history, breakdown);
 	work_measure(history, breakdown, &segments->work);
 	reasons_attach(history);
-	standstills_join_sleeps(history, &breakdown->standstills);
+	halted_sleeps_join(history, &breakdown->standstills);
 	reasons_infer(history);
 	endings_find(history, &breakdown->standstills);
 	work_reconcile(history, &segments->work);

@@ -1,5 +1,5 @@
 /* Tells the program's halts from our own, and mends the waits that they broke. */
-#include "account/graph/standstills.h"
+#include "account/graph/halted_sleeps.h"
 
 #include "account/graph/work.h"
 
@@ -28,7 +28,7 @@ static bool ran_during(const struct history *history, const struct halt *halt)
 	return ran_ns > (core.to_ns - core.from_ns) / 20 + REAL_WORK_NS;
 }
 
-void standstills_find(const struct history *history, struct breakdown *breakdown)
+void halted_sleeps_find_standstills(const struct history *history, struct breakdown *breakdown)
 {
 	const halt_list *standstills = &breakdown->standstills;
 	const halt_list *halts = &history->evidence->halts;
@@ -93,7 +93,7 @@ static void join_around(struct thread_history *thread, struct sleep *sleep, cons
 		join(sleep, sleep + 1);
 }
 
-void standstills_join_sleeps(struct history *history, const halt_list *standstills)
+void halted_sleeps_join(struct history *history, const halt_list *standstills)
 {
 	if (!halts_first_after(standstills, history->start_ns))
 		return;

@@ -7,10 +7,10 @@
 #include "account/graph/history.h"
 
 /* Adds the segment's halts in which the program stood still too. */
-void standstills_find(const struct history *history, struct breakdown *breakdown);
+void halted_sleeps_find_standstills(const struct history *history, struct breakdown *breakdown);
 
 /* Once sampled calls are attached: makes the last piece of each broken wait stand for all of it. */
-void standstills_join_sleeps(struct history *history, const halt_list *standstills);
+void halted_sleeps_join(struct history *history, const halt_list *standstills);
 
 /* The halt that a sleep lasted through, or NULL. */
 const struct halt *standstill_within(const halt_list *standstills, const struct sleep *sleep);
