@@ -1,4 +1,5 @@
-/* Usage: record COLLECTOR FILE COMMAND...   Runs it as `walltally run` does, and keeps the recording. */
+/* Usage: record COLLECTOR FILE COMMAND...   Runs it as `walltally run` does, and keeps the
+ * recording. */
 #include "recording_text.h"
 
 #include "collect/meter.h"

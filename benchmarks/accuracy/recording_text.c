@@ -35,8 +35,10 @@ static const struct {
 } lines[] = {
 	[OBSERVED_START] = { 'S', { { 0 } } },
 	[OBSERVED_EVENT] = { 'e',
-			     { COLUMN(scheduler.event.kind, COUNT), COLUMN(scheduler.event.cpu, COUNT),
-			       COLUMN(scheduler.event.tid, COUNT), COLUMN(scheduler.event.pid, COUNT),
+			     { COLUMN(scheduler.event.kind, COUNT),
+			       COLUMN(scheduler.event.cpu, COUNT),
+			       COLUMN(scheduler.event.tid, COUNT),
+			       COLUMN(scheduler.event.pid, COUNT),
 			       COLUMN(scheduler.event.actor, COUNT),
 			       COLUMN(scheduler.event.leaving, COUNT),
 			       COLUMN(scheduler.context, COUNT),
@@ -45,7 +47,8 @@ static const struct {
 	[OBSERVED_CALL] = { 'c',
 			    { COLUMN(tid, COUNT), COLUMN(call.reason, COUNT),
 			      COLUMN(call.sends, COUNT), COLUMN(call.object, COUNT),
-			      COLUMN(call.timeout_ns, DURATION), COLUMN(call.deadline_ns, INSTANT) } },
+			      COLUMN(call.timeout_ns, DURATION),
+			      COLUMN(call.deadline_ns, INSTANT) } },
 	[OBSERVED_COUNTERS] = { 'n',
 				{ COLUMN(tid, COUNT), COLUMN(counters.cpu_ns, DURATION),
 				  COLUMN(counters.queued_ns, DURATION),
@@ -58,13 +61,15 @@ static const struct {
 			      { COLUMN(tid, COUNT), COLUMN(status.state, COUNT),
 				COLUMN(status.counters.cpu_ns, DURATION),
 				COLUMN(status.counters.queued_ns, DURATION),
-				COLUMN(status.counters.turns, COUNT), COLUMN(status.sleeps, COUNT) } },
+				COLUMN(status.counters.turns, COUNT),
+				COLUMN(status.sleeps, COUNT) } },
 	[OBSERVED_AFFINITY] = { 'a', { COLUMN(tid, COUNT), COLUMN(affinity.since_ns, INSTANT) } },
 	[OBSERVED_BEAT] = { 'b',
 			    { COLUMN(beat.machine_runnable, COUNT), COLUMN(beat.polled, COUNT),
 			      COLUMN(beat.new_ids, COUNT) } },
 	[OBSERVED_MACHINE] = { 'm',
-			       { COLUMN(machine.idle_ns, DURATION), COLUMN(machine.stolen_ns, DURATION),
+			       { COLUMN(machine.idle_ns, DURATION),
+				 COLUMN(machine.stolen_ns, DURATION),
 				 COLUMN(machine.throttled_ns, DURATION),
 				 COLUMN(machine.error_ns, DURATION) } },
 	[OBSERVED_HALT] = { 'h',
@@ -84,7 +89,8 @@ static int64_t load(const struct observation *observation, const struct column *
 
 	if (column->size == sizeof(bool))
 		return *(const bool *)member;
-	return column->size == sizeof(int32_t) ? *(const int32_t *)member : *(const int64_t *)member;
+	return column->size == sizeof(int32_t) ? *(const int32_t *)member
+					       : *(const int64_t *)member;
 }
 
 static void store(struct observation *observation, const struct column *column, int64_t value)

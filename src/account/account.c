@@ -141,7 +141,8 @@ static void list_processes(struct account *account, struct report *report)
 
 void account_report(struct account *account, struct report *report)
 {
-	struct breakdown *breakdown = account->was_polled ? &account->by_polls : &account->by_switches;
+	struct breakdown *breakdown =
+		account->was_polled ? &account->by_polls : &account->by_switches;
 
 	if (has_switches(account))
 		segments_finish(&account->segments);

@@ -40,11 +40,11 @@ static void weigh_observer(struct report *report)
 	double share = ratio(ledger->observer_ns, ledger->active_ns);
 
 	if (ledger->observer_ns > NOTABLE_COST_NS && share > NOTABLE_COST_SHARE)
-		tally_warn(
-			report, "observer_cost",
-			"This program switches or forks so often that recording it added about %s of CPU "
-			"time, or %s of active time. --collector basic adds nothing to either.",
-			tally_duration(ledger->observer_ns).text, tally_percent(share, 0).text);
+		tally_warn(report, "observer_cost",
+			   "This program switches or forks so often that recording it added about "
+			   "%s of CPU "
+			   "time, or %s of active time. --collector basic adds nothing to either.",
+			   tally_duration(ledger->observer_ns).text, tally_percent(share, 0).text);
 }
 
 void audit_run(const struct evidence *evidence, struct report *report)

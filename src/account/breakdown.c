@@ -6,15 +6,18 @@ void breakdown_add_standstill(struct breakdown *breakdown, struct halt halt)
 	struct stretch span = halt_likely_span(&halt);
 
 	*LIST_ADD(&breakdown->standstills) = halt;
-	/* A thread that is paused on a CPU, or in the queue for one, has no sleep to show for it. */
+	/* A thread that is paused on a CPU, or in the queue for one, has no sleep to show for it.
+	 */
 	*LIST_ADD(&breakdown->delays) = halt.cause == HALT_PAUSED ? span.to_ns - span.from_ns : 0;
 }
 
-void breakdown_note_delay(struct breakdown *breakdown, const struct halt *standstill, int64_t delay_ns)
+void breakdown_note_delay(struct breakdown *breakdown, const struct halt *standstill,
+			  int64_t delay_ns)
 {
 	int64_t *longest_ns = &breakdown->delays.items[standstill - breakdown->standstills.items];
 
-	*longest_ns = clamp(delay_ns, *longest_ns, standstill->end_ns - standstill->start_ns + HALT_MARGIN_NS);
+	*longest_ns = clamp(delay_ns, *longest_ns,
+			    standstill->end_ns - standstill->start_ns + HALT_MARGIN_NS);
 }
 
 int64_t breakdown_suspended_ns(const struct breakdown *breakdown)
@@ -24,6 +27,14 @@ int64_t breakdown_suspended_ns(const struct breakdown *breakdown)
 	LIST_EACH(delay_ns, &breakdown->delays)
 		total_ns += *delay_ns;
 	return total_ns;
+}
+
+/* Time stolen from one of several busy CPUs delays the program by a share of it. */
+void breakdown_note_steal(struct breakdown *breakdown, int64_t stolen_cpu_ns, int64_t cpu_ns)
+{
+	int64_t working_ns = breakdown->active.ns[LIKELY] - breakdown->idle_ns;
+
+	breakdown->stolen_ns = scale(stolen_cpu_ns, working_ns, greatest(cpu_ns, working_ns));
 }
 
 void breakdown_release(struct breakdown *breakdown)

@@ -25,9 +25,14 @@ struct breakdown {
 void breakdown_add_standstill(struct breakdown *breakdown, struct halt halt);
 
 /* One of the standstills held a thread up for that long. */
-void breakdown_note_delay(struct breakdown *breakdown, const struct halt *standstill, int64_t delay_ns);
+void breakdown_note_delay(struct breakdown *breakdown, const struct halt *standstill,
+			  int64_t delay_ns);
 
 /* The sum of those delays. */
 int64_t breakdown_suspended_ns(const struct breakdown *breakdown);
+
+/* Once active and idle are known: that much was stolen from a program that used that much CPU time.
+ */
+void breakdown_note_steal(struct breakdown *breakdown, int64_t stolen_cpu_ns, int64_t cpu_ns);
 
 void breakdown_release(struct breakdown *breakdown);

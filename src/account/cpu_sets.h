@@ -1,4 +1,5 @@
-/* The distinct sets of CPUs that a run's threads may use, each kept once and known by its number. */
+/* The distinct sets of CPUs that a run's threads may use, each kept once and known by its number.
+ */
 #pragma once
 
 #include "base/list.h"

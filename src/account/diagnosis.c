@@ -101,17 +101,19 @@ static const struct wait_total *longest_outside_wait(const struct report *report
 static void diagnose_outside_wait(struct report *report, const struct wait_total *wait)
 {
 	static const char *const objects[WAIT_REASONS] = {
-		[WAIT_PIPE] = "a pipe",	      [WAIT_SOCKET] = "a socket",
-		[WAIT_TERMINAL] = "a terminal", [WAIT_DISK] = "the disk",
+		[WAIT_PIPE] = "a pipe",		  [WAIT_SOCKET] = "a socket",
+		[WAIT_TERMINAL] = "a terminal",	  [WAIT_DISK] = "the disk",
 		[WAIT_FILE_LOCK] = "a file lock",
 	};
 	const struct ledger *time = report->time;
 	bool is_doubtful = 2 * (time->active_ns - time->active_low_ns) > wait->outside_ns;
 
-	tally_diagnose(report, "It spent %s waiting on %s%s, %s.", tally_duration(wait->outside_ns).text,
+	tally_diagnose(report, "It spent %s waiting on %s%s, %s.",
+		       tally_duration(wait->outside_ns).text,
 		       objects[wait->reason] ? objects[wait->reason] : "something",
 		       wait->reason == WAIT_DISK ? "" : ", outside the command",
-		       is_doubtful ? "which the machine may have held up too: active time can be that much less"
+		       is_doubtful ? "which the machine may have held up too: active time can be "
+				     "that much less"
 				   : "so faster code would not shorten that part");
 }
 

@@ -26,3 +26,9 @@ static inline struct estimate exactly(int64_t amount_ns)
 {
 	return (struct estimate){ { amount_ns, amount_ns, amount_ns } };
 }
+
+static inline struct estimate estimate_plus(struct estimate a, struct estimate b)
+{
+	return (struct estimate){ { a.ns[LOW] + b.ns[LOW], a.ns[LIKELY] + b.ns[LIKELY],
+				    a.ns[HIGH] + b.ns[HIGH] } };
+}

@@ -9,6 +9,9 @@
 /* Being stopped, handling a signal or looking at a flag takes a thread less CPU time than this. */
 #define REAL_WORK_NS (300 * MICROSECOND)
 
+/* What refilling its caches can cost a thread after a preemption. */
+#define REFILL_NS (20 * MICROSECOND)
+
 struct evidence {
 	enum detail detail;
 	int32_t pid;
@@ -33,7 +36,8 @@ static inline int64_t evidence_cpu_ns(const struct evidence *evidence)
 	return evidence->totals.user_ns + evidence->totals.system_ns;
 }
 
-/* CPU time that went to other programs, given what the command used. Without evidence, all of it. */
+/* CPU time that went to other programs, given what the command used. Without evidence, all of it.
+ */
 struct estimate evidence_foreign_cpu(const struct evidence *evidence, int64_t cpu_ns);
 
 /*

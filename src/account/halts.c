@@ -55,5 +55,6 @@ struct stretch halt_core(const struct halt *halt)
 	int64_t from_ns = halt->start_ns + halt->start_doubt_ns;
 	int64_t to_ns = greatest(halt->end_ns - halt->end_doubt_ns, from_ns);
 
-	return (struct stretch){ from_ns + least(halt->end_doubt_ns, (to_ns - from_ns) / 2), to_ns };
+	return (struct stretch){ from_ns + least(halt->end_doubt_ns, (to_ns - from_ns) / 2),
+				 to_ns };
 }

@@ -25,7 +25,8 @@ static int64_t throttled_cpu_ns(const struct evidence *evidence, const struct br
 {
 	int64_t counted_ns = evidence->machine.throttled_ns;
 	int64_t others_ns = evidence_foreign_cpu(evidence, cpu_ns).ns[HIGH] +
-			    known_or_zero(evidence->machine.stolen_ns) + evidence->totals.observer_cpu_ns;
+			    known_or_zero(evidence->machine.stolen_ns) +
+			    evidence->totals.observer_cpu_ns;
 
 	if (breakdown->starved_cpu_ns <= others_ns + evidence->machine.error_ns)
 		return counted_ns;
@@ -38,9 +39,10 @@ static void split_queueing(const struct evidence *evidence, const struct breakdo
 	int64_t throttled_ns = throttled_cpu_ns(evidence, breakdown, ledger->cpu_ns);
 
 	if (throttled_ns != UNKNOWN)
-		ledger->throttled_ns = throttled_ns > 0 && throttled_ns >= breakdown->denied_cpu_ns
-					       ? delay_ns
-					       : scale(delay_ns, throttled_ns, breakdown->denied_cpu_ns);
+		ledger->throttled_ns =
+			throttled_ns > 0 && throttled_ns >= breakdown->denied_cpu_ns
+				? delay_ns
+				: scale(delay_ns, throttled_ns, breakdown->denied_cpu_ns);
 	ledger->contention_ns = delay_ns - known_or_zero(ledger->throttled_ns);
 }
 
@@ -53,14 +55,15 @@ static void list_suspensions(const struct evidence *evidence, const struct break
 		struct stretch span = halt_likely_span(halt);
 
 		if (overlap_ns(span, run) > 0)
-			*LIST_ADD_IN(&report->arena, &report->suspensions) = (struct suspension){
-				greatest(span.from_ns - run.from_ns, 0), overlap_ns(span, run),
-				halt_causes[halt->cause]
-			};
+			*LIST_ADD_IN(&report->arena, &report->suspensions) =
+				(struct suspension){ greatest(span.from_ns - run.from_ns, 0),
+						     overlap_ns(span, run),
+						     halt_causes[halt->cause] };
 	}
 	if (evidence->totals.system_sleep_ns)
 		*LIST_ADD_IN(&report->arena, &report->suspensions) =
-			(struct suspension){ UNKNOWN, evidence->totals.system_sleep_ns, "system sleep" };
+			(struct suspension){ UNKNOWN, evidence->totals.system_sleep_ns,
+					     "system sleep" };
 }
 
 static int longest_first(const void *left, const void *right)
@@ -68,7 +71,8 @@ static int longest_first(const void *left, const void *right)
 	const struct wait_total *a = left;
 	const struct wait_total *b = right;
 
-	return a->total_ns != b->total_ns ? ORDER(b->total_ns, a->total_ns) : ORDER(a->reason, b->reason);
+	return a->total_ns != b->total_ns ? ORDER(b->total_ns, a->total_ns)
+					  : ORDER(a->reason, b->reason);
 }
 
 static void list_waits(const struct breakdown *breakdown, struct report *report)
@@ -96,9 +100,11 @@ static void complete_timeline(const struct evidence *evidence, struct breakdown 
 	for (size_t i = 0; i < breakdown->standstills.count; i++) {
 		const struct halt *halt = &breakdown->standstills.items[i];
 		int64_t share_ns = scale(suspended_ns, breakdown->delays.items[i], delays_ns);
-		int64_t left_ns = timeline_lose_idle(timeline, halt->start_ns, halt->end_ns, share_ns);
+		int64_t left_ns =
+			timeline_lose_idle(timeline, halt->start_ns, halt->end_ns, share_ns);
 
-		timeline_lose_idle(timeline, evidence->start_ns, halt->end_ns + HALT_MARGIN_NS, left_ns);
+		timeline_lose_idle(timeline, evidence->start_ns, halt->end_ns + HALT_MARGIN_NS,
+				   left_ns);
 		suspended_ns -= share_ns;
 		delays_ns -= breakdown->delays.items[i];
 	}
@@ -117,8 +123,12 @@ void ledger_balance(const struct evidence *evidence, struct breakdown *breakdown
 	int64_t stolen_ns = clamp(breakdown->stolen_ns, 0, lost_ns - suspended_ns);
 
 	ledger->active_ns = awake_ns - lost_ns;
-	ledger->active_low_ns = clamp(active_ns[LOW], 0, ledger->active_ns);
-	/* With the CPUs to itself, the program would still have had us beside it. */
+	/* Our own work may have slowed the program's, and would have held it up on a quiet machine
+	 * too. */
+	ledger->active_low_ns =
+		greatest(least(active_ns[LOW], ledger->active_ns) -
+				 evidence->totals.observer_cpu_ns / (evidence->cpus + 1),
+			 0);
 	ledger->active_high_ns = least(clamp(active_ns[HIGH], ledger->active_ns, awake_ns) +
 					       evidence->totals.observer_cpu_ns,
 				       awake_ns);

@@ -40,7 +40,7 @@ struct run_end {
 /* Where the kernel was when it woke a thread. */
 enum wake_context {
 	WAKE_IN_TASK,
-	WAKE_IN_REAPED_TASK, /* which has no id left to go by */
+	WAKE_IN_REAPED_TASK,	/* which has no id left to go by */
 	WAKE_IN_SOFT_INTERRUPT, /* which may be delivering what the running thread has just sent */
 	WAKE_IN_HARD_INTERRUPT,
 };

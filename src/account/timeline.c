@@ -121,7 +121,8 @@ void timeline_set_lost(struct timeline *timeline, int64_t lost_ns)
 	timeline_lose_idle(timeline, timeline->start_ns, timeline->end_ns, unplaced_ns);
 }
 
-int64_t timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns, int64_t lost_ns)
+int64_t timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
+			   int64_t lost_ns)
 {
 	from_ns = greatest(from_ns, timeline->start_ns);
 	to_ns = least(to_ns, timeline->end_ns);

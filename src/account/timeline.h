@@ -34,7 +34,8 @@ void timeline_accrue(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
 void timeline_set_lost(struct timeline *timeline, int64_t lost_ns);
 
 /* Books this much more lost time in the idle parts of a stretch, latest first. Returns the rest. */
-int64_t timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns, int64_t lost_ns);
+int64_t timeline_lose_idle(struct timeline *timeline, int64_t from_ns, int64_t to_ns,
+			   int64_t lost_ns);
 
 /* Scales the CPU time to this total. */
 void timeline_set_cpu(struct timeline *timeline, int64_t cpu_ns);

@@ -3,7 +3,8 @@
 
 #include <sys/utsname.h>
 
-void machine_describe(struct machine_counters *counters, struct arena *arena, struct machine *machine)
+void machine_describe(struct machine_counters *counters, struct arena *arena,
+		      struct machine *machine)
 {
 	struct utsname system;
 	char model[256];

@@ -4,4 +4,5 @@
 #include "collect/sources/machine_counters.h"
 #include "model/run.h"
 
-void machine_describe(struct machine_counters *counters, struct arena *arena, struct machine *machine);
+void machine_describe(struct machine_counters *counters, struct arena *arena,
+		      struct machine *machine);

@@ -189,8 +189,8 @@ static void begin_recording(struct run *run, struct birth birth)
 	run->subject.spawner = meter->launcher.spawner.helper.pid;
 	if (run->command->timeout_ns)
 		run->waiter.deadline_ns = add_known(birth.time_ns, run->command->timeout_ns);
-	receive(run, &(struct observation){ OBSERVED_START, .time_ns = birth.time_ns,
-					    .start = &start });
+	receive(run,
+		&(struct observation){ OBSERVED_START, .time_ns = birth.time_ns, .start = &start });
 	if (run->observed)
 		watcher_begin(&meter->watcher, &run->subject);
 }

@@ -48,8 +48,8 @@ void meter_close(struct meter *meter);
 
 /*
  * Runs a command to its end. Fills the command, collector, machine, outcome, time, resources,
- * suspensions, waits, processes and warnings of a fresh report. A command that fails is no error, but
- * one that cannot start is: the outcome then has the status 127 or 126 that a shell would give.
+ * suspensions, waits, processes and warnings of a fresh report. A command that fails is no error,
+ * but one that cannot start is: the outcome then has the status 127 or 126 that a shell would give.
  */
 int meter_run(struct meter *meter, const struct command *command, struct report *report,
 	      struct error *error);

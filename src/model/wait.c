@@ -2,12 +2,10 @@
 #include "model/wait.h"
 
 const char *const tally_wait_reasons[WAIT_REASONS] = {
-	[WAIT_UNKNOWN] = "unknown",	[WAIT_TIMER] = "timer",
-	[WAIT_CHILD] = "child",		[WAIT_PIPE] = "pipe",
-	[WAIT_SOCKET] = "socket",	[WAIT_TERMINAL] = "terminal",
-	[WAIT_DISK] = "disk",		[WAIT_LOCK] = "lock",
-	[WAIT_CONDITION] = "condition", [WAIT_FILE_LOCK] = "file_lock",
-	[WAIT_POLL] = "poll",		[WAIT_OTHER] = "other",
+	[WAIT_UNKNOWN] = "unknown",	[WAIT_TIMER] = "timer",	  [WAIT_CHILD] = "child",
+	[WAIT_PIPE] = "pipe",		[WAIT_SOCKET] = "socket", [WAIT_TERMINAL] = "terminal",
+	[WAIT_DISK] = "disk",		[WAIT_LOCK] = "lock",	  [WAIT_CONDITION] = "condition",
+	[WAIT_FILE_LOCK] = "file_lock", [WAIT_POLL] = "poll",	  [WAIT_OTHER] = "other",
 };
 
 static const struct field wait_total_fields[] = {

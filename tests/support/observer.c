@@ -32,7 +32,8 @@ static cpu_set_t cpus_of(const struct world *world, int pinned_cpu)
 
 void observe_start(struct world *world)
 {
-	const struct run_start start = { world->conditions.detail, FIRST_TID, cpus_of(world, NOBODY) };
+	const struct run_start start = { world->conditions.detail, FIRST_TID,
+					 cpus_of(world, NOBODY) };
 
 	tell(world, (struct observation){ OBSERVED_START, .start = &start });
 }
@@ -51,10 +52,12 @@ void observe_event(struct world *world, struct event event, enum wake_context co
 	const enum detail detail = world->conditions.detail;
 
 	if (detail == DETAIL_WAKE_UPS)
-		tell(world, (struct observation){ OBSERVED_EVENT,
-						  .scheduler = { event, context, foreign_cpus(world) } });
+		tell(world,
+		     (struct observation){ OBSERVED_EVENT,
+					   .scheduler = { event, context, foreign_cpus(world) } });
 	else if (detail == DETAIL_SWITCHES && event.kind != EVENT_WAKE)
-		tell(world, (struct observation){ OBSERVED_EVENT, .scheduler = { event, context, NOBODY } });
+		tell(world, (struct observation){ OBSERVED_EVENT,
+						  .scheduler = { event, context, NOBODY } });
 }
 
 void observe_foreign_cpus(struct world *world)
@@ -96,7 +99,8 @@ static void look_at(struct world *world, struct actor *actor)
 	if (actor->state == ENDED)
 		return;
 	if (world->conditions.detail == DETAIL_SWITCHES)
-		tell(world, (struct observation){ OBSERVED_COUNTERS, tid, .counters = actor->status.counters });
+		tell(world, (struct observation){ OBSERVED_COUNTERS, tid,
+						  .counters = actor->status.counters });
 	if (actor->pinned_cpu != NOBODY)
 		tell(world, (struct observation){ OBSERVED_AFFINITY, tid, .affinity.cpus = &cpus });
 	if (actor->state == WAITING && !world->conditions.hides_calls)
@@ -132,6 +136,7 @@ void observe_halt(struct world *world, int64_t start_ns)
 void observe_end(struct world *world)
 {
 	observe_beat(world);
-	tell(world, (struct observation){ OBSERVED_MACHINE, .machine = { world->idle_ns, 0, 0, TICK_NS } });
+	tell(world, (struct observation){ OBSERVED_MACHINE,
+					  .machine = { world->idle_ns, 0, 0, TICK_NS } });
 	tell(world, (struct observation){ OBSERVED_END, .end.user_ns = world->cpu_ns });
 }

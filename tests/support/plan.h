@@ -18,7 +18,7 @@ enum deed {
 	DO_SLEEP,
 	DO_POST,  /* adds one to a counting semaphore */
 	DO_AWAIT, /* takes one from it */
-	DO_SEND, /* the same, for room in a pipe */
+	DO_SEND,  /* the same, for room in a pipe */
 	DO_SPAWN,
 	DO_REAP,	/* waits for any child */
 	DO_POLL,	/* sleeps 5 ms at a time until the semaphore is above zero */

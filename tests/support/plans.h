@@ -19,7 +19,8 @@ struct ledger ledger_of(plan_maker *make, struct conditions conditions);
 int64_t truth_of(plan_maker *make);
 
 #define assert_near(value, truth, percent)                                                         \
-	assert_between((value), (truth) - (truth) * (percent) / 100, (truth) + (truth) * (percent) / 100)
+	assert_between((value), (truth) - (truth) * (percent) / 100,                               \
+		       (truth) + (truth) * (percent) / 100)
 
 plan_maker plan_mixed, plan_oversubscribed, plan_barrier, plan_ping_pong, plan_pool, plan_poller,
 	plan_sleeper_outlasts_worker, plan_slow_ticker;

@@ -9,9 +9,11 @@ enum {
 };
 
 #define EACH_ACTOR(actor, world)                                                                   \
-	for (struct actor *actor = (world)->actors; (actor) < (world)->actors + PLAN_THREADS; (actor)++)
+	for (struct actor *actor = (world)->actors; (actor) < (world)->actors + PLAN_THREADS;      \
+	     (actor)++)
 #define EACH_SEAT(seat, world)                                                                     \
-	for (struct seat *seat = (world)->seats; (seat) < (world)->seats + (world)->conditions.cpus; (seat)++)
+	for (struct seat *seat = (world)->seats;                                                   \
+	     (seat) < (world)->seats + (world)->conditions.cpus; (seat)++)
 
 void plan_add(struct plan *plan, int thread, enum deed kind, int64_t amount)
 {
@@ -121,7 +123,8 @@ static int64_t object_of(int64_t semaphore)
 static void take(struct world *world, struct seat *seat, struct action action)
 {
 	struct actor *actor = seat->actor;
-	int64_t *count = action.kind == DO_REAP ? &actor->unreaped : &world->semaphores[action.amount];
+	int64_t *count =
+		action.kind == DO_REAP ? &actor->unreaped : &world->semaphores[action.amount];
 	enum wait_reason reason = world->plan->reasons[action.amount];
 
 	if (*count > 0) {
@@ -173,7 +176,8 @@ static void act(struct world *world, struct seat *seat, struct action action)
 		break;
 	case DO_SLEEP:
 	case DO_ASK:
-		block(world, seat, action.kind == DO_ASK ? WAIT_SOCKET : WAIT_TIMER, 0, action.amount);
+		block(world, seat, action.kind == DO_ASK ? WAIT_SOCKET : WAIT_TIMER, 0,
+		      action.amount);
 		break;
 	case DO_POST:
 		post(world, seat, action.amount);
@@ -208,7 +212,8 @@ static struct actor *longest_ready(struct world *world, const struct seat *seat)
 	struct actor *chosen = NULL;
 
 	EACH_ACTOR(actor, world)
-		if (actor->state == READY && actor->ready_tick + world->conditions.wake_ticks <= world->tick &&
+		if (actor->state == READY &&
+		    actor->ready_tick + world->conditions.wake_ticks <= world->tick &&
 		    (actor->pinned_cpu == NOBODY || actor->pinned_cpu == seat - world->seats) &&
 		    (!chosen || actor->ready_tick < chosen->ready_tick))
 			chosen = actor;
@@ -217,7 +222,8 @@ static struct actor *longest_ready(struct world *world, const struct seat *seat)
 
 static bool is_throttled(const struct world *world)
 {
-	return world->conditions.quota_ticks && world->tick % QUOTA_PERIOD_TICKS >= world->conditions.quota_ticks;
+	return world->conditions.quota_ticks &&
+	       world->tick % QUOTA_PERIOD_TICKS >= world->conditions.quota_ticks;
 }
 
 static void fill(struct world *world, struct seat *seat)
@@ -280,7 +286,8 @@ static void schedule_tick(struct world *world)
 	EACH_ACTOR(actor, world)
 		if (actor->state == WAITING && actor->due_tick && actor->due_tick <= world->tick)
 			make_ready(world, actor, EVENT_WAKE, NULL,
-				   actor->call.reason == WAIT_SOCKET ? WAKE_IN_TASK : WAKE_IN_HARD_INTERRUPT);
+				   actor->call.reason == WAIT_SOCKET ? WAKE_IN_TASK
+								     : WAKE_IN_HARD_INTERRUPT);
 	EACH_SEAT(seat, world) {
 		proceed(world, seat);
 		if (seat->actor && is_throttled(world))

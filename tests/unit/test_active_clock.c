@@ -43,11 +43,12 @@ static void client(struct plan *plan)
 TEST(crowding_is_taken_out)
 {
 	static plan_maker *const shapes[] = {
-		plan_mixed, plan_oversubscribed, plan_barrier,	   plan_ping_pong,
-		plan_pool,  plan_poller,	 plan_sleeper_outlasts_worker,
-		pinned,
+		plan_mixed,  plan_oversubscribed,	   plan_barrier, plan_ping_pong, plan_pool,
+		plan_poller, plan_sleeper_outlasts_worker, pinned,
 	};
-	static const int percent[] = { [DETAIL_WAKE_UPS] = 3, [DETAIL_SWITCHES] = 10, [DETAIL_POLLS] = 25 };
+	static const int percent[] = {
+		[DETAIL_WAKE_UPS] = 3, [DETAIL_SWITCHES] = 10, [DETAIL_POLLS] = 25
+	};
 
 	for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
 		int64_t truth_ns = truth_of(shapes[shape]);
@@ -56,7 +57,8 @@ TEST(crowding_is_taken_out)
 			EACH_DETAIL(detail) {
 				struct ledger time = ledger_of(
 					shapes[shape],
-					(struct conditions){ detail, .foreign_percent = 55, .seed = seed });
+					(struct conditions){ detail, .foreign_percent = 55,
+							     .seed = seed });
 
 				assert_near(time.active_ns, truth_ns, percent[detail]);
 			}
@@ -69,12 +71,15 @@ TEST(a_ticker_keeps_its_pace)
 {
 	for (uint64_t seed = 0; seed < 4; seed++) {
 		EACH_DETAIL(detail) {
-			struct conditions conditions = { detail, .foreign_percent = 55, .seed = seed };
+			struct conditions conditions = { detail, .foreign_percent = 55,
+							 .seed = seed };
 			struct ledger time = ledger_of(plan_slow_ticker, conditions);
 
-			assert_between(truth_of(plan_slow_ticker), time.active_low_ns - MILLISECOND, time.active_high_ns * 21 / 20);
+			assert_between(truth_of(plan_slow_ticker), time.active_low_ns - MILLISECOND,
+				       time.active_high_ns * 21 / 20);
 			conditions.foreign_percent = 80;
-			assert_near(ledger_of(plan_slow_ticker, conditions).active_ns, 450 * MILLISECOND, 5);
+			assert_near(ledger_of(plan_slow_ticker, conditions).active_ns,
+				    450 * MILLISECOND, 5);
 		}
 	}
 }
@@ -82,18 +87,21 @@ TEST(a_ticker_keeps_its_pace)
 TEST(a_quiet_run_loses_nothing)
 {
 	EACH_DETAIL(detail) {
-		struct ledger time = ledger_of(plan_oversubscribed, (struct conditions){ .detail = detail });
+		struct ledger time =
+			ledger_of(plan_oversubscribed, (struct conditions){ .detail = detail });
 
 		assert_near(time.active_ns, time.wall_ns, 1);
 		assert_near(time.active_low_ns, time.wall_ns, 2);
-		assert_near(ledger_of(pinned, (struct conditions){ .detail = detail }).active_ns, 600 * MILLISECOND, 1);
+		assert_near(ledger_of(pinned, (struct conditions){ .detail = detail }).active_ns,
+			    600 * MILLISECOND, 1);
 	}
 }
 
 TEST(a_quota_that_no_counter_shows_is_taken_out_and_named)
 {
 	EACH_DETAIL(detail) {
-		struct ledger time = ledger_of(plan_barrier, (struct conditions){ detail, .quota_ticks = 20 * MS });
+		struct ledger time = ledger_of(
+			plan_barrier, (struct conditions){ detail, .quota_ticks = 20 * MS });
 
 		assert_near(time.active_ns, truth_of(plan_barrier), 3);
 		assert_true(time.throttled_ns > 10 * time.contention_ns);
@@ -102,8 +110,8 @@ TEST(a_quota_that_no_counter_shows_is_taken_out_and_named)
 
 static struct ledger halted(plan_maker *make, enum detail detail, enum halt_cause cause)
 {
-	return ledger_of(make, (struct conditions){ detail, .halt_at = 105 * MS, .halt_length = 500 * MS,
-						    .halt_cause = cause });
+	return ledger_of(make, (struct conditions){ detail, .halt_at = 105 * MS,
+						    .halt_length = 500 * MS, .halt_cause = cause });
 }
 
 TEST(a_halt_delays_work_in_full_and_is_no_cpu_time)
@@ -124,17 +132,21 @@ TEST(a_halt_delays_work_in_full_and_is_no_cpu_time)
 TEST(a_halt_does_not_delay_a_sleep_that_outlasts_it)
 {
 	EACH_DETAIL(detail) {
-		assert_between(halted(sleep_only, detail, HALT_FROZEN).suspended_ns, 0, MILLISECOND);
-		assert_between(halted(plan_sleeper_outlasts_worker, detail, HALT_FROZEN).suspended_ns, 0,
-			       10 * MILLISECOND);
+		assert_between(halted(sleep_only, detail, HALT_FROZEN).suspended_ns, 0,
+			       MILLISECOND);
+		assert_between(
+			halted(plan_sleeper_outlasts_worker, detail, HALT_FROZEN).suspended_ns, 0,
+			10 * MILLISECOND);
 	}
 }
 
 TEST(a_halt_delays_a_sleeper_from_its_deadline_on)
 {
 	EACH_DETAIL(detail) {
-		assert_near(halted(sleep_then_work, detail, HALT_FROZEN).active_ns, 400 * MILLISECOND, 2);
-		assert_near(halted(job_between_sleeps, detail, HALT_FROZEN).active_ns, 230 * MILLISECOND, 4);
+		assert_near(halted(sleep_then_work, detail, HALT_FROZEN).active_ns,
+			    400 * MILLISECOND, 2);
+		assert_near(halted(job_between_sleeps, detail, HALT_FROZEN).active_ns,
+			    230 * MILLISECOND, 4);
 	}
 }
 
@@ -155,9 +167,11 @@ TEST(a_sleeper_that_waits_for_a_cpu_after_a_halt_is_still_a_sleeper)
 {
 	for (uint64_t seed = 0; seed < 10; seed++) {
 		EACH_DETAIL(detail) {
-			struct ledger time = ledger_of(
-				sleep_only, (struct conditions){ detail, .foreign_percent = 60, .halt_at = 5 * MS,
-								 .halt_length = 500 * MS, .seed = seed });
+			struct ledger time =
+				ledger_of(sleep_only,
+					  (struct conditions){
+						  detail, .foreign_percent = 60, .halt_at = 5 * MS,
+						  .halt_length = 500 * MS, .seed = seed });
 
 			assert_between(truth_of(sleep_only), time.active_low_ns - MILLISECOND,
 				       time.active_high_ns + MILLISECOND);
@@ -195,11 +209,13 @@ TEST(a_wait_that_nothing_explains_is_no_timer_and_widens_the_bounds)
 		struct report report;
 
 		report_of(sleep_then_work,
-			  (struct conditions){ detail, .foreign_percent = 50, .hides_calls = true }, &report);
+			  (struct conditions){ detail, .foreign_percent = 50, .hides_calls = true },
+			  &report);
 		assert_int_equal(waits_for(&report, WAIT_TIMER)->total_ns, 0);
 		assert_near(waits_for(&report, WAIT_UNKNOWN)->total_ns, 300 * MILLISECOND, 4);
 		/* An interrupt's wake-up, at least, was not held up by the crowd. */
-		assert_true(detail == DETAIL_WAKE_UPS || report.time->active_low_ns < 150 * MILLISECOND);
+		assert_true(detail == DETAIL_WAKE_UPS ||
+			    report.time->active_low_ns < 150 * MILLISECOND);
 		tally_report_release(&report);
 	}
 }
@@ -214,7 +230,9 @@ TEST(work_outside_the_tree_is_named_and_not_claimed_as_known)
 		assert_between(report.time->active_low_ns, 0, 100 * MILLISECOND);
 		assert_near(report.time->active_ns, 540 * MILLISECOND, 3);
 		tally_report_release(&report);
-		assert_near(ledger_of(client, (struct conditions){ .detail = detail }).active_low_ns, 540 * MILLISECOND, 2);
+		assert_near(
+			ledger_of(client, (struct conditions){ .detail = detail }).active_low_ns,
+			540 * MILLISECOND, 2);
 	}
 }
 
@@ -250,15 +268,17 @@ static void long_napping(struct plan *plan)
 
 TEST(a_run_of_many_segments_is_as_accurate)
 {
-	static plan_maker *const shapes[] = { long_ping_pong, long_sleep_beside_ping_pong, long_napping };
+	static plan_maker *const shapes[] = { long_ping_pong, long_sleep_beside_ping_pong,
+					      long_napping };
 
 	for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
 		int64_t truth_ns = truth_of(shapes[shape]);
 
 		for (enum detail detail = DETAIL_SWITCHES; detail <= DETAIL_WAKE_UPS; detail++)
 			assert_near(ledger_of(shapes[shape],
-					      (struct conditions){ detail, .foreign_percent = 45,
-								   .without = rule_set_of(RULE_WAKE_LATENCY) })
+					      (struct conditions){
+						      detail, .foreign_percent = 45,
+						      .without = rule_set_of(RULE_WAKE_LATENCY) })
 					    .active_ns,
 				    truth_ns, 5);
 	}
@@ -279,7 +299,8 @@ static void make_at_random(struct plan *plan, struct random *random)
 			plan_add(plan, thread, deeds[random_below(random, COUNT_OF(deeds))],
 				 1 + random_below(random, 8 * MS));
 			plan_add(plan, thread, DO_POST, children ? thread % children + 1 : 0);
-			plan_add(plan, thread, random_below(random, 2) ? DO_AWAIT : DO_AWAIT_TIMED, thread);
+			plan_add(plan, thread, random_below(random, 2) ? DO_AWAIT : DO_AWAIT_TIMED,
+				 thread);
 		}
 	}
 }

@@ -17,7 +17,8 @@ static bool heard_of_stranger;
 
 static void receive(__attribute__((unused)) void *context, const struct observation *seen)
 {
-	heard_of_stranger |= seen->scheduler.event.tid == STRANGER || seen->scheduler.event.actor == STRANGER;
+	heard_of_stranger |=
+		seen->scheduler.event.tid == STRANGER || seen->scheduler.event.actor == STRANGER;
 }
 
 static const struct recording recording = { receive, NULL };

@@ -8,7 +8,9 @@ static const int64_t due_ns = SECOND + 10 * MILLISECOND;
 
 static struct heartbeat beat_at_two_seconds(int64_t queued_ns)
 {
-	return (struct heartbeat){ before, due_ns, { .time_ns = 2 * SECOND, .queued_ns = queued_ns } };
+	return (struct heartbeat){ before,
+				   due_ns,
+				   { .time_ns = 2 * SECOND, .queued_ns = queued_ns } };
 }
 
 TEST(waiting_for_a_cpu_is_no_halt)

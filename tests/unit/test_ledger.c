@@ -23,26 +23,31 @@ struct crowded_run {
 
 static struct crowded_run crowded_run(void)
 {
-	return (struct crowded_run){ 2, .machine.error_ns = 10 * MILLISECOND, .end.user_ns = 4 * SECOND };
+	return (struct crowded_run){ 2, .machine.error_ns = 10 * MILLISECOND,
+				     .end.user_ns = 4 * SECOND };
 }
 
-static void tell(struct account *account, int64_t after_ns, enum event_kind kind, enum leaving leaving)
+static void tell(struct account *account, int64_t after_ns, enum event_kind kind,
+		 enum leaving leaving)
 {
 	const struct event event = { START_NS + after_ns, kind, 0, TID, TID, .leaving = leaving };
 
-	account_receive(account, &(struct observation){ OBSERVED_EVENT, .time_ns = event.time_ns,
-							.scheduler = { event, .foreign_cpus = NOBODY } });
+	account_receive(account,
+			&(struct observation){ OBSERVED_EVENT, .time_ns = event.time_ns,
+					       .scheduler = { event, .foreign_cpus = NOBODY } });
 }
 
 static struct account *draw_up(struct crowded_run run, struct report *report)
 {
-	struct account *account = account_open(&(struct account_settings){ .without = ~(rule_set)0 });
+	struct account *account =
+		account_open(&(struct account_settings){ .without = ~(rule_set)0 });
 	struct run_start start = { DETAIL_SWITCHES, TID, .cpus = { { 0 } } };
 	const int64_t end_ns = START_NS + 10 * SECOND;
 
 	for (size_t cpu = 0; cpu < (size_t)run.cpus; cpu++)
 		CPU_SET(cpu, &start.cpus);
-	account_receive(account, &(struct observation){ OBSERVED_START, 0, START_NS, .start = &start });
+	account_receive(account,
+			&(struct observation){ OBSERVED_START, 0, START_NS, .start = &start });
 	tell(account, 0, EVENT_FORK, 0);
 	tell(account, 0, EVENT_SWITCH_IN, 0);
 	tell(account, 4 * SECOND - 1, EVENT_SWITCH_OUT, LEAVING_PREEMPTED);
@@ -50,7 +55,8 @@ static struct account *draw_up(struct crowded_run run, struct report *report)
 	tell(account, 10 * SECOND, EVENT_SWITCH_OUT, LEAVING_DEAD);
 	if (run.halt.end_ns)
 		account_receive(account, &(struct observation){ OBSERVED_HALT, .halt = run.halt });
-	account_receive(account, &(struct observation){ OBSERVED_MACHINE, 0, end_ns, .machine = run.machine });
+	account_receive(account, &(struct observation){ OBSERVED_MACHINE, 0, end_ns,
+							.machine = run.machine });
 	account_receive(account, &(struct observation){ OBSERVED_END, 0, end_ns, .end = run.end });
 	tally_report_init(report, "run");
 	report->time = tally_value_new(&report->arena, &tally_ledger_type);
@@ -69,7 +75,8 @@ static struct ledger ledger_from(struct crowded_run run)
 	return ledger;
 }
 
-#define assert_about(value, expected) assert_between((value), (expected) - MILLISECOND, (expected) + MILLISECOND)
+#define assert_about(value, expected)                                                              \
+	assert_between((value), (expected)-MILLISECOND, (expected) + MILLISECOND)
 
 TEST(throttling_is_split_from_contention)
 {
@@ -182,8 +189,11 @@ TEST(the_timeline_agrees_with_the_ledger)
 
 	run.halt = (struct halt){ START_NS + SECOND, 0, START_NS + 2 * SECOND, 0, HALT_PAUSED };
 	account = draw_up(run, &report);
-	assert_int_equal(timeline_active_ns(account_timeline(account), 0, INT64_MAX), report.time->active_ns);
-	assert_about(timeline_active_ns(account_timeline(account), run.halt.start_ns, run.halt.end_ns), 0);
+	assert_int_equal(timeline_active_ns(account_timeline(account), 0, INT64_MAX),
+			 report.time->active_ns);
+	assert_about(
+		timeline_active_ns(account_timeline(account), run.halt.start_ns, run.halt.end_ns),
+		0);
 	tally_report_release(&report);
 	account_close(account);
 }
@@ -238,7 +248,8 @@ TEST(the_diagnosis_claims_only_what_the_figures_show)
 		report.time->active_busy_cores = ratio(cases[i].cpu_ns, active_ns);
 		report.time->idle_ns = cases[i].idle_ns;
 		*LIST_ADD_IN(&report.arena, &report.waits) =
-			(struct wait_total){ WAIT_SOCKET, cases[i].idle_ns, 1, cases[i].outside_ns };
+			(struct wait_total){ WAIT_SOCKET, cases[i].idle_ns, 1,
+					     cases[i].outside_ns };
 		report.machine = &(struct machine){ .cpus = 2 };
 		report.resources = &(struct resources){ 0 };
 		diagnose_run(&report);

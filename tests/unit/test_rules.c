@@ -118,13 +118,21 @@ static const struct {
 	{ RULE_TIMEOUT_LOOP, plan_poller, { DETAIL_WAKE_UPS, .foreign_percent = 55 }, 0 },
 	{ RULE_TIMEOUT_LOOP, waits_with_timeouts, { DETAIL_SWITCHES, .foreign_percent = 55 }, 0 },
 	{ RULE_TIMEOUT_LOOP, waits_with_timeouts, { DETAIL_POLLS, .foreign_percent = 55 }, 0 },
-	{ RULE_HIDDEN_WAIT, follow_through, { DETAIL_WAKE_UPS, .foreign_percent = 55, .displaced_percent = 40 }, 0 },
+	{ RULE_HIDDEN_WAIT,
+	  follow_through,
+	  { DETAIL_WAKE_UPS, .foreign_percent = 55, .displaced_percent = 40 },
+	  0 },
 	{ RULE_LOCK_ORDER, short_locks, { DETAIL_WAKE_UPS, .foreign_percent = 55 }, 0 },
 	{ RULE_SHARED_QUEUE, shared_queue, { DETAIL_WAKE_UPS, .foreign_percent = 70 }, 0 },
-	{ RULE_WAKE_LATENCY, quick_ping_pong, { DETAIL_WAKE_UPS, .foreign_percent = 55, .wake_ticks = 1 }, 0 },
-	{ RULE_TAKING_TURNS, follow_through, { DETAIL_POLLS, .foreign_percent = 40, .displaced_percent = 40 }, 0 },
+	{ RULE_WAKE_LATENCY,
+	  quick_ping_pong,
+	  { DETAIL_WAKE_UPS, .foreign_percent = 55, .wake_ticks = 1 },
+	  0 },
+	{ RULE_TAKING_TURNS,
+	  follow_through,
+	  { DETAIL_POLLS, .foreign_percent = 40, .displaced_percent = 40 },
+	  0 },
 	{ RULE_BUSIEST_THREAD, pipeline, { DETAIL_POLLS, .foreign_percent = 55 }, 0 },
-	{ RULE_CATCH_UP, plan_barrier, { DETAIL_POLLS, .foreign_percent = 70 }, 0 },
 };
 
 /* The mean over several crowds, in thousandths of the truth. */
@@ -146,11 +154,14 @@ TEST(every_rule_earns_its_place)
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
 		int64_t with = error_of(cases[i].make, cases[i].conditions, 0);
-		int64_t without = error_of(cases[i].make, cases[i].conditions, rule_set_of(cases[i].rule));
+		int64_t without =
+			error_of(cases[i].make, cases[i].conditions, rule_set_of(cases[i].rule));
 
 		if (with > cases[i].most_error || without <= cases[i].most_error)
-			print_message("%s: errors of %d with it and %d without, around a limit of %d\n",
-				 rule_names[cases[i].rule], (int)with, (int)without, cases[i].most_error);
+			print_message(
+				"%s: errors of %d with it and %d without, around a limit of %d\n",
+				rule_names[cases[i].rule], (int)with, (int)without,
+				cases[i].most_error);
 		tested |= rule_set_of(cases[i].rule);
 	}
 	assert_int_equal(tested, rule_set_of(RULES) - 1);

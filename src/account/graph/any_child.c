@@ -48,8 +48,10 @@ static void gather(struct builder *builder, struct family *families)
 	LIST_EACH(thread, &history->threads) {
 		const struct thread_history *creator = (*thread)->creator;
 
-		if (creator && creator->number != NOBODY && (*thread)->task->start_ns >= history->start_ns)
-			LIST_ADD(&families[creator->number].forks)->time_ns = (*thread)->task->start_ns;
+		if (creator && creator->number != NOBODY &&
+		    (*thread)->task->start_ns >= history->start_ns)
+			LIST_ADD(&families[creator->number].forks)->time_ns =
+				(*thread)->task->start_ns;
 	}
 }
 
@@ -77,8 +79,8 @@ static void await_exits(struct builder *builder, const struct thread_history *th
 
 static bool waits_for_exit(const struct thread_history *thread, const struct sleep *sleep)
 {
-	return is_over(sleep) && sleep->ending == ENDING_BY_THREAD && sleep->waker->parent == thread &&
-	       sleep->waker->exit_ns <= sleep->woken_ns;
+	return is_over(sleep) && sleep->ending == ENDING_BY_THREAD &&
+	       sleep->waker->parent == thread && sleep->waker->exit_ns <= sleep->woken_ns;
 }
 
 static int64_t most_living(const struct family *family)
@@ -86,11 +88,13 @@ static int64_t most_living(const struct family *family)
 	int64_t most = INT64_MIN;
 
 	for (size_t i = 0; i < family->forks.count; i++)
-		most = greatest(most, (int64_t)i + 1 - exits_by(family, family->forks.items[i].time_ns));
+		most = greatest(most,
+				(int64_t)i + 1 - exits_by(family, family->forks.items[i].time_ns));
 	return most;
 }
 
-/* Forks that follow one another with no wait between them need one exit each, as far as room allows. */
+/* Forks that follow one another with no wait between them need one exit each, as far as room
+ * allows. */
 static void gate_forks(struct builder *builder, const struct thread_history *thread,
 		       const struct family *family, int64_t width, struct stretch between_waits)
 {
@@ -116,7 +120,8 @@ static void replace_wait(struct builder *builder, const struct thread_history *t
 	sleep->replaced |= IN_LOW | IN_LIKELY;
 }
 
-static void apply_to(struct builder *builder, struct thread_history *thread, const struct family *family)
+static void apply_to(struct builder *builder, struct thread_history *thread,
+		     const struct family *family)
 {
 	const int64_t width = most_living(family);
 	struct sleep *previous = NULL;

@@ -1,17 +1,22 @@
 /* Gives each sleep the steps that its ending calls for, once the rules have had their say. */
 #include "account/graph/builder.h"
 
+#include "account/graph/halted_sleeps.h"
 #include "account/graph/reasons.h"
 #include "account/graph/rules.h"
-#include "account/graph/halted_sleeps.h"
 #include "account/graph/work.h"
-#include "account/tune.h"
 
 /* A timer may overrun by this, and one of poll() or select() by a thousandth as well. */
 #define LONGEST_OVERRUN_NS (200 * MICROSECOND)
 
-void builder_await(struct builder *builder, const struct thread_history *thread, int64_t position_ns,
-		   const struct thread_history *awaited, int64_t time_ns, int bounds)
+/* How long a thread may be queued behind its creator, which is until a tick, or behind its waker.
+ */
+#define STACKED_AT_BIRTH_NS (4 * MILLISECOND)
+#define STACKED_AT_WAKE_NS (100 * MICROSECOND)
+
+void builder_await(struct builder *builder, const struct thread_history *thread,
+		   int64_t position_ns, const struct thread_history *awaited, int64_t time_ns,
+		   int bounds)
 {
 	if (awaited->number == NOBODY || awaited == thread)
 		return; /* that was in an earlier segment */
@@ -27,14 +32,15 @@ void builder_await_within(struct builder *builder, const struct thread_history *
 			  const struct sleep *sleep, int64_t limit_ns, int bounds)
 {
 	if (sleep->waker->number != NOBODY && limit_ns > 0)
-		graph_add_step(&builder->graph, thread->number,
-			       (struct step){ .kind = STEP_AWAIT_THREAD,
-					      .position_ns = position_before(thread, sleep->next_turn),
-					      .thread = sleep->waker->number,
-					      .amount = position_at(sleep->waker, sleep->waker_ns),
-					      .limit_ns = limit_ns,
-					      .reason = (uint8_t)sleep->call.reason,
-					      .bounds = (uint8_t)bounds });
+		graph_add_step(
+			&builder->graph, thread->number,
+			(struct step){ .kind = STEP_AWAIT_THREAD,
+				       .position_ns = position_before(thread, sleep->next_turn),
+				       .thread = sleep->waker->number,
+				       .amount = position_at(sleep->waker, sleep->waker_ns),
+				       .limit_ns = limit_ns,
+				       .reason = (uint8_t)sleep->call.reason,
+				       .bounds = (uint8_t)bounds });
 }
 
 void builder_sleep(struct builder *builder, const struct thread_history *thread,
@@ -70,9 +76,11 @@ static void add_sleep(struct builder *builder, const struct thread_history *thre
 {
 	for (enum bound bound = LOW; bound < BOUNDS; bound++)
 		if (sleep->began_ns < builder->history->start_ns)
-			length.ns[bound] -= builder->breakdown->active.ns[bound] - thread->finish.ns[bound];
+			length.ns[bound] -=
+				builder->breakdown->active.ns[bound] - thread->finish.ns[bound];
 	for (enum bound bound = LOW; bound < BOUNDS; bound++)
-		builder_sleep(builder, thread, sleep, length.ns[bound], take_alike(&length, bound, &bounds));
+		builder_sleep(builder, thread, sleep, length.ns[bound],
+			      take_alike(&length, bound, &bounds));
 }
 
 /* Linux may queue a thread behind its waker, until that one sleeps or an idle CPU takes it. */
@@ -82,13 +90,15 @@ static void allow_for_stacking(struct builder *builder, const struct thread_hist
 	const struct thread_history *waker = sleep->waker;
 
 	if (waker->number != NOBODY)
-		graph_add_step(&builder->graph, thread->number,
-			       (struct step){ .kind = STEP_AWAIT_THREAD,
-					      .position_ns = position_before(thread, sleep->next_turn),
-					      .thread = waker->number,
-					      .amount = position_of_next_sleep(waker, sleep->latest_ns),
-					      .limit_ns = 1 + (int64_t)(sleep->is_birth ? TUNE("bstack", 4000) : TUNE("wstack", 100)) * 1000,
-					      .bounds = IN_HIGH });
+		graph_add_step(
+			&builder->graph, thread->number,
+			(struct step){ .kind = STEP_AWAIT_THREAD,
+				       .position_ns = position_before(thread, sleep->next_turn),
+				       .thread = waker->number,
+				       .amount = position_of_next_sleep(waker, sleep->latest_ns),
+				       .limit_ns = sleep->is_birth ? STACKED_AT_BIRTH_NS
+								   : STACKED_AT_WAKE_NS,
+				       .bounds = IN_HIGH });
 }
 
 static void add_dependency(struct builder *builder, const struct thread_history *thread,
@@ -122,7 +132,8 @@ static int64_t timer_length_ns(const struct sleep *sleep, bool was_halted)
 	return least(slept_ns, timeout_ns + timeout_ns / 1000 + LONGEST_OVERRUN_NS);
 }
 
-/* With no deadline to go by, it lasted at least until the halt began, and at most until it ended. */
+/* With no deadline to go by, it lasted at least until the halt began, and at most until it ended.
+ */
 static struct estimate length_until_halt(const struct sleep *sleep, const struct halt *halt)
 {
 	int64_t before_ns = greatest(halt->start_ns - sleep->began_ns, 0);
@@ -136,9 +147,9 @@ static struct estimate length_until_halt(const struct sleep *sleep, const struct
 		return exactly(timer_length_ns(sleep, true));
 	if (is_for_a_thread(sleep))
 		return exactly(0);
-	return (struct estimate){
-		{ before_ns, sleep->call_is_seen ? (before_ns + slept_ns) / 2 : before_ns, slept_ns }
-	};
+	return (struct estimate){ { before_ns,
+				    sleep->call_is_seen ? (before_ns + slept_ns) / 2 : before_ns,
+				    slept_ns } };
 }
 
 /* Whatever it waited for may have been crowded or halted too. */
@@ -146,8 +157,8 @@ static struct estimate length_of_outside(struct builder *builder, const struct s
 {
 	const struct history *history = builder->history;
 	int64_t slept_ns = sleep->woken_ns - sleep->began_ns;
-	int64_t low_ns = slept_ns - halted_between(&builder->breakdown->standstills, sleep->began_ns,
-						   sleep->woken_ns);
+	int64_t low_ns = slept_ns - halted_between(&builder->breakdown->standstills,
+						   sleep->began_ns, sleep->woken_ns);
 
 	if (!sleep->wake_is_seen || sleep->context != WAKE_IN_HARD_INTERRUPT)
 		low_ns = crowding_discount(&history->crowding, history->evidence, low_ns);
@@ -168,13 +179,16 @@ static struct estimate length_of(struct builder *builder, const struct sleep *sl
 	else
 		length = length_of_outside(builder, sleep);
 	if (halt)
-		breakdown_note_delay(builder->breakdown, halt, sleep->woken_ns - sleep->began_ns - length.ns[LIKELY]);
+		breakdown_note_delay(builder->breakdown, halt,
+				     sleep->woken_ns - sleep->began_ns - length.ns[LIKELY]);
 	for (enum bound bound = LOW; sleep->elastic && bound < BOUNDS; bound++)
 		if (sleep->elastic >> bound & 1)
-			length.ns[bound] = least(
-				length.ns[bound],
-				demand_idle_between(builder->demand, sleep->began_ns, sleep->woken_ns) -
-					halted_between(standstills, sleep->began_ns, sleep->woken_ns));
+			length.ns[bound] =
+				least(length.ns[bound],
+				      demand_idle_between(builder->demand, sleep->began_ns,
+							  sleep->woken_ns) -
+					      halted_between(standstills, sleep->began_ns,
+							     sleep->woken_ns));
 	return length;
 }
 
@@ -183,7 +197,8 @@ static void add_steps(struct builder *builder, const struct thread_history *thre
 	LIST_EACH(sleep, &thread->sleeps) {
 		int bounds = IN_ALL & ~sleep->replaced;
 
-		if (!is_over(sleep) || sleep->ending == ENDING_NONE || (sleep->is_birth && !sleep->waker))
+		if (!is_over(sleep) || sleep->ending == ENDING_NONE ||
+		    (sleep->is_birth && !sleep->waker))
 			continue;
 		if (sleep->ending == ENDING_BY_THREAD)
 			add_dependency(builder, thread, sleep, bounds);
@@ -215,11 +230,12 @@ static void add_thread(struct builder *builder, struct thread_history *thread)
 	added->ends_run = !history->is_last || thread->task->process == history->command;
 	LIST_EACH(change, &thread->affinities)
 		if (change->time_ns > history->start_ns)
-			graph_add_step(&builder->graph, thread->number,
-				       (struct step){ .kind = STEP_SET_CPUS,
-						      .position_ns = position_at(thread, change->time_ns),
-						      .amount = change->cpus,
-						      .bounds = IN_ALL });
+			graph_add_step(
+				&builder->graph, thread->number,
+				(struct step){ .kind = STEP_SET_CPUS,
+					       .position_ns = position_at(thread, change->time_ns),
+					       .amount = change->cpus,
+					       .bounds = IN_ALL });
 }
 
 void builder_build(struct builder *builder)
@@ -228,7 +244,8 @@ void builder_build(struct builder *builder)
 		enum rule rule;
 		void (*apply)(struct builder *builder);
 	} rules[] = {
-		{ RULE_ANY_CHILD, rule_any_child },   { RULE_TIMEOUT_LOOP, rule_timeout_loop },
+		{ RULE_ANY_CHILD, rule_any_child },
+		{ RULE_TIMEOUT_LOOP, rule_timeout_loop },
 		{ RULE_LOCK_ORDER, rule_lock_order },
 		{ RULE_HIDDEN_WAIT, rule_hidden_wait },
 	};

@@ -8,15 +8,16 @@ struct builder {
 	struct history *history;
 	const struct demand *demand;
 	struct breakdown *breakdown;
-	struct graph graph;   /* its threads are numbered as the segment's are */
+	struct graph graph;  /* its threads are numbered as the segment's are */
 	int64_t doubtful_ns; /* how much shorter the low bound has made waits for the outside */
 };
 
 void builder_build(struct builder *builder);
 
 /* Holds a thread, at that position, until another has got as far as it had by that time. */
-void builder_await(struct builder *builder, const struct thread_history *thread, int64_t position_ns,
-		   const struct thread_history *awaited, int64_t time_ns, int bounds);
+void builder_await(struct builder *builder, const struct thread_history *thread,
+		   int64_t position_ns, const struct thread_history *awaited, int64_t time_ns,
+		   int bounds);
 
 /* The same for a sleep's own waker, and for no longer than the limit. */
 void builder_await_within(struct builder *builder, const struct thread_history *thread,

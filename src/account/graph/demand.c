@@ -35,7 +35,8 @@ static void accrue(const struct sweep *sweep, int64_t until_ns, bool is_waking_a
 	struct demand *demand = sweep->demand;
 	struct shortfall *shortfall = &demand->shortfall;
 	int64_t span_ns = until_ns - demand->now_ns;
-	int64_t wanted = least(greatest(sweep->cpus, demand->running), demand->running + demand->queued);
+	int64_t wanted =
+		least(greatest(sweep->cpus, demand->running), demand->running + demand->queued);
 	int64_t denied = greatest(wanted - demand->running, 0);
 	bool is_starved = !demand->running && !is_waking_a_cpu;
 	int64_t certain = is_starved ? denied : least(demand->usurped, denied);
@@ -77,7 +78,8 @@ static void advance(const struct sweep *sweep, int64_t time_ns)
 	const halt_list *standstills = &sweep->breakdown->standstills;
 	struct demand *demand = sweep->demand;
 
-	for (const struct halt *halt = standstills->count ? halts_first_after(standstills, demand->now_ns) : NULL;
+	for (const struct halt *halt =
+		     standstills->count ? halts_first_after(standstills, demand->now_ns) : NULL;
 	     halt && halt < standstills->items + standstills->count && halt->start_ns < time_ns;
 	     halt++) {
 		struct stretch span = halt_likely_span(halt);
@@ -142,8 +144,8 @@ static transition_list inferred_queueing(const struct history *history)
 				continue;
 			*LIST_ADD(&inferred) =
 				(struct transition){ .time_ns = sleep->woken_ns, .to = TASK_WOKEN };
-			*LIST_ADD(&inferred) =
-				(struct transition){ .time_ns = sleep->resumed_ns, .from = TASK_WOKEN };
+			*LIST_ADD(&inferred) = (struct transition){ .time_ns = sleep->resumed_ns,
+								    .from = TASK_WOKEN };
 		}
 	}
 	LIST_SORT(&inferred, by_time);
@@ -158,7 +160,8 @@ static void apply(const struct sweep *sweep, const struct transition *transition
 	count(sweep->demand, transition->to, transition->cpu, +1);
 }
 
-void demand_follow(struct demand *demand, const struct history *history, struct breakdown *breakdown)
+void demand_follow(struct demand *demand, const struct history *history,
+		   struct breakdown *breakdown)
 {
 	const struct sweep sweep = { demand, breakdown, history->evidence->cpus };
 	transition_list inferred = inferred_queueing(history);
@@ -169,7 +172,8 @@ void demand_follow(struct demand *demand, const struct history *history, struct 
 	demand->now_ns = history->start_ns;
 	demand->idleness.count = 0;
 	LIST_EACH(transition, &history->transitions) {
-		for (; next < inferred.count && inferred.items[next].time_ns <= transition->time_ns; next++)
+		for (; next < inferred.count && inferred.items[next].time_ns <= transition->time_ns;
+		     next++)
 			apply(&sweep, &inferred.items[next], history->end_ns);
 		apply(&sweep, transition, history->end_ns);
 		demand->foreign_cpus = transition->foreign_cpus;

@@ -9,12 +9,13 @@
 /* Sums over time. CPU time that is wanted and not had is denied. */
 struct shortfall {
 	int64_t certain_ns;  /* denied because another program or a quota held the CPU */
-	int64_t possible_ns; /* denied for that reason, or just by where the scheduler put threads */
+	int64_t possible_ns; /* denied for that reason, or just by where the scheduler put threads
+			      */
 	int64_t starved_ns;  /* the part of certain in which the program had no CPU at all */
 	int64_t certainly_short_ns; /* wall time with any of the first kind */
 	int64_t possibly_short_ns;  /* wall time with only the second */
 	int64_t preemptions;
-	int64_t shared_ns;	    /* the delay, if all runnable threads could have run at once */
+	int64_t shared_ns; /* the delay, if all runnable threads could have run at once */
 };
 
 /* A stretch in which no thread wanted a CPU. */
@@ -34,13 +35,15 @@ struct demand {
 	int running;
 	int queued;
 	int unknown;
-	int usurped; /* CPUs that run none of our threads, though they owe one the rest of its turn */
+	int usurped; /* CPUs that run none of our threads, though they owe one the rest of its turn
+		      */
 	int64_t off_cpu_since_ns; /* when it began to want a CPU and have none */
 	LIST(struct cpu_demand) by_cpu;
 };
 
 /* Once endings are found: follows the segment, and draws it on the timeline. */
-void demand_follow(struct demand *demand, const struct history *history, struct breakdown *breakdown);
+void demand_follow(struct demand *demand, const struct history *history,
+		   struct breakdown *breakdown);
 
 /* How much of a stretch of the segment no thread wanted a CPU in. */
 int64_t demand_idle_between(const struct demand *demand, int64_t from_ns, int64_t to_ns);

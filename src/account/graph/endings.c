@@ -1,11 +1,10 @@
 /* Shares out each thread's counted queueing among its wake-ups, then looks for who was running. */
 #include "account/graph/endings.h"
 
-#include "account/graph/reasons.h"
 #include "account/graph/halted_sleeps.h"
+#include "account/graph/reasons.h"
 #include "account/graph/wakers.h"
 #include "account/graph/work.h"
-#include "account/tune.h"
 
 #include <stdlib.h>
 
@@ -69,19 +68,23 @@ static struct queueing queueing_of(const struct finder *finder, struct sleep *sl
 
 	if (halt && halt->cause != HALT_PAUSED)
 		sleep->asleep_ns = greatest(sleep->asleep_ns, halt_core(halt).to_ns - MILLISECOND);
-	sleep->asleep_ns = least(greatest(sleep->asleep_ns, finder->history->start_ns), sleep->resumed_ns);
+	sleep->asleep_ns =
+		least(greatest(sleep->asleep_ns, finder->history->start_ns), sleep->resumed_ns);
 	queueing.possible_ns = queueing.most_ns = sleep->resumed_ns - sleep->asleep_ns;
 	if (reached_deadline(sleep)) {
-		queueing.most_ns = clamp(sleep->resumed_ns - sleep->call.deadline_ns - TIMER_SLACK_NS, 0,
-					 queueing.possible_ns);
+		queueing.most_ns =
+			clamp(sleep->resumed_ns - sleep->call.deadline_ns - TIMER_SLACK_NS, 0,
+			      queueing.possible_ns);
 		queueing.least_ns = queueing.most_ns;
 	} else if (!ends_by_deadline(sleep) && !is_for_the_outside(sleep->call.reason) &&
-		   (last = wakers_nearest(finder->history, finder->thread, sleep, sleep->resumed_ns))
+		   (last = wakers_nearest(finder->history, finder->thread, sleep,
+					  sleep->resumed_ns))
 			   .thread) {
 		queueing.least_ns = sleep->resumed_ns - last.time_ns;
 		queueing.most_ns =
 			sleep->resumed_ns -
-			wakers_nearest(finder->history, finder->thread, sleep, sleep->asleep_ns).time_ns;
+			wakers_nearest(finder->history, finder->thread, sleep, sleep->asleep_ns)
+				.time_ns;
 	}
 	queueing.likely_ns = queueing.least_ns;
 	return queueing;
@@ -89,7 +92,8 @@ static struct queueing queueing_of(const struct finder *finder, struct sleep *sl
 
 static int64_t room_in(const struct queueing *queueing, int round)
 {
-	const int64_t limits_ns[] = { least(queueing->most_ns, queueing->least_ns + USUAL_QUEUEING_NS),
+	const int64_t limits_ns[] = { least(queueing->most_ns,
+					    queueing->least_ns + USUAL_QUEUEING_NS),
 				      queueing->most_ns, queueing->possible_ns };
 
 	return greatest(limits_ns[round] - queueing->likely_ns, 0);
@@ -134,7 +138,9 @@ static bool rests_soon(struct suspect suspect)
 {
 	const struct thread_history *thread = suspect.thread;
 
-	return position_of_next_sleep(thread, suspect.time_ns) - position_at(thread, suspect.time_ns) < REAL_WORK_NS;
+	return position_of_next_sleep(thread, suspect.time_ns) -
+		       position_at(thread, suspect.time_ns) <
+	       REAL_WORK_NS;
 }
 
 /* Of several wake-ups that share a count, each is dated only roughly. */
@@ -147,7 +153,8 @@ static bool woke_alone(const struct finder *finder, const struct queueing *queue
 }
 
 /* `slack_ns` is how much longer than is likely the others could have let this one be queued. */
-static void find_waker(const struct finder *finder, const struct queueing *queueing, int64_t slack_ns)
+static void find_waker(const struct finder *finder, const struct queueing *queueing,
+		       int64_t slack_ns)
 {
 	struct sleep *sleep = queueing->sleep;
 	struct suspect suspect = { wakers_exited_child(finder->history, finder->thread, sleep),
@@ -162,9 +169,9 @@ static void find_waker(const struct finder *finder, const struct queueing *queue
 	sleep->waker = suspect.thread;
 	sleep->waker_ns = suspect.time_ns;
 	sleep->latest_ns = greatest(sleep->resumed_ns - queueing->least_ns, suspect.time_ns);
-	sleep->earliest_ns = least(
-		sleep->resumed_ns - least(queueing->likely_ns + slack_ns, queueing->most_ns),
-		suspect.time_ns);
+	sleep->earliest_ns =
+		least(sleep->resumed_ns - least(queueing->likely_ns + slack_ns, queueing->most_ns),
+		      suspect.time_ns);
 	if (finder->unsettled.count == 1 && slack_ns == 0)
 		sleep->latest_ns = suspect.time_ns;
 	sleep->may_be_outside = !is_for_a_thread(sleep) && !rests_soon(suspect);
@@ -203,9 +210,10 @@ static void settle(struct finder *finder, int64_t queued_ns)
 		take_back(finder, -spare_ns);
 	LIST_EACH(queueing, &finder->unsettled)
 		end_as_inferred(finder, queueing,
-				queued_ns == UNKNOWN
-					? USUAL_QUEUEING_NS
-					: greatest(spare_ns - (queueing->likely_ns - queueing->least_ns), 0));
+				queued_ns == UNKNOWN ? USUAL_QUEUEING_NS
+						     : greatest(spare_ns - (queueing->likely_ns -
+									    queueing->least_ns),
+								0));
 	finder->unsettled.count = 0;
 }
 
@@ -213,7 +221,8 @@ static void settle_until(struct finder *finder, size_t *reading, int64_t time_ns
 {
 	struct thread_history *thread = finder->thread;
 
-	for (; *reading < thread->queueing.count && thread->queueing.items[*reading].time_ns < time_ns;
+	for (; *reading < thread->queueing.count &&
+	       thread->queueing.items[*reading].time_ns < time_ns;
 	     ++*reading) {
 		int64_t counted_ns = thread->queueing.items[*reading].queued_ns;
 
@@ -239,7 +248,8 @@ static void find_for(struct finder *finder)
 
 	for (size_t i = 0; i < thread->turns.count; i++) {
 		const struct turn *turn = &thread->turns.items[i];
-		struct sleep *sleep = next < thread->sleeps.count ? &thread->sleeps.items[next] : NULL;
+		struct sleep *sleep =
+			next < thread->sleeps.count ? &thread->sleeps.items[next] : NULL;
 
 		settle_until(finder, &reading, turn->start_ns);
 		if (!sleep || sleep->next_turn != i) {
@@ -270,7 +280,8 @@ static void clear_by_habit(struct thread_history *thread)
 
 	LIST_EACH(sleep, &thread->sleeps) {
 		in_company += sleep->ending == ENDING_BY_THREAD && !is_for_a_thread(sleep);
-		alone += sleep->ending == ENDING_BY_OUTSIDE && !is_for_the_outside(sleep->call.reason);
+		alone += sleep->ending == ENDING_BY_OUTSIDE &&
+			 !is_for_the_outside(sleep->call.reason);
 	}
 	if (in_company >= HABIT * (alone + 1))
 		LIST_EACH(sleep, &thread->sleeps)

@@ -18,8 +18,9 @@ static bool ran_during(const struct history *history, const struct halt *halt)
 	LIST_EACH(stays, &history->cpus) {
 		for (size_t i = LIST_COUNT_UP_TO(stays, end_ns, core.from_ns);
 		     i < stays->count && stays->items[i].start_ns < core.to_ns; i++) {
-			int64_t inside_ns = overlap_ns(
-				core, (struct stretch){ stays->items[i].start_ns, stays->items[i].end_ns });
+			int64_t inside_ns =
+				overlap_ns(core, (struct stretch){ stays->items[i].start_ns,
+								   stays->items[i].end_ns });
 
 			if (halt->cause != HALT_PAUSED || 2 * inside_ns < core.to_ns - core.from_ns)
 				ran_ns += inside_ns;
@@ -32,7 +33,8 @@ void halted_sleeps_find_standstills(const struct history *history, struct breakd
 {
 	const halt_list *standstills = &breakdown->standstills;
 	const halt_list *halts = &history->evidence->halts;
-	int64_t judged_ns = standstills->count ? standstills->items[standstills->count - 1].end_ns : 0;
+	int64_t judged_ns =
+		standstills->count ? standstills->items[standstills->count - 1].end_ns : 0;
 
 	LIST_EACH(halt, halts)
 		if (halt->end_ns > history->start_ns && halt->start_ns >= judged_ns &&
@@ -89,7 +91,8 @@ static void join_around(struct thread_history *thread, struct sleep *sleep, cons
 		join(sleep - 1, sleep);
 	deadline_ns = sleep->call.deadline_ns;
 	if (!is_last && sleep->resumed_ns < halt->end_ns + HALT_MARGIN_NS &&
-	    was_interrupted(thread, sleep) && (deadline_ns == UNKNOWN || deadline_ns > halt->end_ns))
+	    was_interrupted(thread, sleep) &&
+	    (deadline_ns == UNKNOWN || deadline_ns > halt->end_ns))
 		join(sleep, sleep + 1);
 }
 

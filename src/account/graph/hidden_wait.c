@@ -5,10 +5,17 @@
  */
 #include "account/graph/rules.h"
 #include "account/graph/work.h"
-#include "account/tune.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
+
+/* How much more than half as much again a thread's work before its sleep may vary by. */
+#define LEEWAY_NS (50 * MICROSECOND)
+
+/* How often it must have slept for the estimate to put its waits back, and for the high bound to.
+ */
+#define USUAL_SHARE 0.5
+#define NOTABLE_SHARE 0.2
 
 enum {
 	FEWEST_HANDOVERS = 3
@@ -18,36 +25,42 @@ enum {
 struct signal {
 	int64_t time_ns;
 	int64_t position_ns;
-	int64_t to_sleep_ns;	  /* its work until its next sleep */
-	int64_t to_preemption_ns; /* and until it next left its CPU for any reason */
+	int64_t to_sleep_ns;		/* its work until its next sleep */
+	int64_t to_preemption_ns;	/* and until it next left its CPU for any reason */
 	const struct sleep *next_sleep; /* NULL unless another thread ends it */
 };
 
 struct habit {
 	LIST(struct signal) signals;
 	int64_t tail_ns; /* its usual work from waking another to its own sleep */
-	double share;	 /* of the times that it was left alone for so long, in which it did sleep */
+	double share; /* of the times that it was left alone for so long, in which it did sleep */
 };
 
 static struct signal signal_at(const struct thread_history *thread, int64_t time_ns)
 {
 	size_t slept = LIST_COUNT_UP_TO(&thread->sleeps, start_ns, time_ns - 1);
 	size_t begun = LIST_COUNT_UP_TO(&thread->turns, start_ns, time_ns);
-	const struct sleep *next = slept < thread->sleeps.count ? &thread->sleeps.items[slept] : NULL;
+	const struct sleep *next =
+		slept < thread->sleeps.count ? &thread->sleeps.items[slept] : NULL;
 	int64_t position_ns = position_at(thread, time_ns);
 
 	return (struct signal){
 		.time_ns = time_ns,
 		.position_ns = position_ns,
-		.to_sleep_ns = position_before(thread, next ? next->next_turn : SIZE_MAX) - position_ns,
+		.to_sleep_ns =
+			position_before(thread, next ? next->next_turn : SIZE_MAX) - position_ns,
 		.to_preemption_ns = position_before(thread, begun) - position_ns,
-		.next_sleep = next && next->ending == ENDING_BY_THREAD ? next : NULL,
+		.next_sleep =
+			next && next->ending == ENDING_BY_THREAD && next->call.reason != WAIT_LOCK
+				? next
+				: NULL,
 	};
 }
 
 static int by_time(const void *left, const void *right)
 {
-	return ORDER(((const struct signal *)left)->time_ns, ((const struct signal *)right)->time_ns);
+	return ORDER(((const struct signal *)left)->time_ns,
+		     ((const struct signal *)right)->time_ns);
 }
 
 static int by_amount(const void *left, const void *right)
@@ -65,7 +78,7 @@ static bool is_last_before_sleep(const struct habit *habit, const struct signal 
 
 static int64_t leeway_of(const struct habit *habit)
 {
-	return habit->tail_ns + habit->tail_ns / 2 + (int64_t)TUNE("leeway", 50) * MICROSECOND;
+	return habit->tail_ns + habit->tail_ns / 2 + LEEWAY_NS;
 }
 
 static void learn(struct habit *habit)
@@ -80,7 +93,7 @@ static void learn(struct habit *habit)
 			*LIST_ADD(&tails) = signal->to_sleep_ns;
 	LIST_SORT(&tails, by_amount);
 	if (tails.count >= FEWEST_HANDOVERS) {
-		habit->tail_ns = tails.items[(size_t)((double)tails.count * TUNE("tailq", 0.5))];
+		habit->tail_ns = tails.items[tails.count / 2];
 		LIST_EACH(signal, &habit->signals) {
 			bool slept = signal->next_sleep && signal->to_sleep_ns <= leeway_of(habit);
 
@@ -93,17 +106,20 @@ static void learn(struct habit *habit)
 }
 
 /* Whoever ended the thread's nearest sleep of the kind that follows a signal. */
-static const struct thread_history *usual_waker(const struct habit *habit, const struct signal *signal,
-						const struct signal **latest)
+static const struct thread_history *
+usual_waker(const struct habit *habit, const struct signal *signal, const struct signal **latest)
 {
-	for (const struct signal *each = signal; !*latest && each < habit->signals.items + habit->signals.count; each++)
+	for (const struct signal *each = signal;
+	     !*latest && each < habit->signals.items + habit->signals.count; each++)
 		if (each->next_sleep && each->to_sleep_ns <= leeway_of(habit))
 			*latest = each;
 	return *latest ? (*latest)->next_sleep->waker : NULL;
 }
 
-static void put_back(struct builder *builder, const struct thread_history *thread, int64_t position_ns,
-		     const struct thread_history *awaited, const struct habit *its_habit, int bounds)
+/* It waits for what the other had done by the time that it went on, less that one's own tail. */
+static void put_back(struct builder *builder, const struct thread_history *thread,
+		     int64_t position_ns, const struct thread_history *awaited,
+		     const struct habit *its_habit, int bounds)
 {
 	int64_t passed_ns = time_at(thread, position_ns + 1);
 	const struct sleep *rest = sleep_before(awaited, passed_ns);
@@ -112,17 +128,18 @@ static void put_back(struct builder *builder, const struct thread_history *threa
 	if (rest && (!is_over(rest) || rest->resumed_ns >= passed_ns))
 		reached_ns = greatest(reached_ns - its_habit->tail_ns, 0);
 	if (reached_ns > 0)
-		builder_await(builder, thread, position_ns, awaited, least(time_at(awaited, reached_ns), passed_ns - 1), bounds);
+		builder_await(builder, thread, position_ns, awaited,
+			      least(time_at(awaited, reached_ns), passed_ns - 1), bounds);
 }
 
 static void apply_to(struct builder *builder, const struct thread_history *thread,
 		     const struct habit *habits)
 {
 	const struct habit *habit = &habits[thread->number];
-	const int bounds = habit->share >= TUNE("share", 0.5) ? IN_LIKELY | IN_HIGH : IN_HIGH;
+	const int bounds = habit->share >= USUAL_SHARE ? IN_LIKELY | IN_HIGH : IN_HIGH;
 	const struct signal *latest = NULL;
 
-	if (!(habit->share >= 0.2) || (double)habit->tail_ns * (double)habit->signals.count > (double)work_in_all(thread) * TUNE("tailmax", 1))
+	if (habit->share < NOTABLE_SHARE)
 		return;
 	LIST_EACH(signal, &habit->signals) {
 		const struct thread_history *awaited;
@@ -136,11 +153,13 @@ static void apply_to(struct builder *builder, const struct thread_history *threa
 		awaited = usual_waker(habit, signal, &latest);
 		if (awaited && awaited->number != NOBODY && awaited->turns.count)
 			put_back(builder, thread,
-				 signal->position_ns + greatest(habit->tail_ns, signal->to_preemption_ns),
+				 signal->position_ns +
+					 greatest(habit->tail_ns, signal->to_preemption_ns),
 				 awaited, &habits[awaited->number], bounds);
 	}
 }
 
+/* To release a lock is not to pass work on. */
 void rule_hidden_wait(struct builder *builder)
 {
 	const struct history *history = builder->history;
@@ -148,7 +167,8 @@ void rule_hidden_wait(struct builder *builder)
 
 	LIST_EACH(thread, &history->threads)
 		LIST_EACH(sleep, &(*thread)->sleeps)
-			if (sleep->ending == ENDING_BY_THREAD && !sleep->is_birth && sleep->waker->number != NOBODY && (TUNE("hidelock", 0) || sleep->call.reason != WAIT_LOCK))
+			if (sleep->ending == ENDING_BY_THREAD && !sleep->is_birth &&
+			    sleep->waker->number != NOBODY && sleep->call.reason != WAIT_LOCK)
 				*LIST_ADD(&habits[sleep->waker->number].signals) =
 					signal_at(sleep->waker, sleep->waker_ns);
 	for (size_t i = 0; i < history->threads.count; i++)

@@ -20,14 +20,16 @@ static struct thread_history *enlist(struct history *history, struct thread_hist
 
 static struct sleep *open_sleep(const struct thread_history *thread)
 {
-	struct sleep *last = thread->sleeps.count ? &thread->sleeps.items[thread->sleeps.count - 1] : NULL;
+	struct sleep *last =
+		thread->sleeps.count ? &thread->sleeps.items[thread->sleeps.count - 1] : NULL;
 
 	return last && !is_over(last) ? last : NULL;
 }
 
 static struct turn *open_turn(const struct thread_history *thread)
 {
-	struct turn *last = thread->turns.count ? &thread->turns.items[thread->turns.count - 1] : NULL;
+	struct turn *last =
+		thread->turns.count ? &thread->turns.items[thread->turns.count - 1] : NULL;
 
 	return last && !last->end_ns ? last : NULL;
 }
@@ -79,7 +81,8 @@ static void end_turn(struct history *history, struct thread_history *thread, int
 		return;
 	while (history->cpus.count <= (size_t)cpu)
 		LIST_ADD(&history->cpus);
-	*LIST_ADD(&history->cpus.items[cpu]) = (struct stay){ turn->start_ns, turn->end_ns, thread };
+	*LIST_ADD(&history->cpus.items[cpu]) =
+		(struct stay){ turn->start_ns, turn->end_ns, thread };
 }
 
 static int64_t *living_in(struct history *history, const struct task_process *process)
@@ -225,9 +228,9 @@ static void receive_sample(struct history *history, const struct observation *se
 	if (seen->kind == OBSERVED_CALL) {
 		*LIST_ADD(&thread->calls) = (struct sampled_call){ seen->time_ns, seen->call };
 	} else if (seen->kind == OBSERVED_AFFINITY) {
-		*LIST_ADD(&thread->affinities) = (struct affinity_change){
-			seen->affinity.since_ns, cpu_sets_number(cpu_sets, seen->affinity.cpus)
-		};
+		*LIST_ADD(&thread->affinities) =
+			(struct affinity_change){ seen->affinity.since_ns,
+						  cpu_sets_number(cpu_sets, seen->affinity.cpus) };
 	} else {
 		*LIST_ADD(&thread->queueing) =
 			(struct sampled_queueing){ seen->time_ns, seen->counters.queued_ns };
@@ -268,7 +271,8 @@ static void end_the_command(struct history *history)
 		const struct task *task = *each;
 		const struct event death = { .time_ns = history->evidence->end_ns,
 					     .kind = EVENT_SWITCH_OUT,
-					     .cpu = task->state == TASK_RUNNING ? task->cpu : NOBODY,
+					     .cpu = task->state == TASK_RUNNING ? task->cpu
+										: NOBODY,
 					     .tid = task->tid,
 					     .leaving = LEAVING_DEAD };
 

@@ -32,11 +32,11 @@ struct sleep {
 	int64_t woken_ns;   /* 0 until it is seen or inferred */
 	int64_t resumed_ns; /* when its next turn began; 0 while it has not */
 	size_t next_turn;
-	int64_t began_ns;     /* the start of the first of its pieces */
-	int64_t asleep_ns;    /* the latest that it is known not to have been woken */
-	int64_t unseen_ns;    /* when records were lost in the middle of it, or 0 */
-	int64_t waker_ns;     /* when the waker acted */
-	int64_t earliest_ns;  /* and the range of that, where it is inferred */
+	int64_t began_ns;    /* the start of the first of its pieces */
+	int64_t asleep_ns;   /* the latest that it is known not to have been woken */
+	int64_t unseen_ns;   /* when records were lost in the middle of it, or 0 */
+	int64_t waker_ns;    /* when the waker acted */
+	int64_t earliest_ns; /* and the range of that, where it is inferred */
 	int64_t latest_ns;
 	struct thread_history *waker;
 	struct blocked_call call;
@@ -44,11 +44,11 @@ struct sleep {
 	enum wake_context context;
 	bool is_birth;
 	bool wake_is_seen;
-	bool call_is_seen;  /* and not taken from one of the thread's other sleeps */
+	bool call_is_seen;   /* and not taken from one of the thread's other sleeps */
 	bool may_be_outside; /* though a waker is inferred */
-	bool led_to_wake;   /* the work that followed it woke another thread */
-	uint8_t elastic;    /* the bounds in which its length is not its own, as a set of IN_* */
-	uint8_t replaced;   /* the bounds in which a rule has given it steps of its own */
+	bool led_to_wake;    /* the work that followed it woke another thread */
+	uint8_t elastic;     /* the bounds in which its length is not its own, as a set of IN_* */
+	uint8_t replaced;    /* the bounds in which a rule has given it steps of its own */
 };
 
 struct sampled_call {
@@ -78,8 +78,9 @@ struct thread_history {
 	struct thread_history *parent; /* to whom its exit is news, once it has exited; or NULL */
 	int64_t exit_ns;	       /* when it began to exit, or 0 */
 	int64_t death_ns;
-	int32_t cpu; /* where it runs or last ran */
-	int32_t cpus; /* its set at the start of the segment, or NOBODY if it is yet to inherit one */
+	int32_t cpu;  /* where it runs or last ran */
+	int32_t cpus; /* its set at the start of the segment, or NOBODY if it is yet to inherit one
+		       */
 
 	/* In the segment. */
 	int32_t number; /* its place among the segment's threads, or NOBODY */
@@ -93,9 +94,9 @@ struct thread_history {
 	/* From one segment to the next. */
 	struct recorded_wake wake;
 	struct blocked_call last_call;
-	int64_t queued_ns;     /* what its schedstat should read, by the turns so far */
-	int64_t counted_ns;    /* the most CPU time that its schedstat has shown */
-	int64_t booked_ns;     /* its states up to here are in `spent_ns` */
+	int64_t queued_ns;  /* what its schedstat should read, by the turns so far */
+	int64_t counted_ns; /* the most CPU time that its schedstat has shown */
+	int64_t booked_ns;  /* its states up to here are in `spent_ns` */
 	int64_t spent_ns[ACTIVITY_STATES];
 	struct estimate finish; /* on the active clock, of the work that has been simulated */
 };

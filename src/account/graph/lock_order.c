@@ -7,7 +7,6 @@
 #include "account/graph/rules.h"
 #include "account/graph/wakers.h"
 #include "account/graph/work.h"
-#include "account/tune.h"
 
 /* After less work than this, a thread that waits again has found the lock taken again. */
 #define FUTILE_WAKE_NS (50 * MICROSECOND)
@@ -15,7 +14,8 @@
 enum lock_kind {
 	NO_LOCK,
 	MUTEX,
-	/* Workers wait for each other at one futex, as for an interpreter's lock or at a barrier. */
+	/* Workers wait for each other at one futex, as for an interpreter's lock or at a barrier.
+	 */
 	PERHAPS_A_LOCK,
 };
 
@@ -29,32 +29,41 @@ static enum lock_kind kind_of(const struct thread_history *thread, const struct 
 		return NO_LOCK;
 	if (sleep->call.reason == WAIT_LOCK)
 		return MUTEX;
-	return waker->creator == thread->creator &&
-			       (sleep->call.reason == WAIT_UNKNOWN || wakers_seen_at(waker, &sleep->call))
+	return waker->creator == thread->creator && (sleep->call.reason == WAIT_UNKNOWN ||
+						     wakers_seen_at(waker, &sleep->call))
 		       ? PERHAPS_A_LOCK
 		       : NO_LOCK;
+}
+
+static bool follows_futile_wake(const struct thread_history *thread, const struct sleep *sleep)
+{
+	return sleep > thread->sleeps.items && kind_of(thread, sleep - 1) != NO_LOCK &&
+	       burst_after(thread, sleep - 1) < FUTILE_WAKE_NS;
 }
 
 /* The waker's work while the thread waited, and while it was queued after a wake-up in vain. */
 static int64_t held_for(const struct thread_history *thread, const struct sleep *sleep)
 {
-	const struct sleep *before = sleep > thread->sleeps.items ? sleep - 1 : NULL;
-	int64_t since_ns = before && kind_of(thread, before) && burst_after(thread, before) < FUTILE_WAKE_NS
-				   ? before->waker_ns
-				   : sleep->began_ns;
+	int64_t since_ns =
+		follows_futile_wake(thread, sleep) ? sleep[-1].waker_ns : sleep->began_ns;
 
-	return greatest(position_at(sleep->waker, sleep->waker_ns) - position_at(sleep->waker, since_ns), 0);
+	return greatest(position_at(sleep->waker, sleep->waker_ns) -
+				position_at(sleep->waker, since_ns),
+			0);
 }
 
+/* A thread that waits at mutexes for a third as much work as it does is bound by them. */
 static bool is_bottleneck(const struct thread_history *thread)
 {
 	int64_t held_ns = 0;
 
 	LIST_EACH(sleep, &thread->sleeps)
-		held_ns += kind_of(thread, sleep) ? held_for(thread, sleep) : 0;
-	return (double)held_ns > TUNE("rho", 0.5) * (double)work_in_all(thread);
+		held_ns += kind_of(thread, sleep) == MUTEX ? held_for(thread, sleep) : 0;
+	return 3 * held_ns > work_in_all(thread);
 }
 
+/* Where it may be no lock, the wait ends with the holder's work or with its length, whichever is
+ * first. */
 static void apply_to(struct builder *builder, struct thread_history *thread)
 {
 	LIST_EACH(sleep, &thread->sleeps) {

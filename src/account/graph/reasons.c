@@ -46,7 +46,8 @@ bool reached_deadline(const struct sleep *sleep)
 {
 	int64_t until_ns = sleep->wake_is_seen ? sleep->woken_ns : sleep->resumed_ns;
 
-	return sleep->call.deadline_ns != UNKNOWN && until_ns >= sleep->call.deadline_ns - ARMING_NS;
+	return sleep->call.deadline_ns != UNKNOWN &&
+	       until_ns >= sleep->call.deadline_ns - ARMING_NS;
 }
 
 bool is_for_a_thread(const struct sleep *sleep)

@@ -3,48 +3,38 @@
 
 #include "account/graph/builder.h"
 #include "account/graph/endings.h"
-#include "account/graph/reasons.h"
 #include "account/graph/halted_sleeps.h"
+#include "account/graph/reasons.h"
 #include "account/graph/states.h"
 #include "account/simulation/simulation.h"
-#include "account/tune.h"
+#include "account/wake_latency.h"
 
 enum {
 	TURNS_A_SEGMENT = 1 << 16,
-	TRANSITIONS_A_SEGMENT = 1 << 18, /* other programs can make these while the command sleeps */
+	TRANSITIONS_A_SEGMENT =
+		1 << 18, /* other programs can make these while the command sleeps */
 };
-
-/* The rule "wake-latency": on a quiet machine a woken thread's CPU has first to come out of idle. */
-static int64_t wake_latency_ns(const struct evidence *evidence, enum bound bound)
-{
-	const int64_t latencies_ns[BOUNDS] = { 0, (int64_t)TUNE("latency", 20) * MICROSECOND,
-					       (int64_t)TUNE("hlatency", 60) * MICROSECOND };
-
-	return applies(evidence, RULE_WAKE_LATENCY) ? latencies_ns[bound] : 0;
-}
 
 static void simulate_bound(struct segments *segments, const struct graph *graph, enum bound bound)
 {
 	const struct history *history = &segments->history;
-	const struct scenario scenario = {
-		.bound = bound, .wake_latency_ns = wake_latency_ns(history->evidence, bound)
-	};
+	const struct scenario scenario = { .bound = bound,
+					   .wake_latency_ns =
+						   wake_latency_ns(history->evidence, bound) };
 	struct simulated simulated = simulate(graph, &scenario);
 	int64_t *active_ns = &segments->breakdown->active.ns[bound];
 
-	if (simulated.length_ns == UNKNOWN && getenv("T_debug")) fprintf(stderr, "cycle %d\n", bound);
 	/* Records that contradict each other can make a cycle. Nothing is then known to be lost. */
 	if (simulated.length_ns == UNKNOWN)
 		simulated.length_ns = bound == LOW ? 0 : history->end_ns - history->start_ns;
 	LIST_EACH(thread, &history->threads)
 		if ((*thread)->turns.count)
-			(*thread)->finish.ns[bound] = *active_ns + simulated.finish_ns[(*thread)->number];
+			(*thread)->finish.ns[bound] =
+				*active_ns + simulated.finish_ns[(*thread)->number];
 	*active_ns += simulated.length_ns;
 	segments->breakdown->idle_ns += bound == LIKELY ? simulated.idle_ns : 0;
 	simulated_release(&simulated);
 }
-
-void debug_dump(struct history *history);
 
 static void account_for_segment(struct segments *segments)
 {
@@ -63,7 +53,6 @@ static void account_for_segment(struct segments *segments)
 	demand_follow(&segments->demand, history, breakdown);
 	states_book(history, &segments->demand, breakdown);
 	builder_build(&builder);
-	debug_dump(history);
 	for (enum bound bound = LOW; bound < BOUNDS; bound++)
 		simulate_bound(segments, &builder.graph, bound);
 	segments->doubtful_ns += builder.doubtful_ns;
@@ -111,30 +100,43 @@ static int64_t most_queueing_ns(const struct segments *segments, int64_t taken_n
 	       least(segments->work.exit_queueing_ns, unexplained_ns);
 }
 
-static void limit_by_shortfall(struct segments *segments)
+/* The run's length had it waited for no CPU that the hypervisor or a halt took away. */
+static int64_t unhindered_length_ns(const struct segments *segments)
 {
 	const struct evidence *evidence = segments->history.evidence;
-	struct breakdown *breakdown = segments->breakdown;
-	struct estimate foreign =
-		evidence_foreign_cpu(evidence, evidence_cpu_ns(evidence) - breakdown->paused_cpu_ns);
-	int64_t throttled_ns = known_or_zero(evidence->machine.throttled_ns);
-	int64_t *active_ns = breakdown->active.ns;
-	int64_t unhindered_ns = evidence->end_ns - evidence->start_ns -
-				greatest(breakdown_suspended_ns(breakdown), halted_between(&breakdown->standstills, evidence->start_ns, evidence->end_ns)) - segments->work.stolen_ns;
-	int64_t shortest_ns = unhindered_ns -
-			      most_queueing_ns(segments, foreign.ns[HIGH] + throttled_ns) -
-			      segments->doubtful_ns;
+	const struct breakdown *breakdown = segments->breakdown;
+	int64_t halted_ns =
+		halted_between(&breakdown->standstills, evidence->start_ns, evidence->end_ns);
 
-	active_ns[LIKELY] = greatest(
-		active_ns[LIKELY], unhindered_ns - most_queueing_ns(segments, foreign.ns[LIKELY] + throttled_ns));
-	active_ns[HIGH] = greatest(active_ns[HIGH],
-				   unhindered_ns - most_queueing_ns(segments, foreign.ns[LOW] + throttled_ns));
-	if (getenv("T_debug")) fprintf(stderr, "fluid %.1f\n", (double)(unhindered_ns - segments->demand.shortfall.shared_ns) / 1e6);
-	active_ns[LOW] = greatest(least(least(active_ns[LOW], active_ns[LIKELY]), unhindered_ns - segments->demand.shortfall.shared_ns), shortest_ns) - least(segments->demand.shortfall.preemptions * (int64_t)TUNE("refill", 20) * 1000, segments->demand.shortfall.certain_ns + evidence->totals.observer_cpu_ns) - evidence->totals.observer_cpu_ns * (int64_t)TUNE("obs", 0) / 100;
+	return evidence->end_ns - evidence->start_ns - segments->work.stolen_ns -
+	       greatest(halted_ns, breakdown_suspended_ns(breakdown));
+}
+
+/* A dependency can be an accident that no rule has caught, so the low bound may do without them
+ * all. */
+static void set_bounds(struct segments *segments)
+{
+	const struct evidence *evidence = segments->history.evidence;
+	const struct shortfall *shortfall = &segments->demand.shortfall;
+	int64_t *active_ns = segments->breakdown->active.ns;
+	int64_t unhindered_ns = unhindered_length_ns(segments);
+	struct estimate taken =
+		estimate_plus(evidence_foreign_cpu(evidence, evidence_cpu_ns(evidence) -
+								     segments->work.paused_ns),
+			      exactly(known_or_zero(evidence->machine.throttled_ns)));
+
+	active_ns[LOW] = least(active_ns[LOW], unhindered_ns - shortfall->shared_ns);
+	for (enum bound each = LOW; each < BOUNDS; each++)
+		active_ns[each] =
+			greatest(active_ns[each],
+				 unhindered_ns - most_queueing_ns(segments, taken.ns[HIGH - each]) -
+					 (each == LOW ? segments->doubtful_ns : 0));
+	active_ns[LOW] = least(active_ns[LOW], active_ns[LIKELY]) -
+			 least(shortfall->preemptions * REFILL_NS, shortfall->certain_ns);
 	/* With holes in the records, only the machine's counters still bound the delay. */
 	if (evidence->totals.lost_records) {
-		active_ns[LOW] = least(active_ns[LOW], unhindered_ns - foreign.ns[HIGH] - throttled_ns);
-		active_ns[HIGH] = INT64_MAX;
+		active_ns[LOW] = least(active_ns[LOW], unhindered_ns - taken.ns[HIGH]);
+		active_ns[HIGH] = evidence->end_ns - evidence->start_ns;
 	}
 }
 
@@ -143,15 +145,10 @@ void segments_finish(struct segments *segments)
 	struct breakdown *breakdown = segments->breakdown;
 	const struct shortfall *shortfall = &segments->demand.shortfall;
 	const struct work_totals *work = &segments->work;
-	int64_t working_ns;
 
 	account_for_segment(segments);
-	limit_by_shortfall(segments);
-	/* Time stolen from one of several busy CPUs delays the program by a share of it. */
-	working_ns = breakdown->active.ns[LIKELY] - breakdown->idle_ns;
-	breakdown->stolen_ns = least(
-		scale(work->stolen_ns, working_ns, greatest(work->on_cpu_ns - work->stolen_ns, 1)),
-		work->stolen_ns);
+	set_bounds(segments);
+	breakdown_note_steal(breakdown, work->stolen_ns, work->on_cpu_ns - work->stolen_ns);
 	breakdown->denied_cpu_ns = shortfall->certain_ns + shortfall->possible_ns;
 	breakdown->starved_cpu_ns = shortfall->starved_ns;
 }

@@ -5,10 +5,11 @@
  */
 #include "account/graph/rules.h"
 #include "account/graph/work.h"
-#include "account/tune.h"
 
-/* Less imbalance than this can come from a single time slice. */
-#define LEAST_IMBALANCE_NS ((int64_t)TUNE("imbalance", 4) * MILLISECOND)
+#include <stdlib.h>
+
+/* A shorter burst can be out of balance by no more than a time slice. */
+#define SHORTEST_BURST_NS (4 * MILLISECOND)
 
 enum {
 	MOST_IN_A_GROUP = 256
@@ -29,7 +30,7 @@ static int64_t work_within(const struct thread_history *thread, struct stretch s
 
 static void add_burst(burst_list *bursts, struct thread_history *thread, struct stretch span)
 {
-	if (span.to_ns - span.from_ns >= LEAST_IMBALANCE_NS && thread->creator)
+	if (span.to_ns - span.from_ns >= SHORTEST_BURST_NS && thread->creator)
 		*LIST_ADD(bursts) = (struct burst){ thread, span };
 }
 
@@ -44,7 +45,8 @@ static void find_bursts(burst_list *bursts, struct thread_history *thread, int64
 		add_burst(bursts, thread, (struct stretch){ from_ns, sleep->start_ns });
 		from_ns = is_over(sleep) ? sleep->woken_ns : end_ns;
 	}
-	add_burst(bursts, thread, (struct stretch){ from_ns, thread->exit_ns ? thread->exit_ns : end_ns });
+	add_burst(bursts, thread,
+		  (struct stretch){ from_ns, thread->exit_ns ? thread->exit_ns : end_ns });
 }
 
 static int by_creator_and_end(const void *left, const void *right)
@@ -55,23 +57,31 @@ static int by_creator_and_end(const void *left, const void *right)
 	const struct task *b_creator = b->thread->creator->task;
 
 	if (a_creator != b_creator)
-		return a_creator->tid != b_creator->tid ? ORDER(a_creator->tid, b_creator->tid)
-							: ORDER(a_creator->birth_ns, b_creator->birth_ns);
+		return a_creator->tid != b_creator->tid
+			       ? ORDER(a_creator->tid, b_creator->tid)
+			       : ORDER(a_creator->birth_ns, b_creator->birth_ns);
 	return a->span.to_ns != b->span.to_ns ? ORDER(a->span.to_ns, b->span.to_ns)
 					      : ORDER(a->thread->number, b->thread->number);
+}
+
+static bool are_alike(const struct thread_history *a, const struct thread_history *b)
+{
+	return a != b && a->creator == b->creator && are_siblings(a, b) &&
+	       a->task->name == b->task->name;
 }
 
 /* Had it a fixed amount to do, the one that is behind would go on for as long as it is behind. */
 static bool stops_with(const struct burst *first, const struct burst *other)
 {
-	struct stretch shared = { greatest(first->span.from_ns, other->span.from_ns), first->span.to_ns };
+	struct stretch shared = { greatest(first->span.from_ns, other->span.from_ns),
+				  first->span.to_ns };
 	int64_t ahead_ns = work_within(first->thread, shared);
 	int64_t behind_ns = work_within(other->thread, shared);
-	int64_t after_ns = work_within(other->thread, (struct stretch){ shared.to_ns, other->span.to_ns });
+	int64_t after_ns =
+		work_within(other->thread, (struct stretch){ shared.to_ns, other->span.to_ns });
 
-	return first->thread->creator == other->thread->creator && first->thread != other->thread &&
-	       first->thread->task->name == other->thread->task->name && shared.from_ns < shared.to_ns &&
-	       (double)after_ns < TUNE("after", 0.3) * (double)greatest(greatest(ahead_ns - behind_ns, behind_ns - ahead_ns), (int64_t)(TUNE("afterfloor", 0) * (double)behind_ns));
+	return are_alike(first->thread, other->thread) && shared.from_ns < shared.to_ns &&
+	       3 * after_ns < llabs(ahead_ns - behind_ns);
 }
 
 static void rescale(struct thread_history *thread, struct stretch stretch, int64_t wanted_ns)
@@ -82,10 +92,12 @@ static void rescale(struct thread_history *thread, struct stretch stretch, int64
 	     i < thread->turns.count && thread->turns.items[i].start_ns < stretch.to_ns; i++) {
 		struct turn *turn = &thread->turns.items[i];
 		int64_t inside_ns =
-			scale(turn->work_ns, overlap_ns(stretch, (struct stretch){ turn->start_ns, turn->end_ns }),
+			scale(turn->work_ns,
+			      overlap_ns(stretch, (struct stretch){ turn->start_ns, turn->end_ns }),
 			      turn->end_ns - turn->start_ns);
 
-		turn->work_ns = greatest(turn->work_ns + scale(inside_ns, wanted_ns - present_ns, present_ns), 1);
+		turn->work_ns = greatest(
+			turn->work_ns + scale(inside_ns, wanted_ns - present_ns, present_ns), 1);
 	}
 }
 
@@ -105,7 +117,6 @@ static void even_out(const struct burst *group, size_t count)
 		rescale(group[i].thread, shared, total_ns / (int64_t)count);
 }
 
-/* Positions stay as they were until the end, so that each group is judged on the real run. */
 void rule_shared_queue(struct builder *builder)
 {
 	const struct history *history = builder->history;

@@ -28,7 +28,8 @@ static void book(const struct booker *booker, enum activity_state state, int64_t
 {
 	const halt_list *halts = &booker->breakdown->standstills;
 
-	for (const struct halt *halt = halts->count ? halts_first_after(halts, booker->thread->booked_ns) : NULL;
+	for (const struct halt *halt =
+		     halts->count ? halts_first_after(halts, booker->thread->booked_ns) : NULL;
 	     halt && halt < halts->items + halts->count && halt->start_ns < until_ns; halt++) {
 		struct stretch span = halt_likely_span(halt);
 
@@ -64,14 +65,16 @@ static void book_sleep(const struct booker *booker, const struct sleep *sleep)
 	const int64_t *blocked_ns = &booker->thread->spent_ns[ACTIVITY_BLOCKED];
 	int64_t before_ns = *blocked_ns;
 
-	book(booker, ACTIVITY_BLOCKED, sleep->unseen_ns ? least(sleep->unseen_ns, until_ns) : until_ns);
+	book(booker, ACTIVITY_BLOCKED,
+	     sleep->unseen_ns ? least(sleep->unseen_ns, until_ns) : until_ns);
 	book(booker, ACTIVITY_UNKNOWN, until_ns);
 	total->total_ns += *blocked_ns - before_ns;
 	total->count += !sleep->is_birth && sleep->ending != ENDING_NONE &&
 			(sleep->ending != ENDING_BY_HALT || *blocked_ns > before_ns);
 	if (sleep->ending == ENDING_BY_OUTSIDE)
-		total->outside_ns += least(demand_idle_between(booker->demand, sleep->start_ns, until_ns),
-					   *blocked_ns - before_ns);
+		total->outside_ns +=
+			least(demand_idle_between(booker->demand, sleep->start_ns, until_ns),
+			      *blocked_ns - before_ns);
 }
 
 static void book_thread(const struct booker *booker)
@@ -97,7 +100,9 @@ static void book_thread(const struct booker *booker)
 		last.woken_ns = last.woken_ns ? least(last.woken_ns, end_ns) : end_ns;
 		book_sleep(booker, &last);
 	}
-	book(booker, thread->exit_ns || thread->task->state == TASK_UNKNOWN ? ACTIVITY_UNKNOWN : ACTIVITY_QUEUED,
+	book(booker,
+	     thread->exit_ns || thread->task->state == TASK_UNKNOWN ? ACTIVITY_UNKNOWN
+								    : ACTIVITY_QUEUED,
 	     end_ns);
 }
 
@@ -113,8 +118,8 @@ static void correct_task(struct task *task, int64_t end_ns)
 {
 	const struct thread_history *thread = task->data;
 	const int64_t *spent_ns = thread->spent_ns;
-	int64_t credit_ns =
-		clamp(thread->counted_ns - spent_ns[ACTIVITY_RUNNING], 0, spent_ns[ACTIVITY_UNKNOWN]);
+	int64_t credit_ns = clamp(thread->counted_ns - spent_ns[ACTIVITY_RUNNING], 0,
+				  spent_ns[ACTIVITY_UNKNOWN]);
 	int64_t elapsed_ns = 0;
 
 	for (int state = 0; state < ACTIVITY_STATES; state++)

@@ -20,8 +20,9 @@ struct loop {
 
 static bool is_timeout(const struct sleep *sleep)
 {
-	return is_over(sleep) && (sleep->ending == ENDING_BY_DEADLINE ||
-				  (sleep->ending == ENDING_BY_HALT && sleep->call.timeout_ns != UNKNOWN));
+	return is_over(sleep) &&
+	       (sleep->ending == ENDING_BY_DEADLINE ||
+		(sleep->ending == ENDING_BY_HALT && sleep->call.timeout_ns != UNKNOWN));
 }
 
 static bool only_glances(const struct thread_history *thread, const struct sleep *sleep)
@@ -47,34 +48,48 @@ static bool is_cut_short(const struct loop *loop, const struct sleep *next)
 	return next->ending == ENDING_BY_THREAD && is_same_object(&next->call, &loop->last->call);
 }
 
-/* Its process was already on the way out when it last woke. */
-static bool was_killed(const struct history *history, const struct thread_history *thread)
+static bool exits_soon_after(const struct thread_history *thread, int64_t time_ns)
 {
-	const struct sleep *last = &thread->sleeps.items[thread->sleeps.count - 1];
-	size_t earlier = LIST_COUNT_UP_TO(&history->exits, time_ns, thread->exit_ns + HALT_MARGIN_NS);
+	return thread->exit_ns && position_at(thread, thread->exit_ns) -
+						  position_at(thread, time_ns) -
+						  thread->exit_work_ns <
+					  REAL_WORK_NS;
+}
 
-	if (!thread->exit_ns || burst_after(thread, last) - thread->exit_work_ns < 0 ||
-	    thread->task->tid == thread->task->process->pid)
-		return false;
-	while (earlier-- > 0 && history->exits.items[earlier].time_ns > last->start_ns) {
-		const struct thread_history *other = history->exits.items[earlier].thread;
+/* It was woken only to exit, by a sibling that was exiting too. */
+static bool was_killed(const struct thread_history *thread)
+{
+	const struct sleep *last =
+		thread->sleeps.count ? &thread->sleeps.items[thread->sleeps.count - 1] : NULL;
 
-		if (other != thread && are_siblings(other, thread) && last->waker == other &&
-		    position_at(thread, thread->exit_ns) - position_before(thread, last->next_turn) <
-			    REAL_WORK_NS)
-			return true;
-	}
-	return false;
+	return last && last->ending == ENDING_BY_THREAD && !last->is_birth &&
+	       are_siblings(thread, last->waker) &&
+	       thread->task->tid != thread->task->process->pid &&
+	       exits_soon_after(thread, last->woken_ns) &&
+	       exits_soon_after(last->waker, last->waker_ns);
 }
 
 static bool is_busy_until(const struct builder *builder, const struct sleep *sleep)
 {
 	int64_t length_ns = sleep->woken_ns - sleep->began_ns;
 
-	return 2 * demand_idle_between(builder->demand, sleep->began_ns, sleep->woken_ns) < length_ns;
+	return 2 * demand_idle_between(builder->demand, sleep->began_ns, sleep->woken_ns) <
+	       length_ns;
 }
 
-/* The thread that stopped work last before that sleep ended, if it did so during the sleep. */
+/* Whether a thread left its CPU then to exit, or for a wait of its own that lasted until later. */
+static bool finishes(const struct stay *stay, int64_t until_ns)
+{
+	const struct thread_history *thread = stay->thread;
+	const struct sleep *rest = sleep_before(thread, stay->end_ns);
+
+	if (thread->exit_ns && thread->exit_ns <= stay->end_ns)
+		return true;
+	return rest && rest->start_ns == stay->end_ns && !is_timeout(rest) &&
+	       (!is_over(rest) || rest->woken_ns >= until_ns);
+}
+
+/* The last turn within a stretch in which a thread with more to do than the poller finished. */
 static const struct stay *last_to_finish(const struct history *history,
 					 const struct thread_history *poller, struct stretch within)
 {
@@ -84,13 +99,9 @@ static const struct stay *last_to_finish(const struct history *history,
 		for (size_t i = LIST_COUNT_UP_TO(stays, end_ns, within.to_ns);
 		     i-- > 0 && stays->items[i].end_ns > within.from_ns;) {
 			const struct stay *stay = &stays->items[i];
-			const struct thread_history *thread = stay->thread;
-			const struct sleep *rest = sleep_before(thread, stay->end_ns);
-			bool exits = thread->exit_ns && thread->exit_ns <= stay->end_ns;
-			bool rests = rest && rest->start_ns == stay->end_ns && !is_timeout(rest) &&
-				     (!is_over(rest) || rest->woken_ns >= within.to_ns);
 
-			if (thread != poller && (exits || rests) && work_in_all(thread) > work_in_all(poller) &&
+			if (work_in_all(stay->thread) > work_in_all(poller) &&
+			    finishes(stay, within.to_ns) &&
 			    (!found || stay->end_ns > found->end_ns))
 				found = stay;
 		}
@@ -131,7 +142,7 @@ static void judge(struct builder *builder, const struct thread_history *thread,
 /* Returns the loop that the thread is still in. */
 static struct loop follow(struct builder *builder, struct thread_history *thread)
 {
-	const bool is_doomed = thread->sleeps.count && was_killed(builder->history, thread);
+	const bool is_doomed = was_killed(thread);
 	struct loop loop = { 0 };
 
 	LIST_EACH(sleep, &thread->sleeps) {
@@ -158,7 +169,8 @@ static struct loop follow(struct builder *builder, struct thread_history *thread
 	return (struct loop){ 0 };
 }
 
-/* Loops that the segment's end leaves undecided fill the time while others work, unless they are the work. */
+/* Loops that the segment's end leaves undecided fill the time while others work, unless they are
+ * the work. */
 void rule_timeout_loop(struct builder *builder)
 {
 	LIST(struct loop) undecided = { 0 };

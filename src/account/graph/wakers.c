@@ -30,14 +30,16 @@ static bool is_child_of(const struct thread_history *thread, const struct thread
 {
 	const struct task *parent = thread->task->process->parent;
 
-	return are_siblings(thread, sleeper) || (parent && parent->process == sleeper->task->process);
+	return are_siblings(thread, sleeper) ||
+	       (parent && parent->process == sleeper->task->process);
 }
 
 /* glibc's condition variable takes turns between two neighbouring words. */
 bool is_same_object(const struct blocked_call *a, const struct blocked_call *b)
 {
 	return a->reason == b->reason &&
-	       llabs(a->object - b->object) <= (a->reason == WAIT_CONDITION ? (int)sizeof(uint32_t) : 0);
+	       llabs(a->object - b->object) <=
+		       (a->reason == WAIT_CONDITION ? (int)sizeof(uint32_t) : 0);
 }
 
 bool wakers_seen_at(const struct thread_history *thread, const struct blocked_call *call)
@@ -92,14 +94,16 @@ static void search_cpu(struct search *search, const stay_list *stays)
 		const struct stay *stay = &stays->items[i - 1];
 
 		if (stay->end_ns <= search->window.from_ns ||
-		    consider(search, stay->thread, (struct stretch){ stay->start_ns, stay->end_ns }))
+		    consider(search, stay->thread,
+			     (struct stretch){ stay->start_ns, stay->end_ns }))
 			break;
 	}
 	for (size_t i = ended; i < stays->count && i - ended < MOST_STEPS; i++) {
 		const struct stay *stay = &stays->items[i];
 
 		if (stay->start_ns >= search->window.to_ns ||
-		    consider(search, stay->thread, (struct stretch){ stay->start_ns, stay->end_ns }))
+		    consider(search, stay->thread,
+			     (struct stretch){ stay->start_ns, stay->end_ns }))
 			break;
 	}
 }
@@ -128,7 +132,8 @@ struct thread_history *wakers_exited_child(const struct history *history,
 					   const struct thread_history *thread,
 					   const struct sleep *sleep)
 {
-	const size_t begun = exits_up_to(history, sleep->woken_ns ? sleep->woken_ns : sleep->resumed_ns);
+	const size_t begun =
+		exits_up_to(history, sleep->woken_ns ? sleep->woken_ns : sleep->resumed_ns);
 	const struct thread_history *waker = sleep->waker;
 
 	if (sleep->wake_is_seen)

@@ -1,4 +1,5 @@
-/* Who could have ended a sleep: its reason says which threads can, and one of those must have run. */
+/* Who could have ended a sleep: its reason says which threads can, and one of those must have run.
+ */
 #pragma once
 
 #include "account/graph/history.h"

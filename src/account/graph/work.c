@@ -44,10 +44,13 @@ static void find_room_for_exits(struct history *history)
 	LIST_EACH(thread, &history->threads)
 		LIST_EACH(sleep, &(*thread)->sleeps)
 			if (sleep->ending == ENDING_BY_THREAD && sleep->waker->exit_ns &&
-			    sleep->waker_ns >= sleep->waker->exit_ns && sleep->waker->number != NOBODY)
-				sleep->waker->exit_work_ns = greatest(
-					sleep->woken_ns - sleep->waker->exit_ns,
-					sleep->waker->parent == *thread ? 0 : sleep->waker->exit_work_ns);
+			    sleep->waker_ns >= sleep->waker->exit_ns &&
+			    sleep->waker->number != NOBODY)
+				sleep->waker->exit_work_ns =
+					greatest(sleep->woken_ns - sleep->waker->exit_ns,
+						 sleep->waker->parent == *thread
+							 ? 0
+							 : sleep->waker->exit_work_ns);
 	LIST_EACH(exit, &history->exits)
 		if (!exit->thread->exit_work_ns)
 			exit->thread->exit_work_ns = USUAL_EXIT_NS;

@@ -3,41 +3,59 @@
 
 #include "account/search.h"
 
-/* A thread's CPU time is booked at the tick, and so can turn up this much later than it was used. */
+/* A thread's CPU time is booked at the tick, and so can turn up this much later than it was used.
+ */
 #define LONGEST_TICK_NS (10 * MILLISECOND)
 
-/* The CPU time that one thread used between the polls on either side of a halt's core. */
+static const struct thread_sample *samples_of(const struct polls *polls, const struct poll *poll)
+{
+	return &polls->samples.items[poll->first_sample];
+}
+
+/* The most CPU time that one thread used between two polls, of which the first may be NULL. */
+static int64_t most_cpu_between(const struct polls *polls, const struct poll *first,
+				const struct poll *last)
+{
+	struct map earlier = { 0 };
+	int64_t most_ns = 0;
+
+	for (size_t i = 0; first && i < first->samples; i++)
+		tally_map_put(&earlier, (intptr_t)samples_of(polls, first)[i].thread,
+			      &polls->samples.items[first->first_sample + i]);
+	for (size_t i = 0; i < last->samples; i++) {
+		const struct thread_sample *sample = &samples_of(polls, last)[i];
+		const struct thread_sample *before =
+			tally_map_get(&earlier, (intptr_t)sample->thread);
+
+		most_ns = greatest(most_ns, sample->status.counters.cpu_ns -
+						    (before ? before->status.counters.cpu_ns
+							    : sample->thread->cpu_ns));
+	}
+	tally_map_release(&earlier);
+	return most_ns;
+}
+
+/* Whether a thread used more CPU time than there was room for on either side of the halt's core. */
 static bool ran_during(const struct polls *polls, int64_t from_ns, const struct halt *halt)
 {
-	struct stretch core = halt_core(halt);
+	const struct stretch core = halt_core(halt);
+	const int64_t core_ns = core.to_ns - core.from_ns;
 	size_t before = LIST_COUNT_UP_TO(&polls->polls, time_ns, core.from_ns);
 	size_t after = LIST_COUNT_UP_TO(&polls->polls, time_ns, core.to_ns - 1);
 	const struct poll *first = before ? &polls->polls.items[before - 1] : NULL;
-	const struct poll *last = &polls->polls.items[least((int64_t)after, (int64_t)polls->polls.count - 1)];
-	int64_t outside_ns = last->time_ns - (first ? first->time_ns : from_ns) - (core.to_ns - core.from_ns);
-	int64_t allowed_ns = outside_ns + LONGEST_TICK_NS + (core.to_ns - core.from_ns) / 20;
+	const struct poll *last =
+		&polls->polls.items[after < polls->polls.count ? after : after - 1];
+	int64_t room_ns = greatest(last->time_ns - (first ? first->time_ns : from_ns) - core_ns, 0);
 
-	for (size_t i = 0; i < last->samples; i++)
-		polls->samples.items[last->first_sample + i].thread->later = NULL;
-	for (size_t i = 0; first && i < first->samples; i++)
-		polls->samples.items[first->first_sample + i].thread->later =
-			&polls->samples.items[first->first_sample + i];
-	for (size_t i = 0; i < last->samples; i++) {
-		const struct thread_sample *sample = &polls->samples.items[last->first_sample + i];
-		const struct polled_thread *thread = sample->thread;
-
-		if (sample->status.counters.cpu_ns -
-			    (thread->later ? thread->later->status.counters.cpu_ns : thread->cpu_ns) >
-		    allowed_ns)
-			return true;
-	}
-	return false;
+	return most_cpu_between(polls, first, last) > room_ns + LONGEST_TICK_NS + core_ns / 20;
 }
 
-void intervals_find_standstills(const struct polls *polls, int64_t from_ns, struct breakdown *breakdown)
+void intervals_find_standstills(const struct polls *polls, int64_t from_ns,
+				struct breakdown *breakdown)
 {
 	const halt_list *standstills = &breakdown->standstills;
-	int64_t judged_ns = standstills->count ? standstills->items[standstills->count - 1].end_ns : 0;
+	int64_t judged_ns =
+		standstills->count ? standstills->items[standstills->count - 1].end_ns : 0;
 
 	LIST_EACH(halt, &polls->evidence->halts)
 		if (halt->end_ns > from_ns && halt->start_ns >= judged_ns &&
@@ -68,7 +86,9 @@ static void remember_call(struct thread_interval *share, int64_t now_ns)
 		thread->last_call = sample->call;
 		if (sample->call.deadline_ns == UNKNOWN && sample->call.timeout_ns != UNKNOWN)
 			thread->last_call.deadline_ns =
-				now_ns - share->blocked_ns / greatest(share->sleeps + !share->was_runnable, 1) +
+				now_ns -
+				share->blocked_ns /
+					greatest(share->sleeps + !share->was_runnable, 1) +
 				sample->call.timeout_ns;
 	}
 	thread->had_call = sample->has_call;
@@ -87,13 +107,15 @@ static const struct blocked_call *call_of(const struct thread_interval *share, b
 	return may_infer ? &thread->last_call : NULL;
 }
 
-/* A sleep that a halt outlasted counts up to its deadline, and one that it broke goes on after it. */
+/* A sleep that a halt outlasted counts up to its deadline, and one that it broke goes on after it.
+ */
 static int64_t timed_in_halt(const struct interval *interval, const struct polled_thread *thread)
 {
 	if (!interval->standstill || thread->last_call.deadline_ns == UNKNOWN)
 		return 0;
 	return least(overlap_ns(halt_likely_span(interval->standstill),
-				(struct stretch){ interval->span.from_ns, thread->last_call.deadline_ns }),
+				(struct stretch){ interval->span.from_ns,
+						  thread->last_call.deadline_ns }),
 		     interval->halted_ns);
 }
 
@@ -121,47 +143,67 @@ static void explain_departure(const struct interval *interval, struct thread_int
 	if (share->call.deadline_ns == UNKNOWN || !share->sample->times_out)
 		return;
 	share->reason = WAIT_TIMER;
-	share->timed_ns = overlap_ns(interval->span, (struct stretch){ 0, share->call.deadline_ns });
+	share->timed_ns =
+		overlap_ns(interval->span, (struct stretch){ 0, share->call.deadline_ns });
+}
+
+/* The part of the interval in which a thread was neither on a CPU nor queued. */
+static int64_t take_unbooked(const struct interval *interval, const struct thread_interval *share,
+			     int64_t present_ns)
+{
+	struct polled_thread *thread = share->thread;
+	bool never_slept = share->was_runnable && !share->sleeps && thread->settled_ns &&
+			   share->sample->status.state == POLLED_RUNNABLE;
+	int64_t unbooked_ns =
+		never_slept && !interval->halted_ns
+			? 0
+			: clamp(share->sample->unbooked_ns - thread->unbooked_ns, 0, present_ns);
+
+	thread->unbooked_ns += unbooked_ns;
+	return unbooked_ns;
 }
 
 static void measure(const struct interval *interval, struct thread_interval *share)
 {
 	struct polled_thread *thread = share->thread;
 	const struct thread_status *status = &share->sample->status;
-	int64_t present_ns = interval->span.to_ns - greatest(thread->settled_ns, thread->start_ns);
-	int64_t unbooked_ns = clamp(share->sample->unbooked_ns - thread->unbooked_ns, 0, present_ns);
-	int64_t halted_ns = least(interval->halted_ns, present_ns);
+	int64_t present_ns =
+		greatest(interval->span.to_ns - greatest(thread->settled_ns, thread->start_ns), 0);
 	int64_t paused_ns;
+	int64_t halted_ns;
 
 	share->turns = status->counters.turns - thread->turns;
 	share->sleeps = status->sleeps - thread->sleeps;
 	share->cpu_ns = status->counters.cpu_ns - thread->cpu_ns;
 	share->has_stirred = share->cpu_ns || share->sleeps || status->state != POLLED_ASLEEP;
-	if (share->was_runnable && !share->sleeps && thread->settled_ns && status->state == POLLED_RUNNABLE && !halted_ns)
-		unbooked_ns = 0;
-	thread->unbooked_ns += unbooked_ns;
-	paused_ns = take_pause(interval, &share->cpu_ns);
-	thread->paused_ns += paused_ns;
-	share->runnable_ns = present_ns - unbooked_ns - paused_ns;
-	if (!paused_ns)
-		thread->paused_queued_ns += paused_ns = take_pause(interval, &share->runnable_ns);
-	halted_ns = paused_ns ? 0 : least(halted_ns, unbooked_ns);
-	share->blocked_ns = unbooked_ns - halted_ns;
+	share->blocked_ns = take_unbooked(interval, share, present_ns);
+	share->runnable_ns = present_ns - share->blocked_ns;
+	share->paused_cpu_ns = take_pause(interval, &share->cpu_ns);
+	paused_ns = take_pause(interval, &share->runnable_ns);
+	halted_ns = paused_ns ? 0 : least(interval->halted_ns, share->blocked_ns);
+	share->blocked_ns -= halted_ns;
+	thread->paused_ns += share->paused_cpu_ns;
+	thread->paused_queued_ns += share->paused_cpu_ns ? 0 : paused_ns;
 	thread->suspended_ns += halted_ns + paused_ns;
 }
 
-/* Before its first sleep, or after its exit, a thread was not blocked: it was not there. */
-static void trim_to_lifetime(const struct interval *interval, struct thread_interval *share)
+/*
+ * Before its birth or after its exit a thread was not blocked: it was not there. Where it also
+ * slept, half of the time is taken for each. The command itself is there from start to end.
+ */
+static void trim_to_lifetime(const struct interval *interval, struct thread_interval *share,
+			     bool is_command)
 {
 	struct polled_thread *thread = share->thread;
-	bool never_slept = share->was_runnable && share->sleeps <= (share->sample->status.state == POLLED_EXITED);
-	bool is_first = !thread->settled_ns && thread->start_ns > thread->leader->start_ns - (thread->parent != NULL);
-	int64_t absent_ns = never_slept ? share->blocked_ns : interval->ends_run && !is_first ? 0 : share->blocked_ns / 2;
+	const bool has_exited = share->sample->status.state == POLLED_EXITED;
+	const bool is_new = !thread->settled_ns && !is_command;
+	const bool slept = !share->was_runnable || share->sleeps > has_exited;
+	int64_t absent_ns = slept ? share->blocked_ns / 2 : share->blocked_ns;
 
 	thread->settled_ns = interval->span.to_ns;
-	if (share->sample->status.state == POLLED_EXITED)
+	if (has_exited && !(is_command && interval->ends_run && slept))
 		thread->settled_ns -= absent_ns;
-	else if (is_first)
+	else if (is_new)
 		thread->absent_ns = absent_ns;
 	else
 		return;
@@ -177,6 +219,7 @@ static void book(const struct interval *interval, struct thread_interval *share,
 
 	total->total_ns += share->blocked_ns;
 	total->count += share->sleeps;
+	breakdown->paused_cpu_ns += share->paused_cpu_ns;
 	thread->blocked_ns += share->blocked_ns;
 	thread->cpu_ns = status->counters.cpu_ns;
 	thread->queued_ns = status->counters.queued_ns;
@@ -184,42 +227,50 @@ static void book(const struct interval *interval, struct thread_interval *share,
 	thread->sleeps = status->sleeps;
 	thread->was_runnable = status->state == POLLED_RUNNABLE;
 	activity_sample(breakdown->activity, thread,
-			(struct activity_interval){
-				greatest(interval->span.from_ns, thread->start_ns + thread->absent_ns),
-				thread->settled_ns, share->cpu_ns, share->runnable_ns });
+			(struct activity_interval){ greatest(interval->span.from_ns,
+							     thread->start_ns + thread->absent_ns),
+						    thread->settled_ns, share->cpu_ns,
+						    share->runnable_ns });
 	remember_call(share, interval->span.to_ns);
+}
+
+static void settle_thread(struct interval *interval, const struct thread_sample *sample,
+			  const struct evidence *evidence, struct breakdown *breakdown)
+{
+	struct thread_interval *share = LIST_ADD(&interval->threads);
+
+	share->thread = sample->thread;
+	share->sample = sample;
+	share->call.timeout_ns = share->call.deadline_ns = UNKNOWN;
+	share->was_runnable = sample->thread->was_runnable;
+	if (sample->status.state == POLLED_GONE) {
+		interval->has_churn = true;
+		explain_departure(interval, share);
+		return;
+	}
+	interval->others_rest &= !share->was_runnable || sample->status.state != POLLED_RUNNABLE;
+	measure(interval, share);
+	trim_to_lifetime(interval, share, sample->thread->tid == evidence->pid);
+	explain(interval, share, applies(evidence, RULE_SAME_CALL));
+	book(interval, share, breakdown);
 }
 
 void interval_settle(struct interval *interval, const struct polls *polls, const struct poll *poll,
 		     struct breakdown *breakdown)
 {
 	const halt_list *standstills = &breakdown->standstills;
+	const struct stretch span = { interval->span.to_ns,
+				      greatest(poll->time_ns, interval->span.to_ns) };
 
-	interval->span = (struct stretch){ interval->span.to_ns, greatest(poll->time_ns, interval->span.to_ns) };
-	interval->halted_ns = halted_between(standstills, interval->span.from_ns, interval->span.to_ns);
-	interval->standstill = interval->halted_ns ? halts_first_after(standstills, interval->span.from_ns) : NULL;
+	interval->span = span;
+	interval->halted_ns = halted_between(standstills, span.from_ns, span.to_ns);
+	interval->standstill =
+		interval->halted_ns ? halts_first_after(standstills, span.from_ns) : NULL;
 	interval->has_churn = poll->new_ids;
 	interval->ends_run = poll->time_ns >= polls->evidence->end_ns;
 	interval->others_rest = true;
 	interval->threads.count = 0;
-	for (size_t i = 0; i < poll->samples; i++) {
-		const struct thread_sample *sample = &polls->samples.items[poll->first_sample + i];
-		struct thread_interval *share = LIST_ADD(&interval->threads);
-		int64_t paused_before_ns = sample->thread->paused_ns;
-
-		*share = (struct thread_interval){ sample->thread, sample,
-						   .call = { .timeout_ns = UNKNOWN, .deadline_ns = UNKNOWN },
- .was_runnable = sample->thread->was_runnable };
-		if (sample->status.state == POLLED_GONE) {
-			interval->has_churn = true;
-			explain_departure(interval, share);
-			continue;
-		}
-		interval->others_rest &= !share->was_runnable || sample->status.state != POLLED_RUNNABLE;
-		measure(interval, share);
-		trim_to_lifetime(interval, share);
-		explain(interval, share, applies(polls->evidence, RULE_SAME_CALL));
-		book(interval, share, breakdown);
-		breakdown->paused_cpu_ns += sample->thread->paused_ns - paused_before_ns;
-	}
+	for (size_t i = 0; i < poll->samples; i++)
+		settle_thread(interval, &polls->samples.items[poll->first_sample + i],
+			      polls->evidence, breakdown);
 }

@@ -11,7 +11,7 @@ static void list_thread(const struct polled_thread *polled, int64_t origin_ns, s
 {
 	struct thread *thread = tally_value_add(arena, &tally_thread_type, &process->threads);
 	int64_t start_ns = polled->start_ns + polled->absent_ns;
-	int64_t left_ns;
+	int64_t known_ns;
 
 	thread->tid = polled->tid;
 	thread->name = tally_arena_copy(arena, polled->name);
@@ -20,11 +20,11 @@ static void list_thread(const struct polled_thread *polled, int64_t origin_ns, s
 	thread->start_ns = greatest(start_ns - origin_ns, 0);
 	thread->cpu_ns = thread->cumulative_cpu_ns = polled->cpu_ns - polled->paused_ns;
 	thread->queued_ns = greatest(polled->queued_ns - polled->paused_queued_ns, 0);
-	thread->elapsed_ns = greatest(polled->settled_ns - start_ns, thread->cpu_ns + thread->queued_ns);
-	left_ns = thread->elapsed_ns - thread->cpu_ns - thread->queued_ns;
-	thread->suspended_ns = least(polled->suspended_ns, left_ns);
-	thread->blocked_ns = least(polled->blocked_ns, left_ns - thread->suspended_ns);
-	thread->unknown_ns = left_ns - thread->suspended_ns - thread->blocked_ns;
+	thread->suspended_ns = polled->suspended_ns;
+	thread->blocked_ns = polled->blocked_ns;
+	known_ns = thread->cpu_ns + thread->queued_ns + thread->suspended_ns + thread->blocked_ns;
+	thread->elapsed_ns = greatest(polled->settled_ns - start_ns, known_ns);
+	thread->unknown_ns = thread->elapsed_ns - known_ns;
 }
 
 static void list_process(struct polled_thread *leader, struct arena *arena, process_list *list)

@@ -32,7 +32,8 @@ static void follow(const struct pacing *pacing, const struct interval *interval,
 static bool has_ended(const struct thread_interval *share)
 {
 	return share->sample->status.state >= POLLED_EXITED ||
-	       (share->sample->has_call && share->sample->call.reason != WAIT_TIMER && !share->sample->times_out);
+	       (share->sample->has_call && share->sample->call.reason != WAIT_TIMER &&
+		!share->sample->times_out);
 }
 
 /* It did little but sleep, in a wait for something else or for just as long as others worked. */
@@ -41,7 +42,8 @@ static int bounds_that_excuse(const struct pace *pace, const struct interval *in
 {
 	int64_t blur_ns = interval->span.to_ns - interval->span.from_ns;
 	int64_t period_ns = pace->slept_ns / greatest(pace->sleeps, 1);
-	bool waits_on = share->sample->status.state == POLLED_ASLEEP && share->sample->call.reason == pace->reason;
+	bool waits_on = share->sample->status.state == POLLED_ASLEEP &&
+			share->sample->call.reason == pace->reason;
 
 	if (!is_mere_glance(pace->work_ns / greatest(pace->sleeps, 1), period_ns))
 		return 0;
@@ -59,7 +61,8 @@ static bool enforce(struct pacing *pacing, const struct pace *pace, int excused)
 	bool was_early = false;
 
 	for (enum bound bound = LOW; bound < BOUNDS; bound++) {
-		int64_t early_ns = pace->start.ns[bound] + pace->slept_ns + pace->work_ns - pacing->clock.ns[bound];
+		int64_t early_ns = pace->start.ns[bound] + pace->slept_ns + pace->work_ns -
+				   pacing->clock.ns[bound];
 
 		if (excused >> bound & 1 || early_ns <= 0)
 			continue;
@@ -72,7 +75,8 @@ static bool enforce(struct pacing *pacing, const struct pace *pace, int excused)
 }
 
 /* Threads that a crowd has left behind a timer would have done that work during its sleeps. */
-static void move_clock(struct pacing *pacing, const struct interval *interval, struct estimate length)
+static void move_clock(struct pacing *pacing, const struct interval *interval,
+		       struct estimate length)
 {
 	bool any_behind = false;
 	bool all_behind = true;
@@ -85,7 +89,8 @@ static void move_clock(struct pacing *pacing, const struct interval *interval, s
 	if (!any_behind)
 		pacing->credit = exactly(0);
 	for (enum bound bound = LOW; bound < BOUNDS; bound++) {
-		int64_t free_ns = all_behind ? least(pacing->credit.ns[bound], length.ns[bound]) : 0;
+		int64_t free_ns =
+			all_behind ? least(pacing->credit.ns[bound], length.ns[bound]) : 0;
 
 		pacing->credit.ns[bound] -= free_ns;
 		pacing->added.ns[bound] -= free_ns;
@@ -110,7 +115,9 @@ void pacing_advance(struct pacing *pacing, const struct interval *interval, stru
 		if (!pace->slept_ns || !has_ended(share))
 			continue;
 		was_early |= enforce(pacing, pace,
-				     applies(evidence, RULE_TIMEOUT_LOOP) ? bounds_that_excuse(pace, interval, share) : 0);
+				     applies(evidence, RULE_TIMEOUT_LOOP)
+					     ? bounds_that_excuse(pace, interval, share)
+					     : 0);
 		*pace = (struct pace){ 0 };
 	}
 	if (was_early)

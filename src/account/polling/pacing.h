@@ -9,9 +9,11 @@
 
 /* A zeroed one is ready. */
 struct pacing {
-	struct estimate clock;	/* the active clock, but for the work of threads that were not seen */
-	struct estimate added;	/* to it, by timers */
-	struct estimate credit; /* the part of that in which threads still at work would have worked */
+	struct estimate
+		clock; /* the active clock, but for the work of threads that were not seen */
+	struct estimate added; /* to it, by timers */
+	struct estimate
+		credit; /* the part of that in which threads still at work would have worked */
 };
 
 /* Advances the clock over an interval, which takes that long unless a timer says longer. */

@@ -1,16 +1,16 @@
 /* Advances the active clock over each interval, and at the end adds the work that was not seen. */
 #include "account/polling/polling.h"
 
-#include "account/tune.h"
-
 enum {
 	SAMPLES_A_SEGMENT = 1 << 15
 };
 
-void polling_open(struct polling *polling, const struct evidence *evidence, struct breakdown *breakdown)
+void polling_open(struct polling *polling, const struct evidence *evidence,
+		  struct breakdown *breakdown)
 {
 	*polling = (struct polling){ .polls.evidence = evidence,
 				     .interval.span.to_ns = evidence->start_ns,
+				     .parallelism.runnable = 1,
 				     .breakdown = breakdown };
 }
 
@@ -21,128 +21,71 @@ void polling_release(struct polling *polling)
 	LIST_RELEASE(&polling->interval.threads);
 }
 
-/* Of the threads that end an idle stretch, the one that something other than a thread can wake. */
-static int rank_as_first_mover(enum wait_reason reason)
+/* Work goes beside a halt, or else next to the poll that found it going on. */
+static void draw(struct timeline *timeline, const struct interval *interval,
+		 const struct interval_work *work, bool begins_busy, bool ends_busy)
 {
-	static const int ranks[WAIT_REASONS] = {
-		[WAIT_TIMER] = 6, [WAIT_DISK] = 5, [WAIT_TERMINAL] = 5, [WAIT_SOCKET] = 4, [WAIT_FILE_LOCK] = 4,
-		[WAIT_POLL] = 3,  [WAIT_PIPE] = 2, [WAIT_OTHER] = 2,	[WAIT_UNKNOWN] = 1,
-	};
-
-	return ranks[reason];
-}
-
-/* Idle time is explained when it ends: by a timer, by the outside, or by nothing that was seen. */
-static void explain_idleness(struct polling *polling)
-{
-	const struct interval *interval = &polling->interval;
-	const struct thread_interval *mover = NULL;
-
-	LIST_EACH(share, &interval->threads)
-		if (share->has_stirred && (share->blocked_ns || !share->was_runnable) &&
-		    (!mover || rank_as_first_mover(share->reason) > rank_as_first_mover(mover->reason)))
-			mover = share;
-	if (!mover)
-		return;
-	if (mover->reason != WAIT_TIMER) {
-		polling->doubtful_ns += polling->unexplained_ns;
-		if (rank_as_first_mover(mover->reason) > rank_as_first_mover(WAIT_UNKNOWN))
-			polling->breakdown->waits[mover->reason].outside_ns += least(polling->unexplained_ns,
-				polling->breakdown->waits[mover->reason].total_ns - polling->breakdown->waits[mover->reason].outside_ns);
-	}
-	polling->unexplained_ns = 0;
-}
-
-/*
- * A halt delays a program that goes back to work after it. One that sleeps on was waiting for a
- * timer, which pacing sees to, or for the outside, which may or may not have been halted too.
- */
-static void judge_halt(struct polling *polling, const struct interval_work *work)
-{
-	const struct interval *interval = &polling->interval;
-	int64_t *clock_ns = polling->pacing.clock.ns;
-
-	if (interval->standstill) {
-		polling->standstill = interval->standstill - polling->breakdown->standstills.items;
-		if (!polling->halted_ns) {
-			polling->worked_before_halt = polling->was_working;
-			polling->work_after_halt_ns = 0;
-		}
-		polling->halted_ns += interval->halted_ns;
-		polling->halt_end_ns = interval->standstill->end_ns;
-	}
-	polling->was_working = polling->parallelism.runnable > 0 || 2 * work->busy_ns > interval->span.to_ns - interval->span.from_ns;
-	if (!polling->halted_ns || interval->span.to_ns < polling->halt_end_ns)
-		return;
-	polling->work_after_halt_ns += work->cpu_ns + (interval->has_churn ? REAL_WORK_NS : 0);
-	if (polling->parallelism.runnable && polling->work_after_halt_ns < REAL_WORK_NS)
-		return; /* it may only be queued, to go back to sleep */
-	breakdown_note_delay(polling->breakdown, &polling->breakdown->standstills.items[polling->standstill], polling->halted_ns);
-	if (!polling->worked_before_halt && !polling->had_timer) {
-		clock_ns[HIGH] += polling->halted_ns;
-		clock_ns[LIKELY] += polling->work_after_halt_ns < REAL_WORK_NS ? polling->halted_ns : polling->halted_ns / 2;
-		polling->breakdown->idle_ns += polling->work_after_halt_ns < REAL_WORK_NS ? polling->halted_ns : polling->halted_ns / 2;
-	}
-	polling->halted_ns = 0;
-}
-
-/* Work goes beside a halt, and next to the poll that found it going on. */
-static void draw(const struct polling *polling, const struct interval_work *work, bool began_busy)
-{
-	const struct interval *interval = &polling->interval;
+	int64_t lost_ns =
+		work->busy_ns - work->length.ns[LIKELY] - work->unseen_length.ns[LIKELY] / 2;
 	struct accrual accrual = { work->cpu_ns + work->unseen_ns, work->busy_ns,
-				   greatest(work->busy_ns - work->length.ns[LIKELY] - work->unseen_length.ns[LIKELY] / 2, 0) };
+				   greatest(lost_ns, 0) };
 	struct stretch span = interval->span;
 
 	if (interval->standstill) {
-		struct stretch before = { span.from_ns, greatest(halt_likely_span(interval->standstill).from_ns, span.from_ns) };
-		struct accrual part = accrual_part(accrual, least(before.to_ns - before.from_ns, accrual.busy_ns), accrual.busy_ns);
+		int64_t before_ns =
+			greatest(halt_likely_span(interval->standstill).from_ns - span.from_ns, 0);
+		struct accrual part =
+			accrual_part(accrual, least(before_ns, accrual.busy_ns), accrual.busy_ns);
 
-		timeline_accrue(&polling->breakdown->timeline, before.from_ns, before.to_ns, part);
+		timeline_accrue(timeline, span.from_ns, span.from_ns + before_ns, part);
 		accrual = accrual_minus(accrual, part);
 		span.from_ns = span.to_ns - greatest(accrual.busy_ns, 1);
-	} else if (accrual.busy_ns && began_busy && !polling->parallelism.runnable) {
+	} else if (accrual.busy_ns && begins_busy && !ends_busy) {
 		span.to_ns = span.from_ns + accrual.busy_ns;
-	} else if (accrual.busy_ns && !began_busy && polling->parallelism.runnable) {
+	} else if (accrual.busy_ns && !begins_busy && ends_busy) {
 		span.from_ns = span.to_ns - accrual.busy_ns;
 	}
-	timeline_accrue(&polling->breakdown->timeline, span.from_ns, span.to_ns, accrual);
+	timeline_accrue(timeline, span.from_ns, span.to_ns, accrual);
+}
+
+static void add_to_totals(struct polling *polling, const struct interval_work *work,
+			  bool is_busy_at_both)
+{
+	struct polled_totals *totals = &polling->totals;
+	struct breakdown *breakdown = polling->breakdown;
+	int64_t idle_ns = interval_awake_ns(&polling->interval) - work->busy_ns;
+	int64_t wanted_ns = least(work->runnable_ns + work->unseen_ns,
+				  polling->polls.evidence->cpus * work->busy_ns);
+
+	totals->intervals++;
+	totals->busy_ns += work->busy_ns;
+	totals->runnable_ns += work->runnable_ns;
+	totals->cpu_ns += work->cpu_ns;
+	totals->unseen_ns += work->unseen_ns;
+	totals->unseen_length = estimate_plus(totals->unseen_length, work->unseen_length);
+	totals->churned_idle_ns += polling->interval.has_churn ? idle_ns : 0;
+	totals->churned_busy_ns += is_busy_at_both ? 0 : work->busy_ns - work->seen_ns;
+	breakdown->denied_cpu_ns += wanted_ns - work->cpu_ns;
+	breakdown->starved_cpu_ns += work->busy_ns - work->cpu_ns;
 }
 
 static void advance(struct polling *polling)
 {
 	const struct evidence *evidence = polling->polls.evidence;
 	const struct interval *interval = &polling->interval;
-	const bool began_busy = polling->parallelism.runnable > 0;
-	struct interval_work work = parallelism_estimate(&polling->parallelism, interval, evidence);
-	int64_t idle_ns = interval->span.to_ns - interval->span.from_ns - interval->halted_ns - work.busy_ns;
-	struct breakdown *breakdown = polling->breakdown;
+	const bool begins_busy = polling->parallelism.runnable > 0;
+	const struct interval_work work =
+		parallelism_estimate(&polling->parallelism, interval, evidence);
+	const bool ends_busy = polling->parallelism.runnable > 0;
+	const struct estimate idle =
+		estimate_plus(exactly(interval_awake_ns(interval) - work.busy_ns),
+			      idleness_follow(&polling->idleness, interval, &work, ends_busy,
+					      polling->breakdown));
 
-	struct estimate length;
-	for (enum bound bound = LOW; bound < BOUNDS; bound++) {
-		length.ns[bound] = work.length.ns[bound] + idle_ns;
-		polling->unseen_length.ns[bound] += work.unseen_length.ns[bound];
-	}
-	if (!polling->halted_ns) {
-		polling->had_timer = false;
-		LIST_EACH(share, &interval->threads)
-			polling->had_timer |= share->timed_ns && share->call.deadline_ns != UNKNOWN;
-	}
-	pacing_advance(&polling->pacing, interval, length, evidence);
-	judge_halt(polling, &work);
-	polling->runnable_ns += work.runnable_ns - work.unseen_ns;
-	polling->churn_idle_ns += interval->has_churn ? idle_ns : 0;
-	polling->edge_ns += began_busy && polling->parallelism.runnable ? 0 : work.busy_ns - work.covered_ns;
-	polling->unexplained_ns += idle_ns;
-	explain_idleness(polling);
-	polling->cpu_ns += work.cpu_ns;
-	polling->unseen_ns += work.unseen_ns;
-	polling->busy_ns += work.busy_ns;
-	polling->intervals++;
-	breakdown->idle_ns += idle_ns;
-	breakdown->denied_cpu_ns += least(work.runnable_ns, evidence->cpus * work.busy_ns) - work.cpu_ns;
-	breakdown->starved_cpu_ns += work.busy_ns - work.cpu_ns;
-	draw(polling, &work, began_busy);
+	pacing_advance(&polling->pacing, interval, estimate_plus(work.length, idle), evidence);
+	polling->breakdown->idle_ns += idle.ns[LIKELY];
+	add_to_totals(polling, &work, begins_busy && ends_busy);
+	draw(&polling->breakdown->timeline, interval, &work, begins_busy, ends_busy);
 }
 
 static void account_for_segment(struct polling *polling)
@@ -168,36 +111,84 @@ void polling_receive(struct polling *polling, const struct observation *observat
 		account_for_segment(polling);
 }
 
-void polling_finish(struct polling *polling)
+/*
+ * CPU time that only the kernel's total has goes where threads came and went. At the pace of the
+ * threads that were seen, it also says whether too much or too little of that time was taken as
+ * idle.
+ */
+static void add_unseen_work(struct polling *polling, int64_t missing_ns)
+{
+	const struct polled_totals *totals = &polling->totals;
+	struct breakdown *breakdown = polling->breakdown;
+	int64_t needed_ns = totals->cpu_ns ? scale(missing_ns, totals->runnable_ns, totals->cpu_ns)
+					   : totals->unseen_ns;
+	int64_t idle_ns = clamp(totals->unseen_ns - needed_ns, -totals->churned_idle_ns,
+				totals->churned_busy_ns);
+	const struct estimate more_idle = { { least(idle_ns, 0), idle_ns, greatest(idle_ns, 0) } };
+
+	for (enum bound bound = LOW; bound < BOUNDS; bound++) {
+		int64_t length_ns = totals->unseen_ns
+					    ? scale(missing_ns, totals->unseen_length.ns[bound],
+						    totals->unseen_ns)
+					    : missing_ns;
+
+		/* Some of it may have been done during sleeps that a timer has already put on the
+		 * clock. */
+		breakdown->active.ns[bound] +=
+			length_ns - least(polling->pacing.added.ns[bound], length_ns) / 2 +
+			more_idle.ns[bound];
+	}
+	breakdown->idle_ns += idle_ns;
+	breakdown->denied_cpu_ns = greatest(breakdown->denied_cpu_ns - missing_ns, 0);
+	breakdown->starved_cpu_ns = greatest(breakdown->starved_cpu_ns - missing_ns - idle_ns, 0);
+}
+
+/* Which moments near a poll were idle is known only to about one interval. */
+static void widen_bounds(struct polling *polling)
+{
+	const struct polled_totals *totals = &polling->totals;
+	int64_t blur_ns = scale(totals->busy_ns, 1, 2 * totals->intervals);
+	int64_t doubtful_ns = polling->idleness.doubtful_ns;
+
+	polling->breakdown->active.ns[LOW] -=
+		blur_ns + doubtful_ns -
+		crowding_discount(&polling->polls.crowding, polling->polls.evidence, doubtful_ns);
+	polling->breakdown->active.ns[HIGH] += blur_ns;
+}
+
+/*
+ * Threads queue behind each other on a quiet machine too, so no more is lost than others took. A
+ * thread that waits while the program has no CPU at all proves that by itself, on any number of
+ * CPUs.
+ */
+static void limit_by_what_was_taken(struct polling *polling, int64_t cpu_ns)
 {
 	const struct evidence *evidence = polling->polls.evidence;
 	struct breakdown *breakdown = polling->breakdown;
-	int64_t *active_ns = breakdown->active.ns;
-	int64_t cpu_ns, missing_ns, unhindered_ns, blur_ns, working_ns;
-	struct estimate foreign, stolen;
+	struct estimate foreign = evidence_foreign_cpu(evidence, cpu_ns);
+	struct estimate stolen =
+		evidence_stolen_cpu(evidence, cpu_ns + known_or_zero(evidence->machine.stolen_ns));
+	int64_t unhindered_ns =
+		evidence->end_ns - evidence->start_ns - breakdown_suspended_ns(breakdown) -
+		known_or_zero(evidence->machine.throttled_ns) - 2 * breakdown->starved_cpu_ns;
+
+	for (enum bound bound = LOW; bound < BOUNDS; bound++)
+		breakdown->active.ns[bound] = greatest(breakdown->active.ns[bound],
+						       unhindered_ns - foreign.ns[HIGH - bound] -
+							       stolen.ns[HIGH - bound]);
+	breakdown_note_steal(breakdown, stolen.ns[LIKELY], cpu_ns);
+}
+
+void polling_finish(struct polling *polling)
+{
+	struct breakdown *breakdown = polling->breakdown;
+	int64_t cpu_ns;
 
 	account_for_segment(polling);
-	cpu_ns = evidence_cpu_ns(evidence) - breakdown->paused_cpu_ns;
-	missing_ns = greatest(cpu_ns - polling->cpu_ns, 0);
-	breakdown->denied_cpu_ns = greatest(breakdown->denied_cpu_ns - missing_ns, 0);
-	breakdown->starved_cpu_ns = greatest(breakdown->starved_cpu_ns - missing_ns, 0);
+	cpu_ns = evidence_cpu_ns(polling->polls.evidence) - breakdown->paused_cpu_ns;
+	breakdown->active = polling->pacing.clock;
 	breakdown->idle_ns += polling->pacing.added.ns[LIKELY];
-	int64_t idle_ns = TUNE("fill", 1) && polling->cpu_ns > 0 ? clamp(polling->unseen_ns - scale(missing_ns, polling->runnable_ns, polling->cpu_ns), -polling->churn_idle_ns, polling->edge_ns) : 0;
-	breakdown->idle_ns += idle_ns;
-	for (enum bound bound = LOW; bound < BOUNDS; bound++) {
-		int64_t unseen_ns = polling->unseen_ns ? scale(missing_ns, polling->unseen_length.ns[bound], polling->unseen_ns) : missing_ns;
-
-		active_ns[bound] = polling->pacing.clock.ns[bound] + greatest(unseen_ns - polling->pacing.added.ns[bound] / 2, unseen_ns / 2) + (bound == LOW ? least(idle_ns, 0) : bound == HIGH ? greatest(idle_ns, 0) : idle_ns);
-	}
-	foreign = evidence_foreign_cpu(evidence, cpu_ns);
-	stolen = evidence_stolen_cpu(evidence, cpu_ns + known_or_zero(evidence->machine.stolen_ns));
-	working_ns = active_ns[LIKELY] - breakdown->idle_ns;
-	breakdown->stolen_ns = least(scale(stolen.ns[LIKELY], working_ns, greatest(cpu_ns, 1)), stolen.ns[LIKELY]);
-	blur_ns = scale(polling->busy_ns, 1, 2 * greatest(polling->intervals, 1));
-	active_ns[LOW] -= blur_ns + polling->doubtful_ns - crowding_discount(&polling->polls.crowding, evidence, polling->doubtful_ns) + evidence->totals.observer_cpu_ns / evidence->cpus;
-	active_ns[HIGH] += blur_ns;
-	unhindered_ns = evidence->end_ns - evidence->start_ns - breakdown_suspended_ns(breakdown) - known_or_zero(evidence->machine.throttled_ns) - 2 * breakdown->starved_cpu_ns;
-	if (getenv("T_debug")) fprintf(stderr, "clock %.1f added %.1f idle %.1f missing %.1f unseen %.1f starved %.1f\n", (double)polling->pacing.clock.ns[1]/1e6, (double)polling->pacing.added.ns[1]/1e6, (double)breakdown->idle_ns/1e6, (double)missing_ns/1e6, (double)polling->unseen_ns/1e6, (double)breakdown->starved_cpu_ns/1e6);
-	for (enum bound bound = LOW; bound < BOUNDS; bound++)
-		active_ns[bound] = greatest(active_ns[bound], unhindered_ns - foreign.ns[HIGH - bound] - stolen.ns[HIGH - bound]);
+	add_unseen_work(polling, greatest(cpu_ns - polling->totals.cpu_ns, 0));
+	widen_bounds(polling);
+	limit_by_what_was_taken(polling, cpu_ns);
 }

@@ -4,22 +4,33 @@
  */
 #pragma once
 
-#include "account/polling/interval.h"
+#include "account/polling/idleness.h"
 #include "account/polling/pacing.h"
-#include "account/polling/parallelism.h"
+
+/* Sums over the intervals so far. */
+struct polled_totals {
+	int64_t intervals;
+	int64_t busy_ns;
+	int64_t runnable_ns;
+	int64_t cpu_ns;
+	int64_t unseen_ns;
+	struct estimate unseen_length;
+	int64_t churned_idle_ns; /* taken for idle, though threads came and went */
+	int64_t churned_busy_ns; /* taken for busy on the strength of one poll of the two */
+};
 
 struct polling {
 	struct polls polls;
 	struct interval interval;
 	struct parallelism parallelism;
 	struct pacing pacing;
+	struct idleness idleness;
+	struct polled_totals totals;
 	struct breakdown *breakdown;
-	int64_t cpu_ns, runnable_ns, churn_idle_ns, edge_ns, unseen_ns, busy_ns, intervals, doubtful_ns, unexplained_ns, halted_ns, halt_end_ns, work_after_halt_ns, standstill;
-	bool was_working, worked_before_halt, had_timer;
-	struct estimate unseen_length;
 };
 
-void polling_open(struct polling *polling, const struct evidence *evidence, struct breakdown *breakdown);
+void polling_open(struct polling *polling, const struct evidence *evidence,
+		  struct breakdown *breakdown);
 void polling_release(struct polling *polling);
 
 void polling_receive(struct polling *polling, const struct observation *observation,

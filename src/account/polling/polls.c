@@ -5,7 +5,8 @@
 
 static const struct blocked_call no_call = { .timeout_ns = UNKNOWN, .deadline_ns = UNKNOWN };
 
-static struct polled_thread *admit(struct polls *polls, int32_t tid, const struct thread_identity *identity)
+static struct polled_thread *admit(struct polls *polls, int32_t tid,
+				   const struct thread_identity *identity)
 {
 	struct polled_thread *thread = tally_arena_allocate(&polls->arena, sizeof(*thread));
 	struct polled_thread *leader = tally_map_get(&polls->by_tid, identity->pid);
@@ -39,7 +40,8 @@ static void note_identity(struct polls *polls, const struct observation *seen)
 }
 
 /* One that is found late was busy before, in intervals that missed it. */
-static void note_status(struct polls *polls, struct polled_thread *thread, const struct observation *seen)
+static void note_status(struct polls *polls, struct polled_thread *thread,
+			const struct observation *seen)
 {
 	const struct thread_counters *counters = &seen->status.counters;
 
@@ -78,11 +80,13 @@ static void take_sample(struct polls *polls, struct polled_thread *thread, int64
 /* The last poll is dated at the command's exit, which we may have heard of late. */
 static void take_poll(struct polls *polls, const struct observation *seen)
 {
-	struct poll poll = { seen->time_ns, polls->samples.count, polls->living.count, seen->beat.new_ids };
+	struct poll poll = { seen->time_ns, polls->samples.count, polls->living.count,
+			     seen->beat.new_ids };
 	int64_t runnable = 0;
 	size_t kept = 0;
 
-	for (size_t i = polls->polls.count; i-- > 0 && polls->polls.items[i].time_ns > poll.time_ns;)
+	for (size_t i = polls->polls.count;
+	     i-- > 0 && polls->polls.items[i].time_ns > poll.time_ns;)
 		polls->polls.items[i].time_ns = poll.time_ns;
 	LIST_EACH(each, &polls->living) {
 		struct polled_thread *thread = *each;
@@ -100,13 +104,15 @@ static void take_poll(struct polls *polls, const struct observation *seen)
 }
 
 /* A thread that calls exec takes over the id of a leader that has exited. */
-static void revive(struct polls *polls, struct polled_thread *thread, const struct observation *seen)
+static void revive(struct polls *polls, struct polled_thread *thread,
+		   const struct observation *seen)
 {
 	if (thread->status.state == POLLED_EXITED && seen->status.state < POLLED_EXITED)
 		*LIST_ADD(&polls->living) = thread;
 }
 
-void polls_receive(struct polls *polls, const struct observation *observation, cpu_set_list *cpu_sets)
+void polls_receive(struct polls *polls, const struct observation *observation,
+		   cpu_set_list *cpu_sets)
 {
 	struct polled_thread *thread = tally_map_get(&polls->by_tid, observation->tid);
 
@@ -123,7 +129,9 @@ void polls_receive(struct polls *polls, const struct observation *observation, c
 		thread->call = observation->call;
 		/* The sleep began no earlier than the poll before, so it cannot time out sooner. */
 		if (thread->call.deadline_ns == UNKNOWN && thread->call.timeout_ns != UNKNOWN)
-			thread->earliest_deadline_ns = greatest(polls->latest_ns, thread->start_ns) + thread->call.timeout_ns;
+			thread->earliest_deadline_ns =
+				greatest(polls->latest_ns, thread->start_ns) +
+				thread->call.timeout_ns;
 		else
 			thread->earliest_deadline_ns = thread->call.deadline_ns;
 		thread->has_call = observation->call.reason != WAIT_UNKNOWN;
@@ -132,7 +140,8 @@ void polls_receive(struct polls *polls, const struct observation *observation, c
 
 static bool is_same_sleep(const struct thread_sample *sample, const struct thread_sample *later)
 {
-	return later->status.state == POLLED_ASLEEP && later->status.counters.turns == sample->status.counters.turns;
+	return later->status.state == POLLED_ASLEEP &&
+	       later->status.counters.turns == sample->status.counters.turns;
 }
 
 /* Time that is booked neither to a CPU nor to a queue was sleep, unless it is booked later. */
@@ -145,7 +154,8 @@ static void correct(struct thread_sample *sample, struct thread_sample *later)
 		return;
 	}
 	sample->woken_by_ns = is_same_sleep(sample, later) ? later->woken_by_ns : later->time_ns;
-	sample->times_out = sample->earliest_deadline_ns != UNKNOWN && sample->woken_by_ns >= sample->earliest_deadline_ns;
+	sample->times_out = sample->earliest_deadline_ns != UNKNOWN &&
+			    sample->woken_by_ns >= sample->earliest_deadline_ns;
 	later->times_out |= sample->times_out && !later->has_call;
 }
 

@@ -7,16 +7,15 @@
 #include "account/breakdown.h"
 #include "account/evidence.h"
 
-
 /* Timed sleeps in a row, and the work between them: see pacing.h. */
 struct pace {
 	struct estimate start; /* on the active clock */
-	int64_t last_sleep_ns;  /* the poll by which its latest timed sleep was seen */
+	int64_t last_sleep_ns; /* the poll by which its latest timed sleep was seen */
 	int64_t slept_ns;
 	int64_t work_ns;
 	int64_t sleeps;
-	int64_t others_busy_ns; /* the latest poll at which another thread had work */
-	int64_t deadline_ns;	/* of the latest */
+	int64_t others_busy_ns;	 /* the latest poll at which another thread had work */
+	int64_t deadline_ns;	 /* of the latest */
 	enum wait_reason reason; /* of the call that it was made in */
 };
 
@@ -56,7 +55,6 @@ struct polled_thread {
 	struct blocked_call last_call;
 	struct pace pace;
 	bool is_behind; /* it has been runnable since a timer put the clock forward */
-	int64_t lead_ns; /* how much more it has run than the others that were runnable with it */
 
 	/* Once they are listed. */
 	int64_t index;
@@ -70,10 +68,12 @@ struct thread_sample {
 	int64_t time_ns;
 	int64_t unbooked_ns;
 	int64_t earliest_deadline_ns; /* of the sleep that it is in, or UNKNOWN */
-	int64_t woken_by_ns; /* the first poll to find that this sleep had ended, or 0 */
-	struct blocked_call call; /* of the sleep that it is in, or else of its next that was seen */
+	int64_t woken_by_ns;	      /* the first poll to find that this sleep had ended, or 0 */
+	struct blocked_call
+		call; /* of the sleep that it is in, or else of its next that was seen */
 	bool has_call;
-	bool times_out; /* the sleep that it was in at the poll before, or is in now, ran to its deadline */
+	bool times_out; /* the sleep that it was in at the poll before, or is in now, ran to its
+			   deadline */
 	int32_t cpus;
 };
 
@@ -99,7 +99,8 @@ struct polls {
 	LIST(struct thread_sample) samples;
 };
 
-void polls_receive(struct polls *polls, const struct observation *observation, cpu_set_list *cpu_sets);
+void polls_receive(struct polls *polls, const struct observation *observation,
+		   cpu_set_list *cpu_sets);
 
 /* Corrects each sample of the segment by those that follow it. */
 void polls_look_ahead(struct polls *polls);

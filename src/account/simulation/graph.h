@@ -35,8 +35,8 @@ struct step {
 struct graph_thread {
 	const void *owner;
 	int64_t work_ns;
-	int32_t cpus;	/* the set that it starts with */
-	bool ends_run;	/* the run lasts until every such thread has done its work */
+	int32_t cpus;  /* the set that it starts with */
+	bool ends_run; /* the run lasts until every such thread has done its work */
 	LIST(struct step) steps;
 };
 

@@ -82,9 +82,11 @@ static int32_t load_of(const struct run_queues *queues, int32_t cpu)
 
 int32_t run_queues_choose(const struct run_queues *queues, int32_t set, int32_t preferred)
 {
-	int32_t chosen = preferred != NOBODY && run_queues_allow(queues, set, preferred) ? preferred : NOBODY;
+	int32_t chosen = preferred != NOBODY && run_queues_allow(queues, set, preferred) ? preferred
+											 : NOBODY;
 
-	for (int32_t cpu = 0; cpu < queues->cpu_count && (chosen == NOBODY || load_of(queues, chosen)); cpu++)
+	for (int32_t cpu = 0;
+	     cpu < queues->cpu_count && (chosen == NOBODY || load_of(queues, chosen)); cpu++)
 		if (run_queues_allow(queues, set, cpu) &&
 		    (chosen == NOBODY || load_of(queues, cpu) < load_of(queues, chosen)))
 			chosen = cpu;
@@ -97,17 +99,14 @@ void run_queues_seat(struct run_queues *queues, int32_t cpu, int32_t thread)
 	queues->cpus[cpu].holder = thread;
 }
 
-void run_queues_add(struct run_queues *queues, int32_t cpu, int32_t set, int32_t thread,
-		    bool at_front)
+void run_queues_add(struct run_queues *queues, int32_t cpu, int32_t set, int32_t thread)
 {
 	struct run_queue *queue = &queues->cpus[cpu];
 
 	queues->queued++;
-	queues->links[thread] = (struct queue_link){ at_front ? queue->first : NOBODY, set };
+	queues->links[thread] = (struct queue_link){ NOBODY, set };
 	if (queue->length++ == 0)
 		queue->first = queue->last = thread;
-	else if (at_front)
-		queue->first = thread;
 	else
 		queue->last = queues->links[queue->last].next = thread;
 }

@@ -20,7 +20,7 @@ struct run_queues {
 	int32_t idle_count;
 	int64_t queued;
 	struct run_queue *cpus;
-	cpu_set_list sets;	   /* in these CPUs' numbers */
+	cpu_set_list sets;	  /* in these CPUs' numbers */
 	struct queue_link *links; /* one for each thread */
 };
 
@@ -40,8 +40,8 @@ int32_t run_queues_choose(const struct run_queues *queues, int32_t set, int32_t 
 /* The thread may be NOBODY. */
 void run_queues_seat(struct run_queues *queues, int32_t cpu, int32_t thread);
 
-void run_queues_add(struct run_queues *queues, int32_t cpu, int32_t set, int32_t thread,
-		    bool at_front);
+void run_queues_add(struct run_queues *queues, int32_t cpu, int32_t set, int32_t thread);
 
-/* Takes the thread that is to have a CPU next, once its holder, if any, makes way. NOBODY if none. */
+/* Takes the thread that is to have a CPU next, once its holder, if any, makes way. NOBODY if none.
+ */
 int32_t run_queues_take(struct run_queues *queues, int32_t cpu);

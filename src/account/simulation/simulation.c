@@ -6,14 +6,13 @@
 
 #include "account/simulation/heap.h"
 #include "account/simulation/run_queues.h"
-#include "account/tune.h"
 #include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Linux's base slice, on a machine of eight CPUs or more. */
-#define SLICE_NS ((int64_t)TUNE("slice", 3000) * MICROSECOND)
+/* Linux's base slice is 0.7 to 3 ms, by the number of CPUs. */
+#define SLICE_NS (1500 * MICROSECOND)
 
 #define NO_PIECE (-1)
 
@@ -67,7 +66,8 @@ static int32_t extend_path(struct simulator *simulator, struct player *player)
 
 	if (!simulator->scenario->wants_path)
 		return NO_PIECE;
-	start_ns = player->piece == NO_PIECE ? 0 : simulator->pieces.items[player->piece].piece.end_ns;
+	start_ns =
+		player->piece == NO_PIECE ? 0 : simulator->pieces.items[player->piece].piece.end_ns;
 	if (start_ns == simulator->now_ns)
 		return player->piece;
 	*LIST_ADD(&simulator->pieces) = (struct linked_piece){
@@ -114,7 +114,8 @@ static void aim(struct simulator *simulator, struct player *player)
 	player->target_ns = least(step ? step->position_ns : player->thread->work_ns,
 				  heap_least(&player->awaiters));
 	set_event(simulator, player,
-		  player->since_ns + scaled(player->target_ns - player->position_ns, player->scale));
+		  player->since_ns +
+			  scaled(player->target_ns - player->position_ns, player->scale));
 }
 
 /* Counts the work that a thread on a CPU has done so far. Only its event takes it to its target. */
@@ -129,7 +130,8 @@ static void catch_up(struct simulator *simulator, struct player *player)
 	player->since_ns = simulator->now_ns;
 }
 
-static void seat(struct simulator *simulator, struct player *player, int32_t cpu, int64_t latency_ns)
+static void seat(struct simulator *simulator, struct player *player, int32_t cpu,
+		 int64_t latency_ns)
 {
 	run_queues_seat(&simulator->queues, cpu, number_of(simulator, player));
 	player->cpu = player->last_cpu = cpu;
@@ -152,42 +154,34 @@ static void hand_over(struct simulator *simulator, struct player *player, int32_
 	seat(simulator, &simulator->players[successor], cpu, 0);
 }
 
-static void enqueue(struct simulator *simulator, struct player *player, int32_t cpu, bool at_front)
-{
-	if (!simulator->queues.queued)
-		simulator->rotation_ns = simulator->now_ns + SLICE_NS / 2;
-	run_queues_add(&simulator->queues, cpu, player->set, number_of(simulator, player), at_front);
-}
-
-/* The thread that loses its CPU goes to an idle one, if there is one that it may use. */
-static void preempt(struct simulator *simulator, int32_t cpu, int32_t successor, bool at_front)
+static void make_runnable(struct simulator *simulator, struct player *player, int64_t latency_ns)
 {
 	struct run_queues *queues = &simulator->queues;
-	struct player *holder = &simulator->players[queues->cpus[cpu].holder];
-	int32_t other;
+	int32_t cpu = run_queues_choose(queues, player->set, player->last_cpu);
+
+	if (queues->cpus[cpu].holder == NOBODY) {
+		seat(simulator, player, cpu, latency_ns);
+		return;
+	}
+	if (!queues->queued)
+		simulator->rotation_ns = simulator->now_ns + SLICE_NS / 2;
+	run_queues_add(queues, cpu, player->set, number_of(simulator, player));
+}
+
+/* A thread that loses its CPU stays in that CPU's queue, unless one that it may use is idle. */
+static void preempt(struct simulator *simulator, struct player *holder, int32_t successor)
+{
+	struct run_queues *queues = &simulator->queues;
+	int32_t cpu = holder->cpu;
 
 	catch_up(simulator, holder);
 	extend_path(simulator, holder);
 	holder->stamp++;
 	hand_over(simulator, holder, successor);
-	other = queues->idle_count ? run_queues_choose(queues, holder->set, cpu) : cpu;
-	if (queues->cpus[other].holder == NOBODY)
-		seat(simulator, holder, other, 0);
+	if (queues->idle_count)
+		make_runnable(simulator, holder, 0);
 	else
-		enqueue(simulator, holder, cpu, at_front);
-}
-
-static void make_runnable(struct simulator *simulator, struct player *player)
-{
-	int32_t cpu = run_queues_choose(&simulator->queues, player->set, player->last_cpu);
-	int32_t holder = simulator->queues.cpus[cpu].holder;
-
-	if (holder == NOBODY)
-		seat(simulator, player, cpu, simulator->scenario->wake_latency_ns);
-	else if (simulator->now_ns - simulator->players[holder].seated_ns >= (int64_t)TUNE("preempt", 3000) * MICROSECOND)
-		preempt(simulator, cpu, number_of(simulator, player), false);
-	else
-		enqueue(simulator, player, cpu, TUNE("front", 0));
+		run_queues_add(queues, cpu, holder->set, number_of(simulator, holder));
 }
 
 static void release(struct simulator *simulator, int32_t thread, struct player *releaser)
@@ -197,7 +191,8 @@ static void release(struct simulator *simulator, int32_t thread, struct player *
 	*LIST_ADD(&simulator->released) = thread;
 }
 
-static bool await_thread(struct simulator *simulator, struct player *player, const struct step *step)
+static bool await_thread(struct simulator *simulator, struct player *player,
+			 const struct step *step)
 {
 	struct player *awaited = &simulator->players[step->thread];
 
@@ -286,7 +281,7 @@ static void reach_target(struct simulator *simulator, struct player *player)
 	run_queues_seat(&simulator->queues, player->cpu, NOBODY);
 	hand_over(simulator, player, run_queues_take(&simulator->queues, player->cpu));
 	if (goes_on)
-		make_runnable(simulator, player);
+		make_runnable(simulator, player, 0);
 }
 
 /* Each thread that has had its slice makes way for one that is queued. */
@@ -298,13 +293,10 @@ static void rotate(struct simulator *simulator)
 		int32_t holder = queues->cpus[cpu].holder;
 		int32_t successor;
 
-		if (holder != NOBODY && simulator->now_ns - simulator->players[holder].seated_ns < SLICE_NS)
-			continue;
-		successor = run_queues_take(queues, cpu);
-		if (successor != NOBODY && holder != NOBODY)
-			preempt(simulator, cpu, successor, false);
-		else if (successor != NOBODY)
-			seat(simulator, &simulator->players[successor], cpu, 0);
+		if (holder != NOBODY &&
+		    simulator->now_ns - simulator->players[holder].seated_ns >= SLICE_NS &&
+		    (successor = run_queues_take(queues, cpu)) != NOBODY)
+			preempt(simulator, &simulator->players[holder], successor);
 	}
 	simulator->rotation_ns = simulator->now_ns + SLICE_NS / 2;
 }
@@ -333,7 +325,8 @@ static void play(struct simulator *simulator)
 			struct player *player = &simulator->players[simulator->released.items[i]];
 
 			if (take_steps(simulator, player))
-				make_runnable(simulator, player);
+				make_runnable(simulator, player,
+					      simulator->scenario->wake_latency_ns);
 		}
 		simulator->released.count = 0;
 		if (!simulator->unfinished || !simulator->events.count)
@@ -371,13 +364,16 @@ static void trace_path(struct simulator *simulator)
 	}
 }
 
-static void add_player(struct simulator *simulator, const struct graph_thread *thread, int32_t number)
+static void add_player(struct simulator *simulator, const struct graph_thread *thread,
+		       int32_t number)
 {
 	struct player *player = &simulator->players[number];
 
-	*player = (struct player){
-		.thread = thread, .set = thread->cpus, .cpu = NOBODY, .last_cpu = NOBODY, .piece = NO_PIECE
-	};
+	*player = (struct player){ .thread = thread,
+				   .set = thread->cpus,
+				   .cpu = NOBODY,
+				   .last_cpu = NOBODY,
+				   .piece = NO_PIECE };
 	player->scale = scale_of(simulator, player, WORKING);
 	simulator->result.finish_ns[number] = INT64_MAX;
 	simulator->unfinished += thread->ends_run;
@@ -401,7 +397,8 @@ struct simulated simulate(const struct graph *graph, const struct scenario *scen
 	simulator.result.length_ns = simulator.unfinished ? UNKNOWN : simulator.now_ns;
 	trace_path(&simulator);
 	for (size_t i = 0; i < count; i++) {
-		simulator.result.finish_ns[i] = least(simulator.result.finish_ns[i], simulator.now_ns);
+		simulator.result.finish_ns[i] =
+			least(simulator.result.finish_ns[i], simulator.now_ns);
 		LIST_RELEASE(&simulator.players[i].awaiters);
 	}
 	run_queues_close(&simulator.queues);

@@ -41,8 +41,8 @@ static void check_collectors(const cpu_set_t *cpus, struct report *report)
 static void check_sources(struct machine_counters *counters, struct report *report)
 {
 	const struct offering sources[] = {
-		{ "cpu times", machine_counters_read(counters).has_times, "stolen time, and tighter bounds",
-		  "/proc/stat cannot be read: mount /proc" },
+		{ "cpu times", machine_counters_read(counters).has_times,
+		  "stolen time, and tighter bounds", "/proc/stat cannot be read: mount /proc" },
 		{ "cgroup", counters->has_quota_group, "throttling, apart from contention",
 		  "no cgroup hierarchy shows this process: mount /sys/fs/cgroup" },
 	};

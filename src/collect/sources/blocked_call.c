@@ -115,8 +115,8 @@ static void refine_futex(const struct syscall *syscall, struct blocked_call *cal
 		call->timeout_ns = timeout_of(syscall, IN_TIMESPEC, 3);
 	else if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET)
 		call->deadline_ns = deadline_of(
-			syscall, operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC,
-			3);
+			syscall,
+			operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC, 3);
 }
 
 static void refine_read(const struct syscall *syscall, struct blocked_call *call)
@@ -147,7 +147,10 @@ static void refine_epoll(const struct syscall *syscall, struct blocked_call *cal
 }
 
 /* These block uninterruptibly for a lock of the kernel's, never for a disk. */
-#define MEMORY_CALL(number) { number, WAIT_OTHER, NULL, NO_TIMEOUT, 0 }
+#define MEMORY_CALL(number)                                                                        \
+	{                                                                                          \
+		number, WAIT_OTHER, NULL, NO_TIMEOUT, 0                                            \
+	}
 
 static const struct blocking_call blocking_calls[] = {
 	{ SYS_futex, WAIT_CONDITION, refine_futex, NO_TIMEOUT, 0 },

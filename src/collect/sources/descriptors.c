@@ -89,8 +89,8 @@ void descriptors_describe_poll(pid_t tid, uint64_t address, uint64_t count,
 {
 	struct pollfd polled[MOST_POLLED];
 
-	if (count == 0 ||
-	    (count <= MOST_POLLED && proc_read_memory(tid, address, polled, count * sizeof(*polled))))
+	if (count == 0 || (count <= MOST_POLLED &&
+			   proc_read_memory(tid, address, polled, count * sizeof(*polled))))
 		describe_polled(tid, polled, count, call);
 }
 
@@ -113,9 +113,9 @@ void descriptors_describe_select(pid_t tid, int count, uint64_t readers_address,
 			continue;
 		if (found == MOST_POLLED)
 			return;
-		polled[found++] = (struct pollfd){
-			.fd = descriptor, .events = readers >> descriptor & 1 ? POLLIN : POLLOUT
-		};
+		polled[found++] =
+			(struct pollfd){ .fd = descriptor,
+					 .events = readers >> descriptor & 1 ? POLLIN : POLLOUT };
 	}
 	describe_polled(tid, polled, found, call);
 }

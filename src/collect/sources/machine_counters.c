@@ -92,8 +92,8 @@ struct machine_times machine_times_between(const struct machine_reading *before,
 	times.stolen_ns = growth(before->times.stolen_ns, after->times.stolen_ns);
 	times.error_ns = after->times.error_ns;
 	if (after->time_ns > before->time_ns)
-		times.idle_ns = scale(growth(before->times.idle_ns, after->times.idle_ns), length_ns,
-				      after->time_ns - before->time_ns);
+		times.idle_ns = scale(growth(before->times.idle_ns, after->times.idle_ns),
+				      length_ns, after->time_ns - before->time_ns);
 	return times;
 }
 
@@ -115,11 +115,12 @@ int32_t machine_runnable(const struct machine_counters *counters)
 	char text[128];
 	char *slash;
 
-	if (!tally_proc_reread(counters->loadavg, text, sizeof(text)) || !(slash = strchr(text, '/')))
+	if (!tally_proc_reread(counters->loadavg, text, sizeof(text)) ||
+	    !(slash = strchr(text, '/')))
 		return NOBODY;
 	*slash = '\0';
-	return (int32_t)greatest(strtol(strrchr(text, ' ') ? strrchr(text, ' ') : text, NULL, 10) - 1,
-				 NOBODY);
+	return (int32_t)greatest(
+		strtol(strrchr(text, ' ') ? strrchr(text, ' ') : text, NULL, 10) - 1, NOBODY);
 }
 
 bool machine_has_frozen(const struct machine_counters *counters, pid_t pid)
@@ -145,9 +146,9 @@ void command_quota_follow(struct command_quota *quota, const struct machine_coun
 
 	quota->beats++;
 	if (quota->exists) {
-		quota->throttled_ns =
-			greatest(quota->throttled_ns, tally_cgroup_quota(&quota->group).throttled_ns -
-							      quota->first.throttled_ns);
+		quota->throttled_ns = greatest(quota->throttled_ns,
+					       tally_cgroup_quota(&quota->group).throttled_ns -
+						       quota->first.throttled_ns);
 	} else if (is_due && find_quota_group(counters, command, &quota->group) &&
 		   strcmp(quota->group.folder, counters->quota_group.folder) != 0) {
 		quota->first = tally_cgroup_quota(&quota->group);

@@ -24,19 +24,22 @@ struct source {
 	/* Each becomes readable when the source wants drain() before the next tick. */
 	const struct pollfd *alarms;
 	size_t alarm_count;
-	/* So the beats that follow are polls. */
+	/* What the latest tick has to say. */
 	bool polls;
 	bool saw_new_ids;
+	bool is_calm; /* it found nothing to look at, so the next may come later */
 };
 
 struct source_calls {
 	/* The command has just been forked. The subject lasts until finish() returns. */
 	void (*begin)(struct source *source, const struct subject *subject);
-	/* Looks at the command. Returns whether any thread of it has stirred since the last look. */
+	/* Looks at the command. Returns whether any thread of it has stirred since the last look.
+	 */
 	bool (*tick)(struct source *source, int64_t now_ns);
 	/* May be called between runs too. NULL for a source with no alarms. */
 	void (*drain)(struct source *source);
-	/* The command has exited, and is not yet reaped. Returns when it did, if not at that time. */
+	/* The command has exited, and is not yet reaped. Returns when it did, if not at that time.
+	 */
 	int64_t (*settle)(struct source *source, int64_t end_ns);
 	/* Says what was missed, in the end of the recording and as warnings, and what it cost. */
 	void (*finish)(struct source *source, struct run_end *end, struct report *report);

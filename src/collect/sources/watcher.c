@@ -12,6 +12,7 @@
 #define FIRST_BEAT_NS (5 * MILLISECOND)
 #define SHORTEST_PERIOD_NS (6 * MILLISECOND)
 #define LEISURELY_PERIOD_NS (10 * MILLISECOND)
+#define CALM_PERIOD_NS (20 * MILLISECOND)
 #define LONGEST_PERIOD_NS (40 * MILLISECOND)
 #define ADVANCE_NS MILLISECOND /* of CPU time, for a burst of beats */
 
@@ -138,6 +139,7 @@ static int64_t period_after(struct watcher *watcher, int64_t now_ns)
 	int64_t age_ns = now_ns - watcher->subject->start_ns;
 	int64_t usual_ns = clamp(age_ns / BEATS_A_RUN, SHORTEST_PERIOD_NS, LEISURELY_PERIOD_NS);
 
+	usual_ns = least(usual_ns * (1 + watcher->calm_beats), CALM_PERIOD_NS);
 	usual_ns += random_below(&watcher->jitter, usual_ns / 2);
 	return clamp(watcher->paid_ns - now_ns, usual_ns, LONGEST_PERIOD_NS);
 }
@@ -166,6 +168,7 @@ static void tick(struct watcher *watcher, int64_t now_ns)
 
 	seen.beat.machine_runnable = machine_runnable(watcher->counters);
 	look_for_hold(watcher, source->calls->tick(source, now_ns), now_ns);
+	watcher->calm_beats = source->is_calm && !watcher->held ? watcher->calm_beats + 1 : 0;
 	seen.beat.polled = source->polls;
 	seen.beat.new_ids = source->saw_new_ids;
 	recording_add(&watcher->subject->recording, &seen);
@@ -284,6 +287,7 @@ void watcher_begin(struct watcher *watcher, struct subject *subject)
 	watcher->stirred_ns = start_ns;
 	watcher->spent_ns = 0;
 	watcher->paid_ns = 0;
+	watcher->calm_beats = 0;
 	watcher->quota = (struct command_quota){ 0 };
 	watcher->source->calls->begin(watcher->source, subject);
 	set_timer(watcher, start_ns + FIRST_BEAT_NS);

@@ -6,8 +6,8 @@
 
 #include "base/random.h"
 #include "collect/sources/heartbeat.h"
-#include "collect/sources/source.h"
 #include "collect/sources/machine_counters.h"
+#include "collect/sources/source.h"
 
 #include <pthread.h>
 
@@ -30,6 +30,7 @@ struct watcher {
 	int64_t spent_ns;
 	int64_t paid_ns;    /* when the next poll can be afforded */
 	int64_t stirred_ns; /* the beat before the last at which the command was seen to stir */
+	int64_t calm_beats; /* in a row */
 	bool held;	    /* the command alone is halted */
 	struct halt hold;
 	struct machine_reading first_reading;

@@ -52,7 +52,8 @@ static const struct source_calls calls = {
 	.close = close_source,
 };
 
-int basic_source_open(__attribute__((unused)) const cpu_set_t *cpus, struct source **source, struct error *error)
+int basic_source_open(__attribute__((unused)) const cpu_set_t *cpus, struct source **source,
+		      struct error *error)
 {
 	struct basic_source *basic;
 	struct schedstat ours;

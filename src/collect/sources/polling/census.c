@@ -29,7 +29,8 @@ static int open_task_file(const struct found_thread *thread, enum task_file file
 static bool read_task_file(struct census *census, struct found_thread *thread, enum task_file file,
 			   char *text, size_t size)
 {
-	int descriptor = thread->files[file] >= 0 ? thread->files[file] : open_task_file(thread, file);
+	int descriptor =
+		thread->files[file] >= 0 ? thread->files[file] : open_task_file(thread, file);
 	bool was_read = descriptor >= 0 && tally_proc_reread(descriptor, text, size);
 
 	if (descriptor < 0 || descriptor == thread->files[file])

@@ -72,7 +72,8 @@ static bool poll_thread(struct poller *poller, struct found_thread *thread, int6
 	}
 	if (changed) {
 		record_status(recording, thread, state_of(thread), now_ns);
-		affinity_record(recording, thread->tid, thread->stat.cpu, &thread->affinity, now_ns);
+		affinity_record(recording, thread->tid, thread->stat.cpu, &thread->affinity,
+				now_ns);
 		thread->call_is_recorded = false;
 	}
 	record_call(poller, thread);

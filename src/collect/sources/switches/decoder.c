@@ -222,8 +222,7 @@ static void take_name(struct decoder *decoder, const struct record *record)
 {
 	const struct comm_record *comm = record->body;
 	bool is_exec = record->header->misc & PERF_RECORD_MISC_COMM_EXEC;
-	struct event event =
-		event_of(record, is_exec ? EVENT_EXEC : EVENT_RENAME, comm->tid);
+	struct event event = event_of(record, is_exec ? EVENT_EXEC : EVENT_RENAME, comm->tid);
 	struct cpu_view *cpu = &decoder->cpus[record->cpu];
 	char name[16] = "";
 
@@ -255,6 +254,8 @@ static void take_exit(struct decoder *decoder, const struct record *record)
 	if (!member)
 		return;
 	member->exiting = true;
+	if (member->household->pid == decoder->command)
+		decoder->command_exit_ns = record->stamp.time_ns;
 	send(decoder, event_of(record, EVENT_EXIT, tid));
 	decoder->cpus[record->cpu].tid = tid;
 	if (decoder->whole_machine)
@@ -367,7 +368,7 @@ void decoder_end(struct decoder *decoder)
 	tally_arena_release(&decoder->arena);
 	decoder->recording = NULL;
 	decoder->command = 0;
-	decoder->command_ended_ns = 0;
+	decoder->command_exit_ns = decoder->command_ended_ns = 0;
 	decoder->events = decoder->switches = decoder->forks = 0;
 	decoder->lost_records = 0;
 }

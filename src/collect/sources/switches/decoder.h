@@ -36,6 +36,7 @@ struct decoder {
 	struct map members;
 	struct map households;	  /* by pid */
 	int64_t latest_ns;	  /* of an event */
+	int64_t command_exit_ns;  /* when the latest of its threads to do so began to exit */
 	int64_t command_ended_ns; /* when the last thread of the command's process died, or 0 */
 	int64_t events;
 	int64_t switches;

@@ -120,10 +120,9 @@ static bool tick(struct source *source, int64_t now_ns)
 	source->polls = recorder->lingerers.any_hidden;
 	if (source->polls)
 		stirred = poller_poll(&recorder->poller, now_ns, &source->saw_new_ids);
-	else
-		sampler_look(&decoder->sampler, decoder->recording, recorder->cpus, now_ns);
-	stirred |=
-		decoder->events > recorder->events_at_beat || decoder_sees_running(decoder);
+	source->is_calm = !source->polls && !sampler_look(&decoder->sampler, decoder->recording,
+							  recorder->cpus, now_ns);
+	stirred |= decoder->events > recorder->events_at_beat || decoder_sees_running(decoder);
 	recorder->events_at_beat = decoder->events;
 	return stirred;
 }
@@ -135,7 +134,9 @@ static int64_t settle(struct source *source, int64_t end_ns)
 	struct decoder *decoder = &recorder->decoder;
 
 	rings_follow_hotplug(&recorder->rings);
-	drain_until(recorder, end_ns);
+	drain_until(recorder, monotonic_ns());
+	/* A wait of our own that came before the exit may have been taken off the end. */
+	end_ns = greatest(end_ns, decoder->command_exit_ns);
 	lingerers_poll(&recorder->lingerers, decoder, end_ns);
 	/* If we were halted and the command was not, we heard of its exit late. */
 	if (decoder->command_ended_ns > subject->start_ns &&
@@ -177,7 +178,9 @@ static void finish(struct source *source, struct run_end *end, struct report *re
 
 	end->lost_records = lost_records(recorder);
 	end->missed_threads = recorder->lingerers.any_hidden;
-	report->time->observer_ns = recorder->decoder.switches * (SWITCH_COST_NS + rings_switch_cost_ns(&recorder->rings)) +
+	report->time->observer_ns =
+		recorder->decoder.switches *
+			(SWITCH_COST_NS + rings_switch_cost_ns(&recorder->rings)) +
 		recorder->decoder.forks * rings_fork_cost_ns(&recorder->rings);
 	warn(recorder, report);
 	decoder_end(&recorder->decoder);

@@ -71,24 +71,28 @@ static int look_at(struct sampled_thread *thread, const struct recording *record
 	return reads;
 }
 
-void sampler_look(struct sampler *sampler, const struct recording *recording, int cpus,
+bool sampler_look(struct sampler *sampler, const struct recording *recording, int cpus,
 		  int64_t now_ns)
 {
 	int64_t price_ns = PRICE_OF_A_READ_NS / clamp(cpus, 2, MOST_PAYING_CPUS);
 	int64_t looks = 0;
+	int64_t reads = 0;
 
 	sampler->paid_ns = greatest(sampler->paid_ns, now_ns - READS_IN_A_BURST * price_ns);
-	for (int64_t left = sampler->pending;
-	     left > 0 && looks < MOST_THREADS_A_BEAT && sampler->paid_ns < now_ns; left--) {
+	for (int64_t left = sampler->pending; left > 0 && looks < MOST_THREADS_A_BEAT &&
+					      sampler->paid_ns + reads * price_ns < now_ns;
+	     left--) {
 		struct sampled_thread *thread = dequeue(sampler);
 
 		if (thread->state == SAMPLED_GONE)
 			continue;
 		looks++;
-		sampler->paid_ns += price_ns * look_at(thread, recording, now_ns);
+		reads += look_at(thread, recording, now_ns);
 		if (thread->state == SAMPLED_RUNNABLE)
 			enqueue(sampler, thread);
 	}
+	sampler->paid_ns += reads * price_ns;
+	return reads > 0;
 }
 
 void sampler_release(struct sampler *sampler)

@@ -31,10 +31,14 @@ struct sampler {
 };
 
 /* For each switch and wake-up of a thread. */
-void sampler_note(struct sampler *sampler, struct sampled_thread *thread, const struct event *event);
+void sampler_note(struct sampler *sampler, struct sampled_thread *thread,
+		  const struct event *event);
 
-/* For each beat, once the records are drained. The ration grows with the number of CPUs. */
-void sampler_look(struct sampler *sampler, const struct recording *recording, int cpus,
+/*
+ * For each beat, once the records are drained. The ration grows with the number of CPUs. Returns
+ * whether any thread had slept or woken.
+ */
+bool sampler_look(struct sampler *sampler, const struct recording *recording, int cpus,
 		  int64_t now_ns);
 
 void sampler_release(struct sampler *sampler);

@@ -152,6 +152,7 @@ interface TallyReport extends Described {
   time: Ledger | null;
   resources: Described | null;
   suspensions: (Numbers<"start_ns" | "length_ns"> & { cause: string })[];
+  waits: (Numbers<"total_ns" | "count" | "outside_ns"> & { reason: string })[];
   processes_complete: boolean;
   processes: Process[];
   activity: Activity | null;

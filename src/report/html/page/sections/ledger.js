@@ -52,7 +52,7 @@ function ledgerFigure(time, key, colour) {
 }
 
 /** @type {(report: TallyReport) => Content} */
-function ledgerSection({ time, resources, suspensions }) {
+function ledgerSection({ time, resources, suspensions, waits }) {
   const inBar = [["active_ns", "running"], ["idle_ns", "idle"], ...LEDGER_DELAYS];
   const shownAbove = ["wall_ns", "active_low_ns", "active_high_ns", ...inBar.map(([key]) => key)];
 
@@ -65,6 +65,7 @@ function ledgerSection({ time, resources, suspensions }) {
     ],
     titled("CPU and resources",
       figureList(figuresOf(time, plainKeys(time, shownAbove)), figuresOf(resources))),
+    titled("Waits, summed over threads", recordTable("Waits", waits)),
     titled("Suspensions", recordTable("Suspensions", suspensions)),
   ];
 }

@@ -1,0 +1,109 @@
+/* Looks at who stirs first after an idle stretch, and at the work on either side of a halt. */
+#include "account/polling/idleness.h"
+
+/* A program that a halt held up is back at work within this. */
+#define RESUMPTION_NS (3 * MILLISECOND)
+
+/* Of the threads that stir together, the one that another thread is least likely to have woken. */
+static const struct thread_interval *first_to_stir(const struct interval *interval)
+{
+	static const int ranks[WAIT_REASONS] = {
+		[WAIT_TIMER] = 6,  [WAIT_DISK] = 5,	 [WAIT_TERMINAL] = 5,
+		[WAIT_SOCKET] = 4, [WAIT_FILE_LOCK] = 4, [WAIT_POLL] = 3,
+		[WAIT_PIPE] = 2,   [WAIT_OTHER] = 2,	 [WAIT_UNKNOWN] = 1,
+	};
+	const struct thread_interval *first = NULL;
+
+	LIST_EACH(share, &interval->threads)
+		if (share->has_stirred && (share->blocked_ns || !share->was_runnable) &&
+		    (!first || ranks[share->reason] > ranks[first->reason]))
+			first = share;
+	return first;
+}
+
+static bool may_be_for_the_outside(enum wait_reason reason)
+{
+	return reason != WAIT_UNKNOWN && reason != WAIT_CHILD && reason != WAIT_LOCK &&
+	       reason != WAIT_CONDITION;
+}
+
+static void explain(struct idleness *idleness, const struct interval *interval,
+		    struct breakdown *breakdown)
+{
+	const struct thread_interval *first = first_to_stir(interval);
+	struct wait_total *total;
+
+	if (!first)
+		return;
+	total = &breakdown->waits[first->reason];
+	if (first->reason != WAIT_TIMER)
+		idleness->doubtful_ns += idleness->unexplained_ns;
+	if (first->reason != WAIT_TIMER && may_be_for_the_outside(first->reason))
+		total->outside_ns =
+			least(total->outside_ns + idleness->unexplained_ns, total->total_ns);
+	idleness->unexplained_ns = 0;
+}
+
+static bool has_known_timer(const struct interval *interval)
+{
+	LIST_EACH(share, &interval->threads)
+		if (share->timed_ns && share->call.deadline_ns != UNKNOWN)
+			return true;
+	return false;
+}
+
+static void note_halt(struct idleness *idleness, const struct interval *interval,
+		      const struct breakdown *breakdown)
+{
+	if (!idleness->halted_ns) {
+		idleness->was_waiting =
+			!has_known_timer(interval) &&
+			idleness->worked_ns < interval->standstill->start_ns - HALT_MARGIN_NS;
+		idleness->has_timer = has_known_timer(interval);
+		idleness->work_after_ns = 0;
+	}
+	idleness->standstill = (size_t)(interval->standstill - breakdown->standstills.items);
+	idleness->halted_ns += interval->halted_ns;
+}
+
+/*
+ * A timer keeps its length by its pace. Any other wait that goes on after the halt was as long
+ * anyway, unless what it waited for was halted too. One that ended in the halt may have at any
+ * time.
+ */
+static struct estimate judge_halt(struct idleness *idleness, struct breakdown *breakdown)
+{
+	const int64_t halted_ns = idleness->halted_ns;
+	const bool goes_on = idleness->work_after_ns >= REAL_WORK_NS;
+
+	idleness->halted_ns = 0;
+	breakdown_note_delay(breakdown, &breakdown->standstills.items[idleness->standstill],
+			     halted_ns);
+	if (idleness->has_timer || (goes_on && !idleness->was_waiting))
+		return exactly(0);
+	return (struct estimate){ { 0, goes_on ? halted_ns / 2 : halted_ns, halted_ns } };
+}
+
+struct estimate idleness_follow(struct idleness *idleness, const struct interval *interval,
+				const struct interval_work *work, bool has_runnable,
+				struct breakdown *breakdown)
+{
+	const int64_t work_ns = work->cpu_ns + (work->unseen_ns > MICROSECOND ? REAL_WORK_NS : 0);
+	int64_t halt_end_ns;
+
+	idleness->unexplained_ns += interval_awake_ns(interval) - work->busy_ns;
+	explain(idleness, interval, breakdown);
+	if (interval->standstill)
+		note_halt(idleness, interval, breakdown);
+	if (work_ns >= REAL_WORK_NS)
+		idleness->worked_ns = interval->span.to_ns;
+	if (!idleness->halted_ns)
+		return exactly(0);
+	halt_end_ns = breakdown->standstills.items[idleness->standstill].end_ns;
+	idleness->work_after_ns += interval->span.to_ns >= halt_end_ns ? work_ns : 0;
+	/* One that is runnable may only be queued, to go back to sleep. */
+	if (interval->ends_run || idleness->work_after_ns >= REAL_WORK_NS ||
+	    (!has_runnable && interval->span.to_ns >= halt_end_ns + RESUMPTION_NS))
+		return judge_halt(idleness, breakdown);
+	return exactly(0);
+}

@@ -1,0 +1,25 @@
+/* The stretches in which no polled thread wanted a CPU: what ended each, and what halts did to
+ * them. */
+#pragma once
+
+#include "account/polling/parallelism.h"
+
+/* A zeroed one is ready. */
+struct idleness {
+	int64_t unexplained_ns; /* since a thread last stirred */
+	int64_t doubtful_ns;	/* that ended by something other than a timer */
+	int64_t worked_ns;	/* the latest poll to find that real work had been done */
+	bool has_timer;		/* a thread is in a sleep whose deadline is known */
+
+	/* A halt, until it is seen what the program does after it. */
+	size_t standstill;
+	int64_t halted_ns;
+	int64_t work_after_ns;
+	bool was_waiting; /* before it, for something that is not known to be a timer */
+};
+
+/* For each interval. Returns how much of the halts so far turns out to have been the program's own
+ * waiting. */
+struct estimate idleness_follow(struct idleness *idleness, const struct interval *interval,
+				const struct interval_work *work, bool has_runnable,
+				struct breakdown *breakdown);
