@@ -19,13 +19,14 @@ static void naps_beside_a_worker(struct plan *plan)
 	}
 }
 
-static void jobs_then_link(struct plan *plan)
+/* Two at a time. Left alone, the short ones all fit beside the first. */
+static void jobs(struct plan *plan)
 {
-	for (int job = 1; job <= 6; job++) {
+	for (int job = 1; job < PLAN_THREADS; job++) {
 		if (job > 2)
 			plan_add(plan, 0, DO_REAP, 0);
 		plan_add(plan, 0, DO_SPAWN, job);
-		plan_add(plan, job, DO_WORK, (job % 2 ? 6 : 9) * MS);
+		plan_add(plan, job, DO_WORK, (job == 1 ? 12 : 2) * MS);
 	}
 	plan_add(plan, 0, DO_REAP, 0);
 	plan_add(plan, 0, DO_REAP, 0);
@@ -113,32 +114,34 @@ static const struct {
 	struct conditions conditions;
 	int most_error; /* in thousandths: it is under this with the rule, and over it without */
 } cases[] = {
-	{ RULE_SAME_CALL, naps_beside_a_worker, { DETAIL_SWITCHES, .foreign_percent = 55 }, 0 },
-	{ RULE_ANY_CHILD, jobs_then_link, { DETAIL_WAKE_UPS, .foreign_percent = 70 }, 0 },
-	{ RULE_TIMEOUT_LOOP, plan_poller, { DETAIL_WAKE_UPS, .foreign_percent = 55 }, 0 },
-	{ RULE_TIMEOUT_LOOP, waits_with_timeouts, { DETAIL_SWITCHES, .foreign_percent = 55 }, 0 },
-	{ RULE_TIMEOUT_LOOP, waits_with_timeouts, { DETAIL_POLLS, .foreign_percent = 55 }, 0 },
+	{ RULE_SAME_CALL, naps_beside_a_worker, { DETAIL_SWITCHES, .foreign_percent = 55 }, 50 },
+	{ RULE_ANY_CHILD, jobs, { DETAIL_WAKE_UPS, .cpus = 4, .foreign_percent = 70 }, 50 },
+	{ RULE_TIMEOUT_LOOP, waits_with_timeouts, { DETAIL_WAKE_UPS, .foreign_percent = 55 }, 30 },
+	{ RULE_TIMEOUT_LOOP, waits_with_timeouts, { DETAIL_SWITCHES, .foreign_percent = 55 }, 30 },
+	{ RULE_TIMEOUT_LOOP, waits_with_timeouts, { DETAIL_POLLS, .foreign_percent = 55 }, 30 },
 	{ RULE_HIDDEN_WAIT,
 	  follow_through,
 	  { DETAIL_WAKE_UPS, .foreign_percent = 55, .displaced_percent = 40 },
-	  0 },
-	{ RULE_LOCK_ORDER, short_locks, { DETAIL_WAKE_UPS, .foreign_percent = 55 }, 0 },
-	{ RULE_SHARED_QUEUE, shared_queue, { DETAIL_WAKE_UPS, .foreign_percent = 70 }, 0 },
+	  50 },
+	{ RULE_LOCK_ORDER, short_locks, { DETAIL_WAKE_UPS, .foreign_percent = 55 }, 70 },
+	{ RULE_SHARED_QUEUE, shared_queue, { DETAIL_WAKE_UPS, .foreign_percent = 70 }, 20 },
+	/* A whole tick is far longer than a real CPU takes to wake, so most of the error stays. */
 	{ RULE_WAKE_LATENCY,
 	  quick_ping_pong,
 	  { DETAIL_WAKE_UPS, .foreign_percent = 55, .wake_ticks = 1 },
-	  0 },
+	  215 },
 	{ RULE_TAKING_TURNS,
 	  follow_through,
 	  { DETAIL_POLLS, .foreign_percent = 40, .displaced_percent = 40 },
-	  0 },
-	{ RULE_BUSIEST_THREAD, pipeline, { DETAIL_POLLS, .foreign_percent = 55 }, 0 },
+	  70 },
+	{ RULE_BUSIEST_THREAD, pipeline, { DETAIL_POLLS, .foreign_percent = 55 }, 100 },
 };
 
 /* The mean over several crowds, in thousandths of the truth. */
 static int64_t error_of(plan_maker *make, struct conditions conditions, rule_set without)
 {
-	const struct conditions quiet = { DETAIL_NONE, .wake_ticks = conditions.wake_ticks };
+	const struct conditions quiet = { DETAIL_NONE, .cpus = conditions.cpus,
+					  .wake_ticks = conditions.wake_ticks };
 	int64_t truth_ns = ledger_of(make, quiet).wall_ns;
 	int64_t error_ns = 0;
 
@@ -158,10 +161,9 @@ TEST(every_rule_earns_its_place)
 			error_of(cases[i].make, cases[i].conditions, rule_set_of(cases[i].rule));
 
 		if (with > cases[i].most_error || without <= cases[i].most_error)
-			print_message(
-				"%s: errors of %d with it and %d without, around a limit of %d\n",
-				rule_names[cases[i].rule], (int)with, (int)without,
-				cases[i].most_error);
+			fail_msg("%s: errors of %d with it and %d without, around a limit of %d",
+				 rule_names[cases[i].rule], (int)with, (int)without,
+				 cases[i].most_error);
 		tested |= rule_set_of(cases[i].rule);
 	}
 	assert_int_equal(tested, rule_set_of(RULES) - 1);

@@ -14,3 +14,14 @@ bool reached_deadline(const struct sleep *sleep);
 
 /* Nothing outside the program ends such a wait, or so seldom that any thread is likelier. */
 bool is_for_a_thread(const struct sleep *sleep);
+
+static inline bool is_for_the_outside(enum wait_reason reason)
+{
+	return reason == WAIT_DISK || reason == WAIT_TERMINAL;
+}
+
+static inline bool ends_by_deadline(const struct sleep *sleep)
+{
+	return reached_deadline(sleep) ||
+	       (sleep->call.reason == WAIT_TIMER && sleep->call.deadline_ns == UNKNOWN);
+}

@@ -267,7 +267,8 @@ void interval_settle(struct interval *interval, const struct polls *polls, const
 	interval->standstill =
 		interval->halted_ns ? halts_first_after(standstills, span.from_ns) : NULL;
 	interval->has_churn = poll->new_ids;
-	interval->ends_run = poll->time_ns >= polls->evidence->end_ns;
+	interval->ends_run = polls->evidence->end_ns != INT64_MAX &&
+			     poll == &polls->polls.items[polls->polls.count - 1];
 	interval->others_rest = true;
 	interval->threads.count = 0;
 	for (size_t i = 0; i < poll->samples; i++)

@@ -26,7 +26,10 @@ static void follow(const struct pacing *pacing, const struct interval *interval,
 		return;
 	pace->reason = share->call.reason;
 	pace->last_sleep_ns = interval->span.to_ns;
-	pace->deadline_ns = share->call.deadline_ns;
+	if (share->sample->has_call)
+		pace->was_cut_short = share->sample->earliest_deadline_ns != UNKNOWN &&
+				      !share->sample->times_out &&
+				      share->sample->call.reason == pace->reason;
 }
 
 static bool has_ended(const struct thread_interval *share)
@@ -47,7 +50,7 @@ static int bounds_that_excuse(const struct pace *pace, const struct interval *in
 
 	if (!is_mere_glance(pace->work_ns / greatest(pace->sleeps, 1), period_ns))
 		return 0;
-	if (pace->deadline_ns > interval->span.to_ns + blur_ns || waits_on)
+	if (pace->was_cut_short || waits_on)
 		return IN_ALL;
 	if (pace->sleeps >= FEWEST_POLLS && interval->others_rest &&
 	    pace->others_busy_ns >= pace->last_sleep_ns - period_ns - blur_ns)

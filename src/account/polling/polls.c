@@ -47,6 +47,7 @@ static void note_status(struct polls *polls, struct polled_thread *thread,
 
 	if (seen->status.state == POLLED_GONE) {
 		thread->is_gone = true;
+		thread->has_call = false;
 		tally_map_remove(&polls->by_tid, thread->tid);
 		return;
 	}

@@ -15,7 +15,7 @@ struct pace {
 	int64_t work_ns;
 	int64_t sleeps;
 	int64_t others_busy_ns;	 /* the latest poll at which another thread had work */
-	int64_t deadline_ns;	 /* of the latest */
+	bool was_cut_short;	 /* the latest that was seen */
 	enum wait_reason reason; /* of the call that it was made in */
 };
 
