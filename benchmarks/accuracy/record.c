@@ -1,5 +1,4 @@
-/* Usage: record COLLECTOR FILE COMMAND...   Runs it as `walltally run` does, and keeps the
- * recording. */
+/* record COLLECTOR FILE COMMAND... runs it as `walltally run` does, and keeps the recording. */
 #include "recording_text.h"
 
 #include "collect/meter.h"

@@ -6,8 +6,7 @@ void breakdown_add_standstill(struct breakdown *breakdown, struct halt halt)
 	struct stretch span = halt_likely_span(&halt);
 
 	*LIST_ADD(&breakdown->standstills) = halt;
-	/* A thread that is paused on a CPU, or in the queue for one, has no sleep to show for it.
-	 */
+	/* A thread that is paused on a CPU, or queued for one, has no sleep to show for it. */
 	*LIST_ADD(&breakdown->delays) = halt.cause == HALT_PAUSED ? span.to_ns - span.from_ns : 0;
 }
 

@@ -31,8 +31,7 @@ void breakdown_note_delay(struct breakdown *breakdown, const struct halt *stands
 /* The sum of those delays. */
 int64_t breakdown_suspended_ns(const struct breakdown *breakdown);
 
-/* Once active and idle are known: that much was stolen from a program that used that much CPU time.
- */
+/* Once active and idle are known: notes the steal from a program that used that CPU time. */
 void breakdown_note_steal(struct breakdown *breakdown, int64_t stolen_cpu_ns, int64_t cpu_ns);
 
 void breakdown_release(struct breakdown *breakdown);

@@ -1,5 +1,4 @@
-/* The distinct sets of CPUs that a run's threads may use, each kept once and known by its number.
- */
+/* The distinct sets of CPUs that a run's threads may use, each kept once and numbered. */
 #pragma once
 
 #include "base/list.h"

@@ -35,8 +35,7 @@ struct estimate evidence_stolen_cpu(const struct evidence *evidence, int64_t on_
 	};
 }
 
-/* One other runnable thread may be the very one that we wait for, and it has nobody to queue
- * behind. */
+/* One other runnable thread may be the one that we wait for, with nobody to queue behind. */
 void crowding_note(struct crowding *crowding, const struct beat *beat, int64_t own_runnable)
 {
 	crowding->beats++;

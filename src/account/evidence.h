@@ -36,8 +36,7 @@ static inline int64_t evidence_cpu_ns(const struct evidence *evidence)
 	return evidence->totals.user_ns + evidence->totals.system_ns;
 }
 
-/* CPU time that went to other programs, given what the command used. Without evidence, all of it.
- */
+/* CPU time that went to other programs, given the command's. Without evidence, all the rest. */
 struct estimate evidence_foreign_cpu(const struct evidence *evidence, int64_t cpu_ns);
 
 /*

@@ -21,6 +21,5 @@ int64_t halted_between(const halt_list *halts, int64_t from_ns, int64_t to_ns);
 /* From the middle of the doubt about its start to when we could first have run again. */
 struct stretch halt_likely_span(const struct halt *halt);
 
-/* The part that is beyond doubt. Our own wait for a CPU may have come before it as well as after.
- */
+/* The part that is beyond doubt. Our own wait for a CPU may have come before it or after. */
 struct stretch halt_core(const struct halt *halt);

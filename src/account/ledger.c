@@ -123,8 +123,10 @@ void ledger_balance(const struct evidence *evidence, struct breakdown *breakdown
 	int64_t stolen_ns = clamp(breakdown->stolen_ns, 0, lost_ns - suspended_ns);
 
 	ledger->active_ns = awake_ns - lost_ns;
-	/* Our own work may have slowed the program's, and would have held it up on a quiet machine
-	 * too. */
+	/*
+	 * Our own work may have slowed the program's, and would have held it up on a quiet
+	 * machine too.
+	 */
 	ledger->active_low_ns =
 		greatest(least(active_ns[LOW], ledger->active_ns) -
 				 evidence->totals.observer_cpu_ns / (evidence->cpus + 1),

@@ -1,4 +1,6 @@
-/* ping_pong ROUNDS: two processes pass a byte back and forth. On one CPU, a round is two switches.
+/*
+ * ping_pong ROUNDS: two processes pass a byte back and forth. On one CPU, a round is two
+ * switches.
  */
 #include <stdlib.h>
 #include <sys/wait.h>

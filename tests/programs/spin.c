@@ -1,4 +1,6 @@
-/* spin [MILLISECONDS]: uses that much CPU time, or else prints its pid and works until input ends.
+/*
+ * spin [MILLISECONDS]: uses that much CPU time, or else prints its pid and works until input
+ * ends.
  */
 #include <poll.h>
 #include <stdio.h>

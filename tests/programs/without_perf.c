@@ -1,5 +1,7 @@
-/* without_perf COMMAND...: runs it with perf_event_open() refused, as Docker's seccomp profile
- * does. */
+/*
+ * without_perf COMMAND...: runs it with perf_event_open() refused, as Docker's seccomp profile
+ * does.
+ */
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>

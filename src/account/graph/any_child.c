@@ -93,8 +93,7 @@ static int64_t most_living(const struct family *family)
 	return most;
 }
 
-/* Forks that follow one another with no wait between them need one exit each, as far as room
- * allows. */
+/* Forks with no wait between them need one exit each, as far as room allows. */
 static void gate_forks(struct builder *builder, const struct thread_history *thread,
 		       const struct family *family, int64_t width, struct stretch between_waits)
 {

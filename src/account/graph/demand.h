@@ -9,8 +9,7 @@
 /* Sums over time. CPU time that is wanted and not had is denied. */
 struct shortfall {
 	int64_t certain_ns;  /* denied because another program or a quota held the CPU */
-	int64_t possible_ns; /* denied for that reason, or just by where the scheduler put threads
-			      */
+	int64_t possible_ns; /* for that reason, or just by where the scheduler put threads */
 	int64_t starved_ns;  /* the part of certain in which the program had no CPU at all */
 	int64_t certainly_short_ns; /* wall time with any of the first kind */
 	int64_t possibly_short_ns;  /* wall time with only the second */
@@ -35,8 +34,7 @@ struct demand {
 	int running;
 	int queued;
 	int unknown;
-	int usurped; /* CPUs that run none of our threads, though they owe one the rest of its turn
-		      */
+	int usurped; /* CPUs that run none of our threads, but owe one the rest of a turn */
 	int64_t off_cpu_since_ns; /* when it began to want a CPU and have none */
 	LIST(struct cpu_demand) by_cpu;
 };

@@ -12,8 +12,7 @@
 /* How much more than half as much again a thread's work before its sleep may vary by. */
 #define LEEWAY_NS (50 * MICROSECOND)
 
-/* How often it must have slept for the estimate to put its waits back, and for the high bound to.
- */
+/* How often it must have slept for the estimate, and the high bound, to put its waits back. */
 #define USUAL_SHARE 0.5
 #define NOTABLE_SHARE 0.2
 

@@ -79,8 +79,7 @@ struct thread_history {
 	int64_t exit_ns;	       /* when it began to exit, or 0 */
 	int64_t death_ns;
 	int32_t cpu;  /* where it runs or last ran */
-	int32_t cpus; /* its set at the start of the segment, or NOBODY if it is yet to inherit one
-		       */
+	int32_t cpus; /* its set at the segment's start, or NOBODY until it inherits one */
 
 	/* In the segment. */
 	int32_t number; /* its place among the segment's threads, or NOBODY */

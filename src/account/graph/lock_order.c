@@ -14,8 +14,7 @@
 enum lock_kind {
 	NO_LOCK,
 	MUTEX,
-	/* Workers wait for each other at one futex, as for an interpreter's lock or at a barrier.
-	 */
+	/* Workers wait for each other at one futex: an interpreter's lock, or a barrier. */
 	PERHAPS_A_LOCK,
 };
 
@@ -62,8 +61,7 @@ static bool is_bottleneck(const struct thread_history *thread)
 	return 3 * held_ns > work_in_all(thread);
 }
 
-/* Where it may be no lock, the wait ends with the holder's work or with its length, whichever is
- * first. */
+/* If it may be no lock, the wait ends with the holder's work, or at its old length if sooner. */
 static void apply_to(struct builder *builder, struct thread_history *thread)
 {
 	LIST_EACH(sleep, &thread->sleeps) {

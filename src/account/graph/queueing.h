@@ -1,5 +1,4 @@
-/* Dates the wake-ups that no record shows, from how long the kernel says that a thread was queued.
- */
+/* Dates the wake-ups that no record shows, from the kernel's count of a thread's queueing. */
 #pragma once
 
 #include "account/graph/history.h"

@@ -112,8 +112,7 @@ static int64_t unhindered_length_ns(const struct segments *segments)
 	       greatest(halted_ns, breakdown_suspended_ns(breakdown));
 }
 
-/* A dependency can be an accident that no rule has caught, so the low bound may do without them
- * all. */
+/* A dependency can be an accident that no rule has caught, so the low bound may drop them all. */
 static void set_bounds(struct segments *segments)
 {
 	const struct evidence *evidence = segments->history.evidence;

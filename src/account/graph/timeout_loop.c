@@ -169,8 +169,10 @@ static struct loop follow(struct builder *builder, struct thread_history *thread
 	return (struct loop){ 0 };
 }
 
-/* Loops that the segment's end leaves undecided fill the time while others work, unless they are
- * the work. */
+/*
+ * Loops that the segment's end leaves undecided fill the time while others work, unless they are
+ * the work.
+ */
 void rule_timeout_loop(struct builder *builder)
 {
 	LIST(struct loop) undecided = { 0 };

@@ -1,5 +1,4 @@
-/* Who could have ended a sleep: its reason says which threads can, and one of those must have run.
- */
+/* Who could have ended a sleep: its reason says which threads can, and one must have run. */
 #pragma once
 
 #include "account/graph/history.h"

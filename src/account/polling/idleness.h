@@ -1,5 +1,4 @@
-/* The stretches in which no polled thread wanted a CPU: what ended each, and what halts did to
- * them. */
+/* The stretches in which no polled thread wanted a CPU: what ended each, and what halts did. */
 #pragma once
 
 #include "account/polling/parallelism.h"
@@ -18,8 +17,7 @@ struct idleness {
 	bool was_waiting; /* before it, for something that is not known to be a timer */
 };
 
-/* For each interval. Returns how much of the halts so far turns out to have been the program's own
- * waiting. */
+/* For each interval. Returns how much of the halts so far was the program's own waiting. */
 struct estimate idleness_follow(struct idleness *idleness, const struct interval *interval,
 				const struct interval_work *work, bool has_runnable,
 				struct breakdown *breakdown);

@@ -3,8 +3,7 @@
 
 #include "account/search.h"
 
-/* A thread's CPU time is booked at the tick, and so can turn up this much later than it was used.
- */
+/* A thread's CPU time is booked at the tick, so it can turn up this long after it was used. */
 #define LONGEST_TICK_NS (10 * MILLISECOND)
 
 static const struct thread_sample *samples_of(const struct polls *polls, const struct poll *poll)
@@ -107,8 +106,7 @@ static const struct blocked_call *call_of(const struct thread_interval *share, b
 	return may_infer ? &thread->last_call : NULL;
 }
 
-/* A sleep that a halt outlasted counts up to its deadline, and one that it broke goes on after it.
- */
+/* A sleep that a halt outlasted counts up to its deadline; one that it broke goes on after. */
 static int64_t timed_in_halt(const struct interval *interval, const struct polled_thread *thread)
 {
 	if (!interval->standstill || thread->last_call.deadline_ns == UNKNOWN)

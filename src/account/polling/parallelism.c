@@ -1,5 +1,4 @@
-/* Work divided by the number of threads that were runnable together, and the rules that mend that.
- */
+/* Work divided by the number of threads that were runnable together, as the rules mend it. */
 #include "account/polling/parallelism.h"
 
 #include "account/wake_latency.h"
@@ -191,8 +190,7 @@ static double likely_threads(struct parallelism *parallelism, const struct inter
 	const bool trusts_busiest = applies(evidence, RULE_BUSIEST_THREAD);
 	double likely = sums->together;
 
-	/* The rule "busiest-thread": the others keep up with a stage that is fed, or never waits.
-	 */
+	/* The rule "busiest-thread": the rest keep up with a stage that is fed or never waits. */
 	if (trusts_busiest && hand_work_on(sums) && sums->has_backlog)
 		return sums->most;
 	if (trusts_busiest && sums->steady == 1 && sums->workers >= 2 && sums->sleeps &&

@@ -132,8 +132,7 @@ static void add_unseen_work(struct polling *polling, int64_t missing_ns)
 						    totals->unseen_ns)
 					    : missing_ns;
 
-		/* Some of it may have been done during sleeps that a timer has already put on the
-		 * clock. */
+		/* Some may have been done during sleeps that are already on the clock. */
 		breakdown->active.ns[bound] +=
 			length_ns - least(polling->pacing.added.ns[bound], length_ns) / 2 +
 			more_idle.ns[bound];

@@ -72,8 +72,7 @@ struct thread_sample {
 	struct blocked_call
 		call; /* of the sleep that it is in, or else of its next that was seen */
 	bool has_call;
-	bool times_out; /* the sleep that it was in at the poll before, or is in now, ran to its
-			   deadline */
+	bool times_out; /* its sleep at this poll or the last ran to its deadline */
 	int32_t cpus;
 };
 

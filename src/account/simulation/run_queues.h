@@ -42,6 +42,5 @@ void run_queues_seat(struct run_queues *queues, int32_t cpu, int32_t thread);
 
 void run_queues_add(struct run_queues *queues, int32_t cpu, int32_t set, int32_t thread);
 
-/* Takes the thread that is to have a CPU next, once its holder, if any, makes way. NOBODY if none.
- */
+/* Takes the thread that is to have a CPU once any holder makes way. NOBODY if there is none. */
 int32_t run_queues_take(struct run_queues *queues, int32_t cpu);

@@ -1,4 +1,6 @@
-/* Hosts for tests/cli/test_guest.py, which pauses the machine under them. Each prints its clocks.
+/*
+ * Hosts for tests/cli/test_guest.py, which pauses the machine under them. Each prints its
+ * clocks.
  */
 #include "scenario.h"
 
