@@ -48,10 +48,13 @@ static void write_record(struct machine *machine, int cpu)
 		{ .type = PERF_RECORD_SWITCH, .size = sizeof(record) },
 		{ .tid = cpu, .time_ns = ++machine->written_ns },
 	};
+	char *data = (char *)machine->data[cpu];
+	size_t offset = machine->controls[cpu].data_head % RING_SIZE;
+	size_t before_end = (size_t)least(RING_SIZE - (int64_t)offset, sizeof(record));
 
-	for (size_t i = 0; i < sizeof(record); i++)
-		((char *)machine->data[cpu])[machine->controls[cpu].data_head++ % RING_SIZE] =
-			((const char *)&record)[i];
+	memcpy(data + offset, &record, before_end);
+	memcpy(data, (const char *)&record + before_end, sizeof(record) - before_end);
+	machine->controls[cpu].data_head += sizeof(record);
 }
 
 static void take_next(void *context, const struct record *record)
