@@ -1,10 +1,8 @@
 /* The collectors "events" and "kernel": every switch of the command, or of the whole machine. */
-#include "account/active/schedule.h"
 #include "base/memory.h"
 #include "collect/sources/polling/poller.h"
 #include "collect/sources/switches/access.h"
 #include "collect/sources/switches/lingerers.h"
-#include "collect/sources/switches/supplement.h"
 #include "os/clock.h"
 
 #include <pthread.h>
@@ -14,14 +12,12 @@
 /* A record can reach its ring this long after it was stamped, behind another CPU's later ones. */
 #define IN_FLIGHT_NS (100 * MICROSECOND)
 
-/* Most sleeps are over sooner than this, and not worth a look. */
-#define DOZE_NS (8 * MILLISECOND)
+#define HOTPLUG_PERIOD_NS (50 * MILLISECOND)
 
 /* What recording adds to each switch. benchmarks/cost finds it the same for both collectors. */
 #define SWITCH_COST_NS 1500
 
 enum {
-	COUNTS_A_BEAT = 16,
 	CROWD = 1000,
 };
 
@@ -32,17 +28,14 @@ struct recorder {
 	struct decoder decoder;
 	bool tried_outranking;
 	bool tried_wakes;
-	int wakes_result;
+	int64_t hotplug_checked_ns;
 
 	/* The run in progress. */
 	const struct subject *subject;
-	struct wakes wakes;
-	struct schedule schedule;
-	struct activity_recorder activity;
 	struct lingerers lingerers;
 	struct poller poller; /* once part of the command has gone out of sight */
 	bool overflowed;
-	int64_t sightings_at_beat;
+	int64_t events_at_beat;
 };
 
 static struct recorder *recorder_of(struct source *source)
@@ -59,20 +52,25 @@ static bool lingers(void *context, struct departure thread)
 	return lingerers_add(&recorder->lingerers, thread);
 }
 
+static void follow_hotplug(struct recorder *recorder, int64_t now_ns)
+{
+	if (now_ns - recorder->hotplug_checked_ns < HOTPLUG_PERIOD_NS)
+		return;
+	recorder->hotplug_checked_ns = now_ns;
+	rings_follow_hotplug(&recorder->rings);
+}
+
 static void begin(struct source *source, const struct subject *subject)
 {
 	struct recorder *recorder = recorder_of(source);
 
 	recorder->subject = subject;
-	recorder->wakes =
-		(struct wakes){ .receive = schedule_receive, .context = &recorder->schedule };
 	recorder->overflowed = false;
-	recorder->sightings_at_beat = 0;
-	schedule_init(&recorder->schedule, subject->evidence, recorder->cpus);
-	recorder->schedule.activity = subject->lists_processes ? &recorder->activity : NULL;
-	poller_begin(&recorder->poller, subject, recorder->cpus);
+	recorder->events_at_beat = 0;
+	source->polls = false;
+	poller_begin(&recorder->poller, subject);
 	recorder->decoder.spawner = subject->spawner;
-	decoder_begin(&recorder->decoder, subject->pid, &recorder->wakes);
+	decoder_begin(&recorder->decoder, subject->pid, &subject->recording);
 }
 
 static void drain_until(struct recorder *recorder, int64_t time_ns)
@@ -86,39 +84,14 @@ static void drain(struct source *source)
 	drain_until(recorder_of(source), monotonic_ns() - IN_FLIGHT_NS);
 }
 
-static void count_waits(struct recorder *recorder)
-{
-	int32_t tid;
-
-	for (int i = 0;
-	     i < COUNTS_A_BEAT && (tid = wakes_next_to_count(&recorder->wakes)) != NOBODY; i++) {
-		struct schedstat counters;
-
-		if (proc_read_schedstat(tid, &counters) && counters.turns)
-			wakes_count(&recorder->wakes, tid, monotonic_ns(), counters.queued_ns);
-	}
-}
-
-static void look_for_naps(struct recorder *recorder, int64_t now_ns)
-{
-	struct nappers *nappers = recorder->subject->nappers;
-	int64_t since_ns;
-	int32_t tid;
-
-	while (nappers_have_time(nappers) &&
-	       (tid = wakes_next_asleep(&recorder->wakes, now_ns - DOZE_NS, &since_ns)) != NOBODY)
-		nappers_inspect(nappers, tid, since_ns);
-}
-
 /*
- * The kernel takes some 50 ms to detach a tracepoint, so it is attached only when a run has lasted
- * a beat. The wake-ups before that are worked out as the collector "events" works them out.
+ * To attach a tracepoint the kernel patches its own code, so that is done only when a run has
+ * lasted a beat. The wake-ups before that are worked out as the collector "events" works them out.
  */
 static void start_tracing_wakes(struct recorder *recorder)
 {
 	recorder->tried_wakes = true;
-	recorder->wakes_result =
-		rings_add_tracepoint(&recorder->rings, recorder->decoder.waking.id);
+	rings_add_tracepoint(&recorder->rings, recorder->decoder.waking.id);
 }
 
 /* Where thousands of threads wake together, a fair share of a CPU cannot keep the rings empty. */
@@ -132,11 +105,6 @@ static void outrank_a_crowd(struct recorder *recorder)
 	pthread_setschedparam(pthread_self(), SCHED_FIFO, &lowest); /* for root only, as a rule */
 }
 
-static bool needs_polling(const struct recorder *recorder)
-{
-	return recorder->lingerers.any_hidden;
-}
-
 static bool tick(struct source *source, int64_t now_ns)
 {
 	struct recorder *recorder = recorder_of(source);
@@ -145,38 +113,39 @@ static bool tick(struct source *source, int64_t now_ns)
 
 	if (decoder->whole_machine && !recorder->tried_wakes)
 		start_tracing_wakes(recorder);
-	rings_follow_hotplug(&recorder->rings);
+	follow_hotplug(recorder, now_ns);
 	drain_until(recorder, now_ns - IN_FLIGHT_NS);
 	outrank_a_crowd(recorder);
-	count_waits(recorder);
 	stirred = lingerers_poll(&recorder->lingerers, decoder, now_ns - IN_FLIGHT_NS);
-	source->polls = needs_polling(recorder);
+	source->polls = recorder->lingerers.any_hidden;
 	if (source->polls)
-		stirred = poller_poll(&recorder->poller, now_ns);
+		stirred = poller_poll(&recorder->poller, now_ns, &source->saw_new_ids);
 	else
-		look_for_naps(recorder, now_ns);
+		sampler_look(&decoder->sampler, decoder->recording, recorder->cpus, now_ns);
 	stirred |=
-		decoder->sightings > recorder->sightings_at_beat || decoder_sees_running(decoder);
-	recorder->sightings_at_beat = decoder->sightings;
+		decoder->events > recorder->events_at_beat || decoder_sees_running(decoder);
+	recorder->events_at_beat = decoder->events;
 	return stirred;
 }
 
-static void settle(struct source *source)
+static int64_t settle(struct source *source, int64_t end_ns)
 {
 	struct recorder *recorder = recorder_of(source);
-	struct evidence *evidence = recorder->subject->evidence;
+	const struct subject *subject = recorder->subject;
 	struct decoder *decoder = &recorder->decoder;
 
-	drain_until(recorder, evidence->end_ns);
-	count_waits(recorder);
-	lingerers_poll(&recorder->lingerers, decoder, evidence->end_ns);
+	rings_follow_hotplug(&recorder->rings);
+	drain_until(recorder, end_ns);
+	lingerers_poll(&recorder->lingerers, decoder, end_ns);
 	/* If we were halted and the command was not, we heard of its exit late. */
-	if (decoder->command_ended_ns > evidence->start_ns &&
-	    (decoder->whole_machine ||
-	     halted_between(&evidence->halts, decoder->command_ended_ns, evidence->end_ns)))
-		evidence->end_ns = least(decoder->command_ended_ns, evidence->end_ns);
-	if (needs_polling(recorder))
-		poller_settle(&recorder->poller);
+	if (decoder->command_ended_ns > subject->start_ns &&
+	    (decoder->whole_machine || subject->halted_until_ns > decoder->command_ended_ns))
+		end_ns = least(decoder->command_ended_ns, end_ns);
+	if (recorder->lingerers.any_hidden)
+		poller_settle(&recorder->poller, end_ns);
+	else if (!decoder->whole_machine)
+		counters_record(decoder->recording, subject->pid);
+	return end_ns;
 }
 
 static bool lost_records(const struct recorder *recorder)
@@ -184,8 +153,10 @@ static bool lost_records(const struct recorder *recorder)
 	return recorder->decoder.lost_records || recorder->overflowed;
 }
 
-static void warn(const struct recorder *recorder, struct report *report)
+static void warn(struct recorder *recorder, struct report *report)
 {
+	int wakes_result = rings_tracepoint_failure(&recorder->rings);
+
 	if (lost_records(recorder))
 		tally_warn(report, "lost_records",
 			   "The kernel dropped records that were not read in time, so some time is "
@@ -195,64 +166,23 @@ static void warn(const struct recorder *recorder, struct report *report)
 			report, "hidden_process",
 			"The kernel stops reporting on a setuid or unreadable program, so this run "
 			"was polled instead. The collector 'kernel' sees such programs.");
-	if (recorder->wakes_result)
+	if (wakes_result)
 		tally_warn(report, "no_wake_ups", "Wake-ups were inferred, not traced: %s.",
-			   strerror(-recorder->wakes_result));
+			   strerror(-wakes_result));
 }
 
-/* The record of an exit may be among those that were lost. */
-static void check_who_is_alive(const process_list *processes)
-{
-	struct task_stat stat;
-
-	LIST_EACH(process, processes)
-		process->alive = process->alive && proc_read_stat((pid_t)process->pid, &stat) &&
-				 is_alive(&stat);
-}
-
-static void list_processes(struct recorder *recorder, struct report *report)
-{
-	report->processes = tally_arena_allocate(&report->arena, sizeof(*report->processes));
-	lingerers_credit(&recorder->lingerers, &recorder->schedule.tasks);
-	tasks_list(&recorder->schedule.tasks, &report->arena, report->processes);
-	activity_list_tasks(&recorder->activity, &recorder->schedule.tasks, report);
-	if (needs_polling(recorder)) {
-		process_list polled = { 0 };
-
-		poller_list(&recorder->poller, &report->arena, &polled);
-		supplement_processes(&report->arena, report->processes, &polled);
-		activity_prune(report);
-	}
-	if (lost_records(recorder))
-		check_who_is_alive(report->processes);
-	report->processes_complete = !needs_polling(recorder) && !lost_records(recorder);
-}
-
-static void finish(struct source *source)
+static void finish(struct source *source, struct run_end *end, struct report *report)
 {
 	struct recorder *recorder = recorder_of(source);
-	const struct subject *subject = recorder->subject;
-	struct evidence *evidence = subject->evidence;
 
-	recorder->schedule.end_ns = evidence->end_ns;
-	wakes_flush(&recorder->wakes);
-	recorder->schedule.disturbance.unmeasured_sleep_ns += recorder->wakes.unmeasured_ns;
-	recorder->schedule.disturbance.lost_records = lost_records(recorder);
-	schedule_finish(&recorder->schedule);
-	if (needs_polling(recorder)) {
-		evidence_forget_threads(evidence);
-		poller_finish(&recorder->poller);
-	}
-	subject->report->time->observer_ns = recorder->schedule.switches * SWITCH_COST_NS;
-	warn(recorder, subject->report);
-	if (subject->lists_processes)
-		list_processes(recorder, subject->report);
+	end->lost_records = lost_records(recorder);
+	end->missed_threads = recorder->lingerers.any_hidden;
+	report->time->observer_ns = recorder->decoder.switches * (SWITCH_COST_NS + rings_switch_cost_ns(&recorder->rings)) +
+		recorder->decoder.forks * rings_fork_cost_ns(&recorder->rings);
+	warn(recorder, report);
 	decoder_end(&recorder->decoder);
 	poller_release(&recorder->poller);
 	lingerers_release(&recorder->lingerers);
-	schedule_release(&recorder->schedule);
-	activity_release(&recorder->activity);
-	wakes_release(&recorder->wakes);
 }
 
 static void close_source(struct source *source)
@@ -281,6 +211,7 @@ static int open_recorder(const cpu_set_t *cpus, const struct waking_format *waki
 		return result;
 	}
 	recorder->source = (struct source){ .calls = &calls,
+					    .detail = waking ? DETAIL_WAKE_UPS : DETAIL_SWITCHES,
 					    .alarms = recorder->rings.alarms.items,
 					    .alarm_count = recorder->rings.alarms.count };
 	recorder->cpus = CPU_COUNT(cpus);
