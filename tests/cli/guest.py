@@ -16,6 +16,8 @@ from live import PATIENCE_SECONDS, threads_of, wait_until_stopped
 
 FETCHED = ROOT / "build" / "guest"
 END_OF_COMMAND = "=== "
+# With a thread for each CPU, QEMU 7.2 now and then hangs a kernel that is patching its own code.
+ACCELERATOR = "tcg,thread=single"
 # The kernel's checks of its timer and of the TSC would fail whenever the host held the guest up.
 KERNEL_OPTIONS = "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests " \
     "no_timer_check tsc=reliable"
@@ -59,7 +61,7 @@ class Guest:
         self.console = folder / "console"
         self.unread = b""
         self.qemu = subprocess.Popen(
-            [tool("qemu-system-x86_64"), "-accel", "tcg", "-nic", "none", "-nodefaults",
+            [tool("qemu-system-x86_64"), "-accel", ACCELERATOR, "-nic", "none", "-nodefaults",
              "-display", "none", "-no-reboot", "-smp", str(cpus), *machine,
              "-kernel", FETCHED / "vmlinuz", "-initrd", make_initramfs(folder),
              "-append", f"{KERNEL_OPTIONS} {kernel_options}",
