@@ -31,6 +31,8 @@ struct source {
 };
 
 struct source_calls {
+	/* A command is about to be forked. May be NULL. */
+	void (*expect)(struct source *source);
 	/* The command has just been forked. The subject lasts until finish() returns. */
 	void (*begin)(struct source *source, const struct subject *subject);
 	/* Looks at the command. Returns whether any thread of it has stirred since the last look.

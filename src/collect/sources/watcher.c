@@ -275,6 +275,8 @@ void watcher_stop(struct watcher *watcher)
 
 void watcher_expect(struct watcher *watcher)
 {
+	if (watcher->source->calls->expect)
+		watcher->source->calls->expect(watcher->source);
 	watcher->first_reading = watcher->last_reading = machine_counters_read(watcher->counters);
 }
 

@@ -60,6 +60,15 @@ static void follow_hotplug(struct recorder *recorder, int64_t now_ns)
 	rings_follow_hotplug(&recorder->rings);
 }
 
+/* What was missed between two runs belongs to neither. */
+static void expect(struct source *source)
+{
+	struct rings *rings = &recorder_of(source)->rings;
+
+	rings_follow_hotplug(rings);
+	rings_overflowed(rings);
+}
+
 static void begin(struct source *source, const struct subject *subject)
 {
 	struct recorder *recorder = recorder_of(source);
@@ -195,6 +204,7 @@ static void close_source(struct source *source)
 }
 
 static const struct source_calls calls = {
+	.expect = expect,
 	.begin = begin,
 	.tick = tick,
 	.drain = drain,
