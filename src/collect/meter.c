@@ -175,24 +175,34 @@ static void receive(void *context, const struct observation *observation)
 		recording_add(run->meter->copy, observation);
 }
 
-static void begin_recording(struct run *run, struct birth birth)
+static void begin_recording(struct run *run, pid_t pid, int64_t start_ns)
 {
 	struct meter *meter = run->meter;
 	const struct run_start start = {
 		.detail = run->observed ? meter->source->detail : DETAIL_NONE,
-		.pid = birth.pid,
+		.pid = pid,
 		.cpus = meter->launcher.cpus,
 	};
 
-	run->subject.start_ns = run->waiter.pulse.time_ns = birth.time_ns;
-	run->subject.pid = run->waiter.pid = birth.pid;
+	run->subject.start_ns = run->waiter.pulse.time_ns = start_ns;
+	run->subject.pid = run->waiter.pid = pid;
 	run->subject.spawner = meter->launcher.spawner.helper.pid;
 	if (run->command->timeout_ns)
-		run->waiter.deadline_ns = add_known(birth.time_ns, run->command->timeout_ns);
-	receive(run,
-		&(struct observation){ OBSERVED_START, .time_ns = birth.time_ns, .start = &start });
+		run->waiter.deadline_ns = add_known(start_ns, run->command->timeout_ns);
+	receive(run, &(struct observation){ OBSERVED_START, .time_ns = start_ns, .start = &start });
 	if (run->observed)
 		watcher_begin(&meter->watcher, &run->subject);
+}
+
+/* A quota or a crowd can hold us up before the fork is done, and that is no part of the run. */
+static int64_t start_time_ns(const struct run *run, struct birth birth)
+{
+	struct task_stat stat;
+
+	if (monotonic_ns() - birth.time_ns < tally_tick_ns() || !proc_read_stat(birth.pid, &stat))
+		return birth.time_ns;
+	return clamp(stat.birth_ticks * tally_tick_ns() - run->slept_before_ns, birth.time_ns,
+		     monotonic_ns());
 }
 
 static int start(struct run *run, struct error *error)
@@ -211,7 +221,7 @@ static int start(struct run *run, struct error *error)
 	birth.time_ns = run->waiter.pulse.time_ns;
 	result = launcher_start(&meter->launcher, run->command, &run->environment, &birth, error);
 	if (!result)
-		begin_recording(run, birth);
+		begin_recording(run, birth.pid, start_time_ns(run, birth));
 	if (run->observed)
 		pthread_mutex_unlock(&meter->watcher.lock);
 	return result;

@@ -13,8 +13,7 @@
 /* /proc/stat is too coarse to prove a shorter one. */
 #define SHORTEST_PAUSE_NS (60 * MILLISECOND)
 
-/* A pause that catches us on a CPU or queued looks like our own time. A quota holds us less long.
- */
+/* A pause that catches us on a CPU or queued looks like our own time. No quota lasts this long. */
 #define SHORTEST_CHARGED_PAUSE_NS (400 * MILLISECOND)
 
 int pulse_open(void)

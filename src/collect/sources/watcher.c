@@ -40,16 +40,20 @@ static void record_halt(struct watcher *watcher, struct halt halt)
 		      &(struct observation){ OBSERVED_HALT, .time_ns = halt.end_ns, .halt = halt });
 }
 
-static void record_machine(struct watcher *watcher, int64_t now_ns)
+/* A reading that is late may follow a pause, which the next beat must still be able to find. */
+static struct machine_reading record_machine(struct watcher *watcher, int64_t now_ns)
 {
+	const struct machine_reading reading = machine_counters_read(watcher->counters);
 	struct observation seen = { OBSERVED_MACHINE, .time_ns = now_ns };
 
-	watcher->last_reading = machine_counters_read(watcher->counters);
-	seen.machine = machine_times_between(&watcher->first_reading, &watcher->last_reading,
+	if (reading.time_ns - now_ns < LONGEST_PERIOD_NS)
+		watcher->last_reading = reading;
+	seen.machine = machine_times_between(&watcher->first_reading, &reading,
 					     now_ns - watcher->subject->start_ns);
 	if (watcher->quota.exists)
 		seen.machine.throttled_ns = watcher->quota.throttled_ns;
 	recording_add(&watcher->subject->recording, &seen);
+	return reading;
 }
 
 static bool is_reading_due(const struct watcher *watcher, int64_t now_ns)
@@ -66,9 +70,9 @@ static bool look_for_halt(struct watcher *watcher, struct pulse pulse)
 	struct halt halt;
 
 	if (heartbeat_suggests_pause(&beat)) {
-		record_machine(watcher, pulse.time_ns);
-		uncounted_ns =
-			machine_uncounted_ns(watcher->counters, &earlier, &watcher->last_reading);
+		const struct machine_reading later = record_machine(watcher, pulse.time_ns);
+
+		uncounted_ns = machine_uncounted_ns(watcher->counters, &earlier, &later);
 	}
 	if (!heartbeat_find_halt(&beat, uncounted_ns, &halt))
 		return false;

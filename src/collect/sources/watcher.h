@@ -34,7 +34,7 @@ struct watcher {
 	bool held;	    /* the command alone is halted */
 	struct halt hold;
 	struct machine_reading first_reading;
-	struct machine_reading last_reading;
+	struct machine_reading last_reading; /* that was taken on time */
 	struct command_quota quota;
 };
 

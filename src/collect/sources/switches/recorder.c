@@ -100,7 +100,7 @@ static void drain(struct source *source)
 static void start_tracing_wakes(struct recorder *recorder)
 {
 	recorder->tried_wakes = true;
-	rings_add_tracepoint(&recorder->rings, recorder->decoder.waking.id);
+	rings_trace_wakes(&recorder->rings, &recorder->decoder.waking);
 }
 
 /* Where thousands of threads wake together, a fair share of a CPU cannot keep the rings empty. */
@@ -200,6 +200,7 @@ static void finish(struct source *source, struct run_end *end, struct report *re
 static void close_source(struct source *source)
 {
 	rings_close(&recorder_of(source)->rings);
+	waking_format_close(&recorder_of(source)->decoder.waking);
 	free(source);
 }
 
@@ -219,6 +220,7 @@ static int open_recorder(const cpu_set_t *cpus, const struct waking_format *waki
 	struct recorder *recorder = tally_allocate(1, sizeof(*recorder));
 	int result = rings_open(&recorder->rings, waking != NULL, error);
 
+	recorder->decoder.waking = waking ? *waking : (struct waking_format){ .file = -1 };
 	if (result) {
 		close_source(&recorder->source);
 		return result;
@@ -230,8 +232,7 @@ static int open_recorder(const cpu_set_t *cpus, const struct waking_format *waki
 	recorder->cpus = CPU_COUNT(cpus);
 	recorder->decoder.allowed = *cpus;
 	recorder->decoder.whole_machine = waking != NULL;
-	if (waking)
-		recorder->decoder.waking = *waking;
+
 	recorder->decoder.lingers = lingers;
 	recorder->decoder.context = recorder;
 	*source = &recorder->source;
@@ -253,7 +254,7 @@ int kernel_source_open(const cpu_set_t *cpus, struct source **source, struct err
 	int result = access_check_kernel(error);
 
 	if (!result)
-		result = waking_format_read(&waking, error);
+		result = waking_format_open(&waking, error);
 	if (!result)
 		result = open_recorder(cpus, &waking, source, error);
 	return result ? access_explain(result, error) : 0;

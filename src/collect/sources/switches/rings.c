@@ -151,15 +151,13 @@ void rings_close(struct rings *rings)
 	LIST_EACH(alarm, &rings->alarms)
 		close(alarm->fd);
 	LIST_RELEASE(&rings->alarms);
-	LIST_RELEASE(&rings->tracepoint_ids);
 }
 
-int rings_add_tracepoint(struct rings *rings, uint64_t id)
+void rings_trace_wakes(struct rings *rings, struct waking_format *format)
 {
-	*LIST_ADD(&rings->tracepoint_ids) = id;
+	rings->tracepoints.format = format;
 	LIST_EACH(ring, &rings->all)
-		tracepoints_attach(&rings->tracepoints, id, ring);
-	return rings_tracepoint_failure(rings);
+		tracepoints_attach(&rings->tracepoints, ring);
 }
 
 int rings_tracepoint_failure(struct rings *rings)
@@ -185,8 +183,8 @@ static void resume_recording(struct rings *rings, size_t cpu, struct ring *ring)
 		rings->lacks_a_cpu = true;
 		return;
 	}
-	LIST_EACH(id, &rings->tracepoint_ids)
-		tracepoints_attach(&rings->tracepoints, *id, ring_of(rings, cpu));
+	if (rings->tracepoints.format)
+		tracepoints_attach(&rings->tracepoints, ring_of(rings, cpu));
 }
 
 static void cover_online_cpus(struct rings *rings)
@@ -211,8 +209,7 @@ static bool covers(const struct rings *rings, const cpu_set_t *cpus)
 	return CPU_EQUAL(&both, cpus);
 }
 
-/* Our own affinity follows a cpuset that is widened. Threads that exist can be given no new event.
- */
+/* Our own affinity follows a cpuset that is widened. Living threads can get no new event. */
 static void check_reach(struct rings *rings, bool cpus_may_have_changed)
 {
 	cpu_set_t cpus;

@@ -22,7 +22,7 @@ struct rings {
 	struct hotplug_signs signs;
 	bool lacks_a_cpu;
 	bool missed_records;
-	LIST(uint64_t) tracepoint_ids;
+
 	struct tracepoints tracepoints;
 };
 
@@ -34,10 +34,12 @@ int rings_open(struct rings *rings, bool whole_machine, struct error *error);
 void rings_close(struct rings *rings);
 
 /*
- * Starts to add a tracepoint's samples to the rings of the whole machine, a CPU at a time, and
- * does not wait. Both return the first failure so far as -errno, or 0: ask again at a run's end.
+ * Starts to add wake-ups to the rings of the whole machine, a CPU at a time, and does not wait.
+ * The format, which must outlast the rings, has been read by the time of the first sample.
  */
-int rings_add_tracepoint(struct rings *rings, uint64_t id);
+void rings_trace_wakes(struct rings *rings, struct waking_format *format);
+
+/* The first so far as -errno, or 0. */
 int rings_tracepoint_failure(struct rings *rings);
 
 /*
@@ -59,6 +61,5 @@ bool rings_overflowed(struct rings *rings);
 /* The kernel copies every inherited event for each new thread, and frees the copies at its exit. */
 int64_t rings_fork_cost_ns(const struct rings *rings);
 
-/* It also walks past every inherited event at each switch, which adds this to writing the records.
- */
+/* It also walks past every inherited event at each switch, which adds this to the records. */
 int64_t rings_switch_cost_ns(const struct rings *rings);

@@ -5,9 +5,9 @@
 
 #include <linux/io_uring.h>
 
-/* One tracepoint on one CPU. */
+/* The tracepoint on one CPU. */
 struct attachment {
-	uint64_t id;
+
 	int cpu;
 	int ring;
 	int event; /* negative if there is none */
@@ -20,9 +20,9 @@ void tracepoints_init(struct tracepoints *tracepoints)
 }
 
 /* The old event is closed last, since closing a tracepoint's only event is what takes long. */
-static int reopen(struct attachment attachment)
+static int reopen(struct attachment attachment, uint64_t id)
 {
-	struct perf_event_attr attributes = event_attributes(PERF_TYPE_TRACEPOINT, attachment.id);
+	struct perf_event_attr attributes = event_attributes(PERF_TYPE_TRACEPOINT, id);
 	int event;
 
 	attributes.sample_type |= PERF_SAMPLE_RAW;
@@ -41,7 +41,9 @@ static void attach(struct tracepoints *tracepoints, size_t index)
 
 	tracepoints->all.items[index].is_due = false;
 	pthread_mutex_unlock(&tracepoints->lock);
-	event = reopen(attachment);
+	event = waking_format_read(tracepoints->format)
+			? reopen(attachment, tracepoints->format->id)
+			: -EPROTO;
 	pthread_mutex_lock(&tracepoints->lock);
 	tracepoints->all.items[index].event = event;
 	if (event < 0 && event != -ENODEV && !tracepoints->failure)
@@ -82,25 +84,22 @@ static void start_attacher(struct tracepoints *tracepoints)
 		tracepoints->failure = -cause;
 }
 
-static struct attachment *find_or_add(struct tracepoints *tracepoints, uint64_t id,
-				      const struct ring *ring)
+static struct attachment *find_or_add(struct tracepoints *tracepoints, const struct ring *ring)
 {
 	struct attachment *added;
 
 	LIST_EACH(attachment, &tracepoints->all)
-		if (attachment->id == id && attachment->cpu == ring->cpu)
+		if (attachment->cpu == ring->cpu)
 			return attachment;
 	added = LIST_ADD(&tracepoints->all);
-	*added = (struct attachment){
-		.id = id, .cpu = ring->cpu, .ring = ring->descriptor, .event = -1
-	};
+	*added = (struct attachment){ .cpu = ring->cpu, .ring = ring->descriptor, .event = -1 };
 	return added;
 }
 
-void tracepoints_attach(struct tracepoints *tracepoints, uint64_t id, const struct ring *ring)
+void tracepoints_attach(struct tracepoints *tracepoints, const struct ring *ring)
 {
 	pthread_mutex_lock(&tracepoints->lock);
-	find_or_add(tracepoints, id, ring)->is_due = true;
+	find_or_add(tracepoints, ring)->is_due = true;
 	tracepoints->first_due = 0;
 	if (!tracepoints->attaching)
 		start_attacher(tracepoints);

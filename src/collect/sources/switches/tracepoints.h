@@ -1,16 +1,19 @@
 /*
- * Tracepoints' samples for the rings of the whole machine. The kernel takes some 75 ms to release a
- * tracepoint, under a mutex that attaching one needs too, so the caller is made to wait for
- * neither.
+ * The samples of sched_waking for the rings of the whole machine. The kernel takes some 75 ms to
+ * release a tracepoint, under a mutex that attaching one needs too, so the caller is made to wait
+ * for neither.
  */
 #pragma once
 
 #include "base/list.h"
 #include "collect/sources/switches/ring.h"
+#include "collect/sources/switches/waking.h"
 
 #include <pthread.h>
 
 struct tracepoints {
+	struct waking_format
+		*format; /* set before the first is attached, and read by the attacher */
 	pthread_mutex_t lock;
 	LIST(struct attachment) all;
 	size_t first_due; /* none before it is waiting to be attached */
@@ -26,7 +29,7 @@ void tracepoints_init(struct tracepoints *tracepoints);
 void tracepoints_release(struct tracepoints *tracepoints);
 
 /* Starts to attach one to a ring, or to attach it again after the ring's CPU has been offline. */
-void tracepoints_attach(struct tracepoints *tracepoints, uint64_t id, const struct ring *ring);
+void tracepoints_attach(struct tracepoints *tracepoints, const struct ring *ring);
 
 /* The first so far as -errno, or 0. */
 int tracepoints_failure(struct tracepoints *tracepoints);

@@ -62,20 +62,34 @@ static int open_in_detached_mount(void)
 	return file;
 }
 
-int waking_format_read(struct waking_format *format, struct error *error)
+int waking_format_open(struct waking_format *format, struct error *error)
 {
 	int file = open("/sys/kernel/tracing/" FORMAT_FILE, O_RDONLY | O_CLOEXEC);
-	char text[2048] = "";
 
 	if (file < 0)
 		file = open("/sys/kernel/debug/tracing/" FORMAT_FILE, O_RDONLY | O_CLOEXEC);
 	if (file < 0)
 		file = open_in_detached_mount();
-	if (file < 0)
-		return FAIL_ERRNO(error, "cannot read or mount tracefs");
-	tally_proc_reread(file, text, sizeof(text));
-	close(file);
-	if (!waking_format_parse(text, format))
-		return FAIL(error, -EPROTO, "the format of sched_waking is not as expected");
-	return 0;
+	*format = (struct waking_format){ .file = file };
+	return file < 0 ? FAIL_ERRNO(error, "cannot read or mount tracefs") : 0;
+}
+
+void waking_format_close(struct waking_format *format)
+{
+	if (format->file >= 0)
+		close(format->file);
+	format->file = -1;
+}
+
+bool waking_format_read(struct waking_format *format)
+{
+	char text[2048];
+
+	if (format->file < 0)
+		return true;
+	if (!tally_proc_reread(format->file, text, sizeof(text)) ||
+	    !waking_format_parse(text, format))
+		return false;
+	waking_format_close(format);
+	return true;
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 struct waking_format {
+	int file; /* until it has been read, and then -1 */
 	uint64_t id;
 	size_t flags_offset; /* one byte, which tells an interrupt from a task */
 	size_t pid_offset;   /* four bytes: who is woken */
@@ -17,5 +18,9 @@ enum {
 /* From the text of its format file. */
 bool waking_format_parse(const char *text, struct waking_format *format);
 
-/* Reads that file from tracefs, mounting it where only we can see it if it is not mounted. */
-int waking_format_read(struct waking_format *format, struct error *error);
+/* Opens that file in tracefs, mounting it where only we can see it if it is not mounted. */
+int waking_format_open(struct waking_format *format, struct error *error);
+void waking_format_close(struct waking_format *format);
+
+/* Waits for the release of any tracepoint, as attaching one does. False if it is not understood. */
+bool waking_format_read(struct waking_format *format);
