@@ -14,9 +14,11 @@ static struct decoder decoder;
 static int64_t now_ns;
 static bool still_there;
 static bool heard_of_stranger;
+static struct event latest;
 
 static void receive(__attribute__((unused)) void *context, const struct observation *seen)
 {
+	latest = seen->scheduler.event;
 	heard_of_stranger |=
 		seen->scheduler.event.tid == STRANGER || seen->scheduler.event.actor == STRANGER;
 }
@@ -91,6 +93,31 @@ TEST(only_descendants_are_followed)
 	finish();
 }
 
+/* The sample is its size, its flags, and who is woken. */
+static int32_t waker_of_command(int32_t current)
+{
+	decoder.waking.pid_offset = sizeof(int32_t);
+	feed((struct perf_event_header){ .type = PERF_RECORD_SAMPLE }, current,
+	     (const int32_t[]){ 12, 0, COMMAND, 0 });
+	assert_int_equal(latest.kind, EVENT_WAKE);
+	return latest.actor;
+}
+
+TEST(a_child_that_slept_in_its_exit_is_still_who_wakes_its_parent)
+{
+	start_command();
+	feed_task(PERF_RECORD_FORK, COMMAND, CHILD);
+	leave_cpu(COMMAND);
+	take_cpu(CHILD);
+	feed_task(PERF_RECORD_EXIT, CHILD, CHILD);
+	leave_cpu(CHILD);
+	take_cpu(CHILD);
+	assert_int_equal(waker_of_command(CHILD), CHILD);
+	feed_task(PERF_RECORD_FORK, STRANGER, CHILD); /* the id is another's now */
+	assert_int_equal(waker_of_command(CHILD), 0);
+	finish();
+}
+
 TEST(the_command_ends_at_its_last_switch)
 {
 	start_command();
@@ -135,6 +162,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(only_descendants_are_followed),
+		cmocka_unit_test(a_child_that_slept_in_its_exit_is_still_who_wakes_its_parent),
 		cmocka_unit_test(the_command_ends_at_its_last_switch),
 		cmocka_unit_test(a_sleep_during_an_exit_is_not_the_end),
 		cmocka_unit_test(a_setuid_exec_is_no_exit),

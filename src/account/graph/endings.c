@@ -20,12 +20,14 @@ struct finder {
 	queueing_list unsettled; /* since the last reading of the thread's schedstat */
 };
 
-static void end_as_seen(struct sleep *sleep)
+static void end_as_seen(const struct finder *finder, struct sleep *sleep)
 {
 	bool is_timed = sleep->call.reason == WAIT_TIMER || sleep->call.timeout_ns != UNKNOWN;
 
 	if (sleep->context == WAKE_IN_SOFT_INTERRUPT && is_for_the_outside(sleep->call.reason))
 		sleep->waker = NULL; /* it only happened to be underneath */
+	if (!sleep->waker && sleep->context == WAKE_IN_TASK)
+		sleep->waker = wakers_exited_child(finder->history, finder->thread, sleep);
 	if (sleep->waker)
 		sleep->ending = ENDING_BY_THREAD;
 	else if (sleep->context == WAKE_IN_HARD_INTERRUPT && is_timed &&
@@ -142,7 +144,7 @@ static void find_for(struct finder *finder)
 		} else if (sleep->wake_is_seen) {
 			note_queueing(thread, turn->start_ns - sleep->woken_ns);
 			if (sleep->ending != ENDING_NONE)
-				end_as_seen(sleep);
+				end_as_seen(finder, sleep);
 		} else {
 			*LIST_ADD(&finder->unsettled) =
 				queueing_of(finder->history, thread, sleep, finder->standstills);

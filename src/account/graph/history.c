@@ -197,6 +197,12 @@ static struct thread_history *find(struct history *history, int32_t tid)
 	return history_of(tasks_find(&history->tasks, tid));
 }
 
+/* What is read of a thread, and what its exit does, can come after it was taken for dead. */
+static struct thread_history *find_even_dead(const struct history *history, int32_t tid)
+{
+	return history_of(tally_map_get(&history->tasks.by_tid, tid));
+}
+
 static void receive_event(struct history *history, const struct scheduler_event *seen)
 {
 	const struct event *event = &seen->event;
@@ -205,7 +211,7 @@ static void receive_event(struct history *history, const struct scheduler_event 
 	if (thread && event->kind == EVENT_WAKE) {
 		struct thread_history *waker = seen->context == WAKE_IN_REAPED_TASK
 						       ? history->last_to_exit
-						       : find(history, event->actor);
+						       : find_even_dead(history, event->actor);
 
 		thread->wake = (struct recorded_wake){ event->time_ns, waker, seen->context };
 		if (open_sleep(thread))
@@ -216,12 +222,10 @@ static void receive_event(struct history *history, const struct scheduler_event 
 	tasks_handle(&history->tasks, event);
 }
 
-/* What is read of a thread can come after its death. */
 static void receive_sample(struct history *history, const struct observation *seen,
 			   cpu_set_list *cpu_sets)
 {
-	struct thread_history *thread =
-		enlist(history, history_of(tally_map_get(&history->tasks.by_tid, seen->tid)));
+	struct thread_history *thread = enlist(history, find_even_dead(history, seen->tid));
 
 	if (!thread)
 		return;

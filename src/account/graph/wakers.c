@@ -136,7 +136,7 @@ struct thread_history *wakers_exited_child(const struct history *history,
 		exits_up_to(history, sleep->woken_ns ? sleep->woken_ns : sleep->resumed_ns);
 	const struct thread_history *waker = sleep->waker;
 
-	if (sleep->wake_is_seen)
+	if (sleep->wake_is_seen && (waker || sleep->call.reason != WAIT_CHILD))
 		return waker && waker->exit_ns && waker->exit_ns <= sleep->woken_ns &&
 				       waker->parent && are_siblings(waker->parent, thread)
 			       ? sleep->waker

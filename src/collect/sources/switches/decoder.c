@@ -105,8 +105,11 @@ static void leave_cpu(struct decoder *decoder, const struct record *record, stru
 	decoder->switches++;
 	sampler_note(&decoder->sampler, &member->sampled, &event);
 	send(decoder, event);
-	if (leaving == LEAVING_DEAD)
-		dismiss(decoder, tid, record->stamp.time_ns);
+	if (leaving != LEAVING_DEAD)
+		return;
+	dismiss(decoder, tid, record->stamp.time_ns);
+	if (decoder->whole_machine && record->stamp.tid == tid)
+		tally_map_put(&decoder->departed, tid, member);
 }
 
 /* No record tells an exit's last switch from a sleep on the way, as when it closes a file. */
@@ -207,6 +210,7 @@ static void take_fork(struct decoder *decoder, const struct record *record)
 	int32_t forker = record->stamp.tid;
 	bool is_command = task->tid == decoder->command && decoder->events == 0;
 
+	tally_map_remove(&decoder->departed, task->tid);
 	if (!is_command && !member_of(decoder, forker)) {
 		dismiss(decoder, task->tid, record->stamp.time_ns); /* the id is another's now */
 		return;
@@ -307,6 +311,8 @@ static void take_wake(struct decoder *decoder, const struct record *record)
 	context = context_of(raw[format->flags_offset]);
 	if (context != WAKE_IN_HARD_INTERRUPT)
 		event.actor = decoder->cpus[record->cpu].tid;
+	if (context == WAKE_IN_TASK && tally_map_get(&decoder->departed, record->stamp.tid))
+		event.actor = record->stamp.tid;
 	/* A process's last thread may be reaped, and off our books, before it tells its parent. */
 	if (context == WAKE_IN_TASK && !event.actor && record->stamp.tid == -1)
 		context = WAKE_IN_REAPED_TASK;
@@ -364,6 +370,7 @@ void decoder_end(struct decoder *decoder)
 		decoder->cpus[cpu].tid = 0;
 	sampler_release(&decoder->sampler);
 	tally_map_release(&decoder->members);
+	tally_map_release(&decoder->departed);
 	tally_map_release(&decoder->households);
 	tally_arena_release(&decoder->arena);
 	decoder->recording = NULL;

@@ -34,6 +34,7 @@ struct decoder {
 	int32_t command;
 	int32_t spawner;
 	struct map members;
+	struct map departed;	  /* those taken for dead, whose exits may go on */
 	struct map households;	  /* by pid */
 	int64_t latest_ns;	  /* of an event */
 	int64_t command_exit_ns;  /* when the latest of its threads to do so began to exit */
