@@ -30,10 +30,12 @@ foreach(target walltally walltally_static)
   target_link_libraries(${target} PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
 
-# It is preloaded into programs that have no sanitizer's runtime, so it is built without one.
+# It is preloaded into programs that have no sanitizer's runtime, so it is built without one. In one
+# that has, the sanitizer needs frame pointers to see who allocated.
 add_library(walltally_malloc SHARED malloc/counter.c ../channel/region.c ../channel/setting.c)
 target_include_directories(walltally_malloc PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_compile_options(walltally_malloc PRIVATE -fno-sanitize=all -fno-builtin)
+target_compile_options(walltally_malloc PRIVATE -fno-sanitize=all -fno-builtin
+  -fno-omit-frame-pointer)
 target_link_options(walltally_malloc PRIVATE -fno-sanitize=all LINKER:-z,nodelete LINKER:-z,now)
 target_link_libraries(walltally_malloc PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(walltally_malloc PROPERTIES OUTPUT_NAME walltally-malloc)

@@ -41,6 +41,7 @@ static struct {
 } next;
 
 static bool resolved;
+static bool started; /* before that, a sanitizer that wraps libc may not be ready for our calls */
 static enum stage stage;
 static struct region region;
 static pthread_key_t key;
@@ -106,7 +107,7 @@ RARE static bool prepare(void)
 
 	if (!find_allocator())
 		return false;
-	if (exiting || inside)
+	if (exiting || inside || !ACQUIRE(started))
 		return true;
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	open_channel();
@@ -270,8 +271,8 @@ static void restart_in_child(void)
 /* So that a program that never allocates reads 0, rather than unknown. */
 __attribute__((constructor)) static void start(void)
 {
-	if (!own)
-		prepare();
+	PUBLISH(started, true);
+	prepare();
 	count_without_record(0, 0);
 	pthread_atfork(NULL, NULL, restart_in_child);
 }
