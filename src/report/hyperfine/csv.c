@@ -29,19 +29,21 @@ static bool needs_quotes(const char *text)
 	return false;
 }
 
+/* A quoted cell may hold tabs and line ends. Other control characters would act on a terminal. */
 static void add_escaped(struct buffer *out, const char *text)
 {
 	while (*text) {
-		uint32_t code;
-		size_t length = tally_utf8_decode(text, &code);
+		size_t length = strcspn(text, "\"\t\n");
+		struct buffer piece = { 0 };
 
-		if (length == 0)
-			tally_buffer_printf(out, "\\x%02x", (unsigned char)*text);
-		else if (code == '"')
-			tally_buffer_add(out, "\"\"");
-		else
-			tally_buffer_append(out, text, length);
-		text += length ? length : 1;
+		tally_buffer_append(&piece, text, length);
+		tally_add_printable(out, tally_buffer_text(&piece));
+		tally_buffer_release(&piece);
+		text += length;
+		if (*text) {
+			tally_buffer_repeat(out, *text, *text == '"' ? 2 : 1);
+			text++;
+		}
 	}
 }
 
