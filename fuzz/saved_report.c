@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t room);
 
-static void draw_every_view(const struct report *report)
+static void draw_every_view(struct report *report)
 {
 	const struct output outputs[] = {
 		{ .text_path = NOWHERE, .html_path = NOWHERE, .trace_events_path = NOWHERE },

@@ -18,10 +18,11 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_package(ZLIB REQUIRED)
 
+walltally_layer(secrets tally_model)
 walltally_layer(account tally_model)
 walltally_layer(import tally_account tally_os PkgConfig::JANSSON ZLIB::ZLIB)
 walltally_layer(collect tally_import tally_channel)
-walltally_layer(bench tally_collect)
+walltally_layer(bench tally_collect tally_secrets)
 include(import/ctf/Babeltrace.cmake)
 include(collect/probes/gc/Probe.cmake)
 

@@ -23,7 +23,7 @@ static int check_input(const char *path, struct error *error)
 
 	if (!path)
 		return 0;
-	if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+	if (stat(path, &status) != 0 || faccessat(AT_FDCWD, path, R_OK, AT_EACCESS) != 0)
 		return FAIL_ERRNO(error, "cannot read the input %s", path);
 	if (S_ISDIR(status.st_mode))
 		return FAIL(error, -EISDIR, "the input %s is a folder", path);
@@ -85,7 +85,8 @@ static struct command command_of(const struct executor *executor, const struct j
 
 	return (struct command){ .arguments = script->arguments,
 				 .streams = { [STDOUT_FILENO] = stream, [STDERR_FILENO] = stream },
-				 .totals_only = !executor->lists_processes };
+				 .totals_only = !executor->lists_processes,
+				 .ends_with_us = true };
 }
 
 static int run_into_file(struct executor *executor, struct command command, const char *path,
@@ -248,6 +249,8 @@ int executor_measure(struct executor *executor, const struct job *job, struct it
 	const char *const environment[] = { variable, NULL };
 	int result;
 
+	if (meter_interruption(executor->meter))
+		return FAIL(error, -EINTR, "interrupted");
 	snprintf(variable, sizeof(variable), "HYPERFINE_ITERATION=%s", name.text);
 	if (output.destination != OUTPUT_INHERIT &&
 	    (iteration.follows_chatter || executor->settings->tolerance.any_failure))

@@ -4,10 +4,11 @@
 #include "cli/bench_output.h"
 #include "cli/bench_progress.h"
 #include "cli/paths.h"
+#include "collect/launch/user.h"
 #include "model/advice.h"
+#include "secrets/mask.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -91,7 +92,7 @@ static int refuse_hooks(void)
 		"Or say how the hooks are to run:\n"
 		"  --order random      every setup first, then paired runs, then every cleanup\n"
 		"  --order sequential  one command after another; drift then counts as change\n");
-	output_write_stream(STDERR_FILENO, &advice, NULL);
+	stream_write(STDERR_FILENO, &advice, NULL);
 	tally_buffer_release(&advice);
 	return STATUS_USAGE;
 }
@@ -120,6 +121,35 @@ static void warn_of_piped_input(struct report *report, const char *path)
 			   path);
 }
 
+static void learn_secrets_of(const struct job *job)
+{
+	const struct script *scripts[] = { &job->command, &job->setup, &job->prepare,
+					   &job->conclude, &job->cleanup };
+
+	for (size_t i = 0; i < COUNT_OF(scripts); i++)
+		secrets_learn(scripts[i]->text);
+}
+
+/*
+ * Names are masked before the runs, for the progress bar. Masks are numbered as they are used, so a
+ * shard goes through the benchmarks of all shards first, and all agree.
+ */
+static void mask_plan(struct bench *bench)
+{
+	struct request request = bench->settings->request;
+	struct report whole;
+	struct plan plan;
+
+	request.shard = (struct shard){ 0 };
+	tally_report_init(&whole, "bench");
+	plan_make(&request, &whole, &plan, NULL);
+	LIST_EACH(job, &plan.jobs)
+		learn_secrets_of(job);
+	secrets_mask_report(&whole);
+	tally_report_release(&whole);
+	secrets_mask_report(&bench->report);
+}
+
 static int prepare(struct bench *bench)
 {
 	struct bench_settings *settings = bench->settings;
@@ -127,9 +157,12 @@ static int prepare(struct bench *bench)
 
 	if (bench_needs_order(settings))
 		return refuse_hooks();
+	if (user_adopt(settings->user, &error) != 0)
+		return complain(STATUS_FAILURE, "%s", error.message);
 	if (bench_settle(settings, &error) != 0 ||
 	    plan_make(&settings->request, &bench->report, &bench->plan, &error) != 0)
 		return complain_of_usage("bench", "%s", error.message);
+	mask_plan(bench);
 	if (paths_check(&bench_verb, settings, NULL, &settings->output, &error) != 0 ||
 	    choose_probes(settings, &error) != 0)
 		return complain(STATUS_FAILURE, "%s", error.message);
@@ -139,6 +172,7 @@ static int prepare(struct bench *bench)
 	bench->bar.wanted = wants_bar(bench);
 	bench->bar.may_end_early = bench->schedule.criteria.method == METHOD_CONFIDENCE_SEQUENCE;
 	describe_procedure(bench);
+	user_warn(&bench->report);
 	warn_of_piped_input(&bench->report, settings->executor.input_path);
 	return scoring_prepare(&settings->scoring, "bench", UNKNOWN);
 }
@@ -203,7 +237,7 @@ static int measure(struct bench *bench, int *interruption)
 	}
 	if (result) {
 		status = complain(STATUS_FAILURE, "%s", error.message);
-		output_write_stream(STDERR_FILENO, &executor->last_output, NULL);
+		stream_write(STDERR_FILENO, &executor->last_output, NULL);
 	}
 	executor_close(executor);
 	return status;
@@ -215,7 +249,7 @@ static int show_version(void)
 	int result;
 
 	tally_buffer_add(&text, "walltally " WALLTALLY_RELEASE "\n");
-	result = output_write_stream(STDOUT_FILENO, &text, NULL);
+	result = stream_write(STDOUT_FILENO, &text, NULL);
 	tally_buffer_release(&text);
 	return result ? STATUS_FAILURE : STATUS_SUCCESS;
 }
@@ -236,8 +270,8 @@ static int run_bench(void *settings, const word_list *operands)
 		status = measure(&bench, &interruption);
 	scoring_release(&bench.settings->scoring);
 	tally_report_release(&bench.report);
-	if (interruption) /* so that a shell's loop around us stops as well */
-		raise(interruption);
+	if (interruption)
+		die_of(interruption);
 	return status;
 }
 

@@ -5,10 +5,9 @@
 #include "report/text/benchmarks.h"
 #include "report/text/comparisons.h"
 #include "report/text/latency.h"
+#include "secrets/mask.h"
 
 #include <inttypes.h>
-#include <string.h>
-#include <sys/stat.h>
 
 static void print_procedure(struct page *page, const struct report *report)
 {
@@ -37,42 +36,43 @@ void bench_print(struct page *page, const struct report *report)
 	tally_print_conclusion(page, report);
 }
 
-/* A stream or a device keeps all that is written to it. */
-static bool can_be_rewritten(const char *path)
+static struct buffer compose_export(const struct bench_settings *settings,
+				    const struct report *report, size_t complete,
+				    enum hyperfine_format format)
 {
-	struct stat status;
+	struct hyperfine_table table = { .unit_ns = settings->time_unit_ns,
+					 .by_time = settings->sorting == SORT_MEAN_TIME };
+	struct buffer text = { 0 };
 
-	if (strcmp(path, "-") == 0 || tally_starts_with(path, "/dev/") ||
-	    tally_starts_with(path, "/proc/"))
-		return false;
-	return stat(path, &status) != 0 || S_ISREG(status.st_mode);
+	for (size_t i = 0; i < complete; i++)
+		tally_hyperfine_add(&table, &report->benchmarks.benchmarks.items[i]);
+	tally_hyperfine_export(&text, &table, format);
+	LIST_RELEASE(&table.rows);
+	return text;
+}
+
+void bench_save_exports(const struct bench_settings *settings, const struct report *report,
+			size_t complete)
+{
+	for (enum hyperfine_format format = 0; format < HYPERFINE_FORMATS; format++) {
+		struct buffer text;
+
+		if (!settings->export_paths[format])
+			continue;
+		text = compose_export(settings, report, complete, format);
+		destination_update(settings->export_paths[format], &text);
+		tally_buffer_release(&text);
+	}
 }
 
 static int write_export(const struct bench_settings *settings, const struct report *report,
 			size_t complete, enum hyperfine_format format, struct error *error)
 {
-	struct hyperfine_table table = { .unit_ns = settings->time_unit_ns,
-					 .by_time = settings->sorting == SORT_MEAN_TIME };
-	struct buffer text = { 0 };
-	int result;
+	struct buffer text = compose_export(settings, report, complete, format);
+	int result = destination_write(settings->export_paths[format], &text, error);
 
-	for (size_t i = 0; i < complete; i++)
-		tally_hyperfine_add(&table, &report->benchmarks.benchmarks.items[i]);
-	tally_hyperfine_export(&text, &table, format);
-	result = output_write(settings->export_paths[format], &text, error);
 	tally_buffer_release(&text);
-	LIST_RELEASE(&table.rows);
 	return result;
-}
-
-/* A failure here comes again at the end, and is reported then. */
-void bench_save_exports(const struct bench_settings *settings, const struct report *report,
-			size_t complete)
-{
-	for (enum hyperfine_format format = 0; format < HYPERFINE_FORMATS; format++)
-		if (settings->export_paths[format] &&
-		    can_be_rewritten(settings->export_paths[format]))
-			write_export(settings, report, complete, format, NULL);
 }
 
 static int deliver_text(const struct bench_settings *settings, const struct report *report,
@@ -89,7 +89,7 @@ static int deliver_text(const struct bench_settings *settings, const struct repo
 	page.view.colour = style == STYLE_FULL || style == STYLE_COLOR ||
 			   (style == STYLE_AUTO && output_wants_colour(stream));
 	bench_print(&page, report);
-	result = output_write_stream(stream, &text, error);
+	result = destination_print(stream, &text, error);
 	tally_buffer_release(&text);
 	return result;
 }
@@ -103,29 +103,28 @@ static bool is_under_way(const struct report *report)
 	return true;
 }
 
-static int first_failure(int earlier, int later)
-{
-	return earlier ? earlier : later;
-}
-
-int bench_deliver(const struct bench_settings *settings, const struct report *report,
-		  size_t complete, struct error *error)
+int bench_deliver(const struct bench_settings *settings, struct report *report, size_t complete,
+		  struct error *error)
 {
 	struct output files = settings->output;
+	struct error next;
 	int result;
 
 	if (!complete && !is_under_way(report))
 		return 0;
 	files.silent = true;
+	secrets_mask_report(report);
 	result = deliver_text(settings, report, error);
-	result = first_failure(result, output_deliver(&files, report, error));
+	output_keep_failure(&result, error, output_deliver(&files, report, &next), &next);
 	if (!complete && report->partial)
 		return result;
 	if (!report->partial)
-		result = first_failure(result, exports_deliver(&settings->exports, report, error));
+		output_keep_failure(&result, error,
+				    exports_deliver(&settings->exports, report, &next), &next);
 	for (enum hyperfine_format format = 0; format < HYPERFINE_FORMATS; format++)
 		if (settings->export_paths[format])
-			result = first_failure(
-				result, write_export(settings, report, complete, format, error));
+			output_keep_failure(&result, error,
+					    write_export(settings, report, complete, format, &next),
+					    &next);
 	return result;
 }

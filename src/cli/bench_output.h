@@ -13,5 +13,5 @@ void bench_save_exports(const struct bench_settings *settings, const struct repo
  * Writes all that was asked for, even if one part fails. Exports hold complete benchmarks only, and
  * no file is replaced by one that has nothing to say.
  */
-int bench_deliver(const struct bench_settings *settings, const struct report *report,
-		  size_t complete, struct error *error);
+int bench_deliver(const struct bench_settings *settings, struct report *report, size_t complete,
+		  struct error *error);

@@ -32,6 +32,7 @@ struct bench_settings {
 	struct probes probes;
 	struct output output;
 	struct exports exports;
+	const char *user;
 	int64_t warmup_runs;
 	int64_t min_runs;
 	int64_t max_runs;

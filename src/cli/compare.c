@@ -7,6 +7,7 @@
 #include "import/saved_results.h"
 #include "report/text/comparisons.h"
 #include "report/text/contrast.h"
+#include "secrets/mask.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -57,8 +58,12 @@ static int compare(struct settings *settings, struct saved *old, struct saved *n
 	struct error error;
 
 	if (saved_results_open(old->path, &old->report, &error) ||
-	    saved_results_open(new->path, &new->report, &error) ||
-	    compare_saved(old, new, &request, report, &error))
+	    saved_results_open(new->path, &new->report, &error))
+		return complain(STATUS_FAILURE, "%s", error.message);
+	/* A name that one file has masked must match the same name in a file that has not. */
+	secrets_mask_report(&old->report);
+	secrets_mask_report(&new->report);
+	if (compare_saved(old, new, &request, report, &error))
 		return complain(STATUS_FAILURE, "%s", error.message);
 	if (!exports_deliver_all(&settings->exports, &settings->output, report))
 		return STATUS_FAILURE;

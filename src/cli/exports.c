@@ -40,24 +40,24 @@ const struct option export_options[] = {
 
 int exports_deliver(const struct exports *exports, const struct report *report, struct error *error)
 {
-	int failure = 0;
+	int result = 0;
 
 	for (size_t form = 0; form < EXPORT_FORMS; form++) {
 		struct buffer text = { 0 };
-		int result;
+		struct error next;
 
 		if (!exports->paths[form])
 			continue;
 		writers[form](&text, report);
-		result = output_write(exports->paths[form], &text, error);
-		failure = result ? result : failure;
+		output_keep_failure(&result, error,
+				    destination_write(exports->paths[form], &text, &next), &next);
 		tally_buffer_release(&text);
 	}
-	return failure;
+	return result;
 }
 
 bool exports_deliver_all(const struct exports *exports, const struct output *output,
-			 const struct report *report)
+			 struct report *report)
 {
 	int status = STATUS_SUCCESS;
 	struct error error;

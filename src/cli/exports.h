@@ -18,10 +18,10 @@ struct exports {
 /* These fill a struct exports. */
 extern const struct option export_options[];
 
-/* Writes every form that was asked for, even if one fails. */
+/* After output_deliver(), which masks secrets: writes every form asked for, even if one fails. */
 int exports_deliver(const struct exports *exports, const struct report *report,
 		    struct error *error);
 
-/* The same, after output_deliver(). Complains of each failure, and says whether there was none. */
+/* Calls both. Complains of each failure, and says whether there was none. */
 bool exports_deliver_all(const struct exports *exports, const struct output *output,
-			 const struct report *report);
+			 struct report *report);

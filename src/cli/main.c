@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "collect/launch/user.h"
 #include "os/file.h"
 
 #include <fcntl.h>
@@ -32,7 +33,7 @@ static int finish_page(struct page *page, int descriptor, int status)
 {
 	struct error error;
 
-	if (output_write_stream(descriptor, page->out, &error) != 0)
+	if (stream_write(descriptor, page->out, &error) != 0)
 		status = complain(STATUS_FAILURE, "%s", error.message);
 	tally_buffer_release(page->out);
 	return status;
@@ -86,6 +87,7 @@ static int run_with_options(const struct verb *verb, char *const *arguments)
 		status = show_help(verb, STDOUT_FILENO, STATUS_SUCCESS);
 	else
 		status = verb->run(line.settings, &line.operands);
+	user_release();
 	LIST_RELEASE(&line.operands);
 	release_settings(verb, line.settings);
 	return status;

@@ -1,14 +1,13 @@
 /* Chooses where each form of a report goes, and writes it there. */
 #include "cli/output.h"
 
-#include "os/file.h"
 #include "report/html/html.h"
 #include "report/json.h"
 #include "report/text/program.h"
 #include "report/trace_events.h"
+#include "secrets/mask.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -70,11 +69,6 @@ const struct option output_tree_options[] = {
 	{ 0 },
 };
 
-static bool is_standard_output(const char *path)
-{
-	return strcmp(path, "-") == 0;
-}
-
 bool output_wants_colour(int descriptor)
 {
 	const char *no_colour = getenv("NO_COLOR");
@@ -83,66 +77,6 @@ bool output_wants_colour(int descriptor)
 	if ((no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0))
 		return false;
 	return isatty(descriptor);
-}
-
-/* Has a broken pipe or a file size limit fail the write instead of ending the process. */
-struct write_guard {
-	struct sigaction pipe;
-	struct sigaction size;
-};
-
-static void guard_begin(struct write_guard *guard)
-{
-	const struct sigaction ignore = { .sa_handler = SIG_IGN };
-
-	sigaction(SIGPIPE, &ignore, &guard->pipe);
-	sigaction(SIGXFSZ, &ignore, &guard->size);
-}
-
-static void guard_end(const struct write_guard *guard)
-{
-	sigaction(SIGPIPE, &guard->pipe, NULL);
-	sigaction(SIGXFSZ, &guard->size, NULL);
-}
-
-int output_write_stream(int descriptor, const struct buffer *contents, struct error *error)
-{
-	struct write_guard guard;
-	int result;
-
-	guard_begin(&guard);
-	result = tally_descriptor_write(descriptor, contents->bytes, contents->length);
-	guard_end(&guard);
-	if (!result || result == -EPIPE)
-		return 0;
-	return FAIL(error, result, "cannot write to standard %s: %s",
-		    descriptor == STDOUT_FILENO ? "output" : "error", strerror(-result));
-}
-
-int output_write(const char *path, const struct buffer *contents, struct error *error)
-{
-	struct write_guard guard;
-	int result;
-
-	if (is_standard_output(path))
-		return output_write_stream(STDOUT_FILENO, contents, error);
-	guard_begin(&guard);
-	result = tally_file_replace(path, contents->bytes, contents->length, error);
-	guard_end(&guard);
-	return result;
-}
-
-int output_check_path(const char *path, struct error *error)
-{
-	struct write_guard guard;
-	int result;
-
-	if (is_standard_output(path))
-		return 0;
-	guard_begin(&guard);
-	result = tally_file_check_writable(path, error);
-	guard_end(&guard);
-	return result;
 }
 
 static void print_report(struct page *page, const struct report *report)
@@ -199,7 +133,7 @@ static int deliver_form(const struct form *form, const char *path, const struct 
 	int result;
 
 	if (form->compose(&contents, report))
-		result = output_write(path, &contents, error);
+		result = destination_write(path, &contents, error);
 	else
 		result = FAIL(error, -ENODATA,
 			      "no trace events for %s: the report has no timeline, which takes a "
@@ -219,25 +153,32 @@ static int deliver_text(const struct output *output, const struct report *report
 	page.view.colour = !output->text_path && output_wants_colour(output->stream);
 	print_report(&page, report);
 	if (output->text_path)
-		result = output_write(output->text_path, &text, error);
+		result = destination_write(output->text_path, &text, error);
 	else
-		result = output_write_stream(output->stream, &text, error);
+		result = destination_print(output->stream, &text, error);
 	tally_buffer_release(&text);
 	return result;
 }
 
-int output_deliver(const struct output *output, const struct report *report, struct error *error)
+void output_keep_failure(int *result, struct error *error, int failure, const struct error *next)
 {
-	int result = output->silent ? 0 : deliver_text(output, report, error);
+	if (failure)
+		*result = FAIL(error, failure, "%s%s%s", *result ? error->message : "",
+			       *result ? "; " : "", next->message);
+}
 
-	for (size_t form = 0; form < COUNT_OF(forms); form++) {
-		const char *path = path_of(output, form);
-		struct error next;
-		int failure = path ? deliver_form(&forms[form], path, report, &next) : 0;
+int output_deliver(const struct output *output, struct report *report, struct error *error)
+{
+	struct error next;
+	int result;
 
-		if (failure)
-			result = FAIL(error, failure, "%s%s%s", result ? error->message : "",
-				      result ? "; " : "", next.message);
-	}
+	secrets_mask_report(report);
+	result = output->silent ? 0 : deliver_text(output, report, error);
+	for (size_t form = 0; form < COUNT_OF(forms); form++)
+		if (path_of(output, form))
+			output_keep_failure(
+				&result, error,
+				deliver_form(&forms[form], path_of(output, form), report, &next),
+				&next);
 	return result;
 }

@@ -1,6 +1,7 @@
 /* Delivers a report: as text, and in the files that were asked for. */
 #pragma once
 
+#include "cli/destination.h"
 #include "cli/verb.h"
 
 struct output {
@@ -23,15 +24,14 @@ extern const struct option output_tree_options[];     /* --tree, --threads */
 /* Whether any form that was asked for has a use for report->activity. */
 bool output_wants_timeline(const struct output *output);
 
-/* Writes every form that was asked for, even if one fails. Call paths_check() before the work. */
-int output_deliver(const struct output *output, const struct report *report, struct error *error);
+/*
+ * Masks the report's secrets, and writes every form that was asked for, even if one fails. Call
+ * paths_check() before the work.
+ */
+int output_deliver(const struct output *output, struct report *report, struct error *error);
 
-/* Whether any one file could be written, and the writing of it. "-" is standard output. */
-int output_check_path(const char *path, struct error *error);
-int output_write(const char *path, const struct buffer *contents, struct error *error);
-
-/* Writes to standard output or standard error. A reader that has gone away is no failure. */
-int output_write_stream(int descriptor, const struct buffer *contents, struct error *error);
+/* Adds the failure of one output, if it is one, to the result and the error of those before it. */
+void output_keep_failure(int *result, struct error *error, int failure, const struct error *next);
 
 /* Colour is for a terminal, unless NO_COLOR is set or TERM is "dumb". */
 bool output_wants_colour(int descriptor);

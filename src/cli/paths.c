@@ -2,6 +2,7 @@
 #include "cli/paths.h"
 
 #include "base/text.h"
+#include "collect/launch/user.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -194,7 +195,7 @@ static int check_claim(const struct claims *claims, const struct claim *claim, s
 	if (!result)
 		result = protect_streams(claim, error);
 	if (!result && claim->use != PATH_REDIRECTION)
-		result = output_check_path(claim->path, error);
+		result = destination_check(claim->path, error);
 	return result;
 }
 
@@ -204,9 +205,11 @@ int paths_check(const struct verb *verb, const void *settings, const word_list *
 	struct claims claims = { 0 };
 	int result = 0;
 
+	privilege_raise(); /* to look, without opening, where only root will write */
 	for (size_t i = 0; inputs && i < inputs->count; i++)
 		add_claim(&claims, inputs->items[i], PATH_INPUT);
 	add_options(&claims, verb, settings);
+	privilege_lower();
 	LIST_EACH(claim, &claims.all) {
 		if (!result)
 			result = check_claim(&claims, claim, error);

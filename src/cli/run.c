@@ -3,10 +3,12 @@
 #include "account/diagnosis.h"
 #include "cli/paths.h"
 #include "cli/probes.h"
+#include "collect/launch/user.h"
 #include "collect/meter.h"
 #include "model/advice.h"
 #include "model/bottleneck.h"
 
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,6 +21,7 @@ enum {
 struct run_settings {
 	struct meter_settings meter;
 	struct probes probes;
+	const char *user;
 	int64_t timeout_ns;
 	struct output output;
 };
@@ -42,8 +45,8 @@ static const struct option options[] = {
 	{ .name = "user",
 	  .values = "NAME",
 	  .store = store_word,
-	  .offset = offsetof(struct run_settings, meter.user),
-	  .help = "Run the command as this user, when walltally was started with sudo." },
+	  .offset = offsetof(struct run_settings, user),
+	  .help = "Under sudo: run the command, and write the reports, as this user." },
 	{ .name = "cpus",
 	  .values = "LIST",
 	  .store = store_word,
@@ -76,6 +79,7 @@ static const struct example examples[] = {
 
 static void diagnose(struct report *report)
 {
+	user_warn(report);
 	tally_advise_on_tails(report);
 	tally_diagnose_phases(report);
 	tally_diagnose_latencies(report);
@@ -120,6 +124,7 @@ static int run_command(void *untyped, const word_list *operands)
 	struct report report;
 	struct meter *meter;
 	struct error error;
+	bool interrupted;
 	int status;
 
 	if (operands->count == 0)
@@ -128,7 +133,8 @@ static int run_command(void *untyped, const word_list *operands)
 		return complain_of_usage(
 			"run",
 			"--trace-events needs a timeline, and the collector 'none' records none");
-	if (check_paths(settings, operands->items[0], &error) != 0 ||
+	if (user_adopt(settings->user, &error) != 0 ||
+	    check_paths(settings, operands->items[0], &error) != 0 ||
 	    probes_choose(&settings->probes, &settings->meter, &error) != 0 ||
 	    meter_open(&settings->meter, &meter, &error) != 0)
 		return complain(STATUS_CANNOT_MEASURE, "%s", error.message);
@@ -137,8 +143,11 @@ static int run_command(void *untyped, const word_list *operands)
 		*LIST_ADD_IN(&report.arena, &arguments) = *word;
 	*LIST_ADD_IN(&report.arena, &arguments) = NULL;
 	status = measure(meter, settings, arguments.items, &report);
+	interrupted = report.outcome->signal == SIGINT && !report.outcome->timed_out;
 	meter_close(meter);
 	tally_report_release(&report);
+	if (interrupted)
+		die_of(SIGINT);
 	return status;
 }
 

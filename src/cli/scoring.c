@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "model/score.h"
 #include "report/score_file.h"
+#include "secrets/mask.h"
 
 #include <errno.h>
 #include <math.h>
@@ -151,16 +152,17 @@ static void warn_of_missing_series(const struct scoring *scoring, struct report 
 			   tally_count(missing).text, scoring->score_path, first);
 }
 
-int scoring_write(const struct scoring *scoring, const struct report *report, struct error *error)
+int scoring_write(const struct scoring *scoring, struct report *report, struct error *error)
 {
 	struct buffer text = { 0 };
 	int result;
 
 	if (!scoring->write_path)
 		return 0;
+	secrets_mask_report(report);
 	result = tally_score_file(&text, report, error);
 	if (!result)
-		result = output_write(scoring->write_path, &text, error);
+		result = destination_write(scoring->write_path, &text, error);
 	tally_buffer_release(&text);
 	return result;
 }

@@ -41,6 +41,6 @@ struct tail_choice scoring_merged_tail_choice(const struct scoring *scoring);
 int scoring_finish(struct scoring *scoring, struct report *report, struct error *error);
 
 /* The second of those alone. */
-int scoring_write(const struct scoring *scoring, const struct report *report, struct error *error);
+int scoring_write(const struct scoring *scoring, struct report *report, struct error *error);
 
 void scoring_release(struct scoring *scoring);

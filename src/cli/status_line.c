@@ -38,6 +38,6 @@ void status_line_show(const char *text)
 	tally_buffer_add(&line, "\r");
 	tally_buffer_append(&line, text, tally_text_fit(text, terminal_width() - 1));
 	tally_buffer_add(&line, "\033[K");
-	output_write_stream(STDERR_FILENO, &line, NULL);
+	stream_write(STDERR_FILENO, &line, NULL);
 	tally_buffer_release(&line);
 }

@@ -2,7 +2,9 @@
 #include "cli/verb.h"
 
 #include "os/file.h"
+#include "secrets/mask.h"
 
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,6 +21,17 @@ const struct verb *verb_named(const char *name)
 	return NULL;
 }
 
+void die_of(int signal_number)
+{
+	sigset_t one;
+
+	sigemptyset(&one);
+	sigaddset(&one, signal_number);
+	signal(signal_number, SIG_DFL);
+	sigprocmask(SIG_UNBLOCK, &one, NULL);
+	raise(signal_number);
+}
+
 PRINTF_LIKE(2, 0) static void say(const char *verb, const char *format, va_list values)
 {
 	struct buffer message = { 0 };
@@ -26,6 +39,7 @@ PRINTF_LIKE(2, 0) static void say(const char *verb, const char *format, va_list 
 	struct page page = { .out = &text };
 
 	tally_buffer_vprintf(&message, format, values);
+	secrets_mask(&message);
 	tally_print(&page, "walltally: %s\n", tally_buffer_text(&message));
 	if (verb)
 		tally_print(&page, "Try 'walltally %s%s--help'.\n", verb, *verb ? " " : "");

@@ -49,6 +49,9 @@ extern const struct verb *const verbs[];
 
 const struct verb *verb_named(const char *name);
 
+/* Ends this process by a signal. A shell stops its loop only for a command that died of SIGINT. */
+void die_of(int signal_number);
+
 /* Prints "walltally: " and a message on standard error, and returns the status. */
 PRINTF_LIKE(2, 3) int complain(int status, const char *format, ...);
 

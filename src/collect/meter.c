@@ -6,6 +6,7 @@
 #include "collect/audit.h"
 #include "collect/launch/launch.h"
 #include "collect/launch/scratch.h"
+#include "collect/launch/user.h"
 #include "collect/launch/waiter.h"
 #include "collect/machine.h"
 #include "collect/sources/collectors.h"
@@ -76,12 +77,13 @@ int meter_open(const struct meter_settings *settings, struct meter **opened, str
 	if (!result) {
 		witness_start(&meter->witness);
 		if (meter->probes && meter->probes[0])
-			scratch_create(&meter->scratch, meter->launcher.user.uid,
-				       &meter->scratch_error);
+			scratch_create(&meter->scratch, &meter->scratch_error);
 		meter->schedstat = pulse_open();
 		station_open(&meter->station, &meter->launcher.cpus);
 		machine_describe(&meter->station, &meter->arena, &meter->machine);
+		privilege_raise();
 		result = open_collector(meter, settings->runs_once, error);
+		privilege_lower();
 	}
 	if (result)
 		meter_close(meter);
@@ -113,12 +115,8 @@ void meter_release_signals(const struct meter *meter)
 
 int meter_interruption(struct meter *meter)
 {
-	sigset_t pending;
-
-	sigpending(&pending);
-	for (int number = 1; !meter->interruption && number < SIGRTMIN; number++)
-		if (is_interruption(number) && sigismember(&pending, number) == 1)
-			meter->interruption = number;
+	if (!meter->interruption)
+		meter->interruption = take_interruption(&meter->launcher.awaited, &meter->witness);
 	return meter->interruption;
 }
 
@@ -144,7 +142,6 @@ static int prepare_environment(struct run *run, struct error *error)
 
 	environment_init(&run->environment);
 	run->environment.arguments = run->command->arguments;
-	user_describe(&meter->launcher.user, &run->environment);
 	for (const char *const *entry = run->command->environment; entry && *entry; entry++)
 		environment_put(&run->environment, "%s", *entry);
 	if (*meter->scratch_error.message && !run->command->unobserved)
@@ -234,14 +231,14 @@ static void conclude_observed(struct run *run)
 static void conclude(struct run *run)
 {
 	run->evidence.end_ns = greatest(run->waiter.end_ns, run->evidence.start_ns + 1);
-	if (run->waiter.interruption)
-		run->meter->interruption = run->waiter.interruption;
 	if (run->observed) {
 		conclude_observed(run);
 	} else {
 		add_up(run);
 		ledger_open(&run->evidence, run->report->time);
 	}
+	if (run->waiter.interruption)
+		run->meter->interruption = run->waiter.interruption;
 }
 
 static void harvest_probes(const struct run *run)
@@ -264,12 +261,16 @@ static int perform(struct run *run, struct error *error)
 {
 	int result = prepare_environment(run, error);
 
+	privilege_raise();
 	if (!result)
 		result = start(run, error);
+	if (!result) {
+		waiter_wait(&run->waiter);
+		conclude(run);
+	}
+	privilege_lower();
 	if (result)
 		return result;
-	waiter_wait(&run->waiter);
-	conclude(run);
 	if (run->probed)
 		harvest_probes(run);
 	return launcher_check(&run->meter->launcher, run->command, error);
@@ -293,7 +294,8 @@ int meter_run(struct meter *meter, const struct command *command, struct report 
 		.waiter = { .awaited = &meter->launcher.awaited,
 			    .witness = &meter->witness,
 			    .family = &run.family,
-			    .schedstat = meter->schedstat },
+			    .schedstat = meter->schedstat,
+			    .ends_tree = command->ends_with_us },
 	};
 	int result;
 

@@ -19,7 +19,6 @@ struct meter_settings {
 	enum collector collector;
 	bool runs_once;			   /* so nothing is set up to make further runs quicker */
 	const char *cpus;		   /* pins the commands to a list such as "0,2-3" */
-	const char *user;		   /* runs them as this user */
 	const struct probe *const *probes; /* ending in NULL; or NULL */
 };
 
@@ -32,6 +31,7 @@ struct command {
 	int streams[3];			/* its input, output and error, or STREAM_INHERITED */
 	int64_t timeout_ns;		/* ends the whole tree; 0 for never */
 	bool totals_only;		/* the processes may be left out */
+	bool ends_with_us;		/* an interruption ends the whole tree */
 	bool unobserved; /* as with the collector "none" and no probes, for hooks around a run */
 };
 

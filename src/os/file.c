@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -25,6 +26,7 @@ struct target {
 	size_t folder_length; /* of the path, with its last slash */
 	bool exists;
 	bool is_stream;
+	int inherited; /* a descriptor to use, since the path cannot be opened; or -1 */
 	struct stat status;
 };
 
@@ -121,10 +123,24 @@ int tally_file_follow(const char *path, char followed[static PATH_MAX])
 	return result;
 }
 
+/* The descriptor that the path stands for, if we were started with it and may write to it. */
+static int inherited_descriptor(const struct target *target)
+{
+	const char *number = target->path + target->folder_length;
+	int descriptor = (int)strtol(number, NULL, 10);
+
+	if ((!tally_starts_with(target->path, "/dev/fd/") &&
+	     !tally_starts_with(target->path, "/proc/self/fd/")) ||
+	    number[strspn(number, "0123456789")] || fcntl(descriptor, F_GETFD) != 0)
+		return -1;
+	return (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY ? -1 : descriptor;
+}
+
 static int resolve(const char *path, struct target *target)
 {
 	int result = follow_links(path, target);
 
+	target->inherited = -1;
 	if (result)
 		return result;
 	target->exists = stat(target->path, &target->status) == 0;
@@ -133,7 +149,14 @@ static int resolve(const char *path, struct target *target)
 	if (S_ISDIR(target->status.st_mode))
 		return -EISDIR;
 	target->is_stream = !S_ISREG(target->status.st_mode) || names_a_descriptor(target->path);
-	return faccessat(AT_FDCWD, target->path, W_OK, AT_EACCESS) == 0 ? 0 : -errno;
+	if (S_ISSOCK(target->status.st_mode))
+		result = -ENXIO;
+	else if (faccessat(AT_FDCWD, target->path, W_OK, AT_EACCESS) != 0)
+		result = -errno;
+	/* Neither a socket nor another user's pipe can be opened again. */
+	if (result)
+		target->inherited = inherited_descriptor(target);
+	return target->inherited >= 0 ? 0 : result;
 }
 
 static bool name_beside(const struct target *target, char name[static PATH_MAX])
@@ -151,8 +174,11 @@ static int write_and_close(int descriptor, const char *bytes, size_t length)
 
 static int write_stream(const struct target *target, const char *bytes, size_t length)
 {
-	int descriptor = open(target->path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+	int descriptor;
 
+	if (target->inherited >= 0)
+		return tally_descriptor_write(target->inherited, bytes, length);
+	descriptor = open(target->path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
 	return descriptor < 0 ? -errno : write_and_close(descriptor, bytes, length);
 }
 
@@ -215,7 +241,37 @@ static int write_beside(const struct target *target, const char *bytes, size_t l
 	return result;
 }
 
-/* Signals wait, so that none ends the process while the temporary file exists. */
+/* The room is claimed first, so that a full disk leaves the old contents whole. */
+static int overwrite(int descriptor, const char *bytes, size_t length)
+{
+	int result;
+
+	if (fallocate(descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)length) != 0 &&
+	    (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+		return -errno;
+	result = tally_descriptor_write(descriptor, bytes, length);
+	return !result && ftruncate(descriptor, (off_t)length) != 0 ? -errno : result;
+}
+
+/* A trial only opens it. */
+static int write_in_place(const struct target *target, const char *bytes, size_t length, bool keep)
+{
+	int descriptor = open(target->path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	int result;
+
+	if (descriptor < 0)
+		return -errno;
+	result = keep ? overwrite(descriptor, bytes, length) : 0;
+	return close(descriptor) != 0 && !result ? -errno : result;
+}
+
+/* As for a mount point, another user's file in a sticky folder, and any in a read-only folder. */
+static bool forbids_replacing(int result)
+{
+	return result == -EBUSY || result == -EPERM || result == -EACCES || result == -EROFS;
+}
+
+/* Signals wait, so that none ends the process while a file is temporary or half written. */
 static int write_undisturbed(const struct target *target, const char *bytes, size_t length,
 			     bool keep)
 {
@@ -226,6 +282,8 @@ static int write_undisturbed(const struct target *target, const char *bytes, siz
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &before);
 	result = write_beside(target, bytes, length, keep);
+	if (target->exists && (forbids_replacing(result) || (!result && !keep)))
+		result = write_in_place(target, bytes, length, keep);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	return result;
 }

@@ -20,6 +20,7 @@ int tally_file_check_writable(const char *path, struct error *error);
 
 /*
  * Replaces a file atomically, keeping its permissions and following symbolic links. On failure
- * the old file stays. What cannot be replaced, such as a pipe or /dev/stdout, is written to.
+ * the old file stays. What cannot be replaced, such as a pipe, /dev/stdout or a file that is a
+ * mount point, is written in place.
  */
 int tally_file_replace(const char *path, const char *bytes, size_t length, struct error *error);

@@ -18,6 +18,7 @@ sys.path.append(str(ROOT / "benchmarks" / "accuracy"))
 import conditions  # noqa: E402
 
 NOBODY = 65534
+AS_NOBODY = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
 PATIENCE_SECONDS = 120
 MILLISECOND = 1_000_000
 SWITCHES_THAT_ANY_RING_HOLDS = 1000
@@ -169,8 +170,7 @@ class Live:
         self.prefix = ["without_perf"] if self.who == "confined" else []
         if self.who != "root" and os.geteuid() == 0:
             os.chown(folder, NOBODY, NOBODY)
-            self.prefix[:0] = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}",
-                               "--clear-groups"]
+            self.prefix[:0] = AS_NOBODY
 
     def spawn(self, *words, around=list, env=None, **options):
         """Starts anything as this user. `around` wraps it while it still has our privileges."""

@@ -9,6 +9,7 @@ import time
 import pytest
 
 from harness import SANITIZED, WALLTALLY, report_of, walltally, warning_codes
+from live import wait_until
 
 # Peak memory does not depend on the load, so it gives a gate a known answer. A freeze cuts a
 # read short, so dd has to be told to fill its block.
@@ -229,6 +230,28 @@ def test_a_later_failure_keeps_what_was_complete(tmp_path):
     assert report["partial"]
     results = json.loads((tmp_path / "a").read_text())["results"]
     assert [row["command"] for row in results] == ["true"]
+
+
+TREE = ("sleep 999 & echo $! >>tree; setsid sleep 999 & echo $! >>tree; "
+        "sh -c 'echo $$ >>tree; STUBBORN touch ready; exec sleep 999'; :")
+
+
+@pytest.mark.parametrize("send, number, place, stubborn", [
+    (os.kill, signal.SIGTERM, [], ""), (os.kill, signal.SIGTERM, [], 'trap "" TERM;'),
+    (os.kill, signal.SIGINT, [], ""), (os.killpg, signal.SIGINT, [], ""),
+    (os.killpg, signal.SIGHUP, [], ""), (os.kill, signal.SIGTERM, ["true", "--prepare"], ""),
+    (os.kill, signal.SIGTERM, ["true", "--conclude"], ""),
+])
+def test_an_interruption_ends_the_whole_tree_before_the_cleanup(send, number, place, stubborn):
+    cleanup = "for pid in $(cat tree server); do kill -0 $pid && echo $pid; done >alive; kill $pid"
+    process = subprocess.Popen(
+        [WALLTALLY, "bench", "--collector=none", "-s", "setsid sleep 999 & echo $! >server", "-c",
+         cleanup, *place, TREE.replace("STUBBORN", stubborn)], start_new_session=True)
+    wait_until(lambda: os.path.exists("ready"))
+    send(process.pid, number)
+    assert process.wait(60) == -number
+    with open("alive") as alive, open("server") as server:
+        assert alive.read() == server.read()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

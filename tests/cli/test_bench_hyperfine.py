@@ -140,6 +140,15 @@ def test_a_reference_gets_empty_parameter_cells():
     assert [row["parameter_x"] for row in csv.DictReader(text.splitlines())] == ["", "1"]
 
 
+@pytest.mark.parametrize("option", [*(f"export-{name}" for name in FORMATS), "export-summary",
+                                    "export-benchstat", "export-bencher", "json", "html",
+                                    "export-github-benchmark", "write-score-file"])
+def test_no_control_character_reaches_a_terminal(option):
+    text = "a\x1b[2J\x07\x9bb"
+    result = walltally("bench", "-Nr1", f"--{option}=-", "-L", f"x{text}", text, "-n", text, "true")
+    assert "2J" in result.stdout and not set("\x1b\x07\x9b") & set(result.stdout + result.stderr)
+
+
 @pytest.mark.parametrize("text, cell", [
     ("=1+1", "'=1+1"), ("@SUM(A1)", "'@SUM(A1)"), ("-O2", "'-O2"), ("+a", "'+a"),
     (" =1", "' =1"), ("-1-1", "'-1-1"), ("-inf", "'-inf"), ("a;=1", '"a;=1"'),

@@ -12,7 +12,8 @@ FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 
 # Options of other programs that the docs name on their own.
-FOREIGN_FLAGS = re.compile(r"--trace-gc.*|--trace-event(-categories)?|--syscall")
+FOREIGN_FLAGS = re.compile(r"--trace-gc.*|--trace-event(-categories)?|--syscall|"
+                           r"--permission|--cap-add")
 
 
 def name_of(page):

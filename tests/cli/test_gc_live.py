@@ -37,7 +37,7 @@ def test_jvm(run, counted_java, collector):
     java = [tool("java"), f"-XX:+Use{collector}GC"]
     if subprocess.run([*java, "-version"], capture_output=True).returncode:
         pytest.skip(f"this JVM cannot use {collector}")
-    report, result = run(*java, *counted_java)
+    report, result = run(*java, *counted_java, "wait")
     count, milliseconds, allocated = map(int, result.stdout.split())
     gc = report["gc"]
     assert gc["lines"]["first_not_understood"] == [] and result.stderr == ""
@@ -63,21 +63,16 @@ def test_jvm_keeps_the_users_options_and_log(run, counted_java, tmp_path, launch
     assert len(result.stderr.splitlines()) == 1 and "Picked up" in result.stderr
 
 
-def test_jdk_8_is_not_given_an_option_that_would_stop_it(run, tmp_path):
-    (tmp_path / "jre" / "lib").mkdir(parents=True)
-    (tmp_path / "jre" / "lib" / "rt.jar").touch()
-    _, result = run("env", JAVA_HOME=str(tmp_path))
-    assert [line.split("=")[0] for line in result.stdout.splitlines() if "-Xlog" in line] == [
-        "JDK_JAVA_OPTIONS"]
-
-
-def test_jdk_8_that_is_named_by_its_path_gets_no_argument(run, tmp_path):
-    for name in ("lib/rt.jar", "bin/java"):
-        (tmp_path / name).parent.mkdir()
-        (tmp_path / name).write_text('#!/bin/sh\necho "$@" $JAVA_TOOL_OPTIONS\n')
-    (tmp_path / "bin/java").chmod(0o755)
-    _, result = run(tmp_path / "bin/java", "-version", JAVA_TOOL_OPTIONS="")
-    assert result.stdout == "-version\n"
+@pytest.mark.parametrize("launcher, from_counters", [([], False), (["env"], True)])
+def test_jvm_that_cannot_be_attached_to(run, counted_java, launcher, from_counters):
+    report, result = run(*launcher, tool("java"), "-XX:+DisableAttachMechanism",
+                         "-XX:+UseSerialGC", *counted_java)
+    count, milliseconds, _ = map(int, result.stdout.split())
+    assert report["gc"]["pauses"]["count"] == count and report["gc"]["collector"] == "Serial"
+    assert ("gc_from_counters" in warning_codes(report)) == from_counters
+    if from_counters:
+        assert 0 < report["gc"]["pauses"]["total_ns"] < report["time"]["wall_ns"]
+        assert report["gc"]["pauses"]["total_ns"] >= (milliseconds - 2) * 10**6 // 2
 
 
 def test_node(run):
@@ -97,11 +92,6 @@ def test_node_that_is_killed_is_not_taken_to_have_had_no_pauses(run):
     report, _ = run(tool("node"), "-e", "setTimeout(() => process.kill(process.pid, 9), 100)",
                     status=137)
     assert report["gc"] is None and "gc_not_reported" in warning_codes(report)
-
-
-def test_nodes_own_trace_still_arrives(run, tmp_path):
-    run(tool("node"), "--trace-event-categories=node", "-e", "1")
-    assert json.loads((tmp_path / "node_trace.1.log").read_text())["traceEvents"]
 
 
 COUNTING = """

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import needs_root, tool
+from harness import needs_root, tool, walltally
 from live import NOBODY, children_of, every_way, named, one_way, state_of, wait_until, ways
 
 
@@ -203,3 +203,10 @@ def test_a_sanitizer_works_inside(live, leaky):
     if b"detected memory leaks" not in live.spawn(leaky, **options).wait(status=None).stderr:
         pytest.skip("LeakSanitizer does not work here")
     assert b"detected memory leaks" in live.run(leaky, status=42, **options).stderr
+
+
+@pytest.mark.parametrize("more", ["", ":verify_asan_link_order=0"])
+def test_a_sanitizer_works_under_the_malloc_counter(leaky, more):
+    result = walltally("run", "--malloc", leaky, status=42,
+                       env={**os.environ, "ASAN_OPTIONS": f"symbolize=0:exitcode=42{more}"})
+    assert "counted by malloc" in result.stderr and f"({leaky}+0x" in result.stderr

@@ -49,13 +49,13 @@ def test_a_full_disk(live, fills_first):
     disk.mkdir()
     fill = "cat /dev/zero >disk/filler 2>&-; "
     script = (f"echo old >disk/report; {fill * fills_first}"
-              f"walltally run --json disk/report sh -c '{fill}echo ran'; "
+              f"TMPDIR=. walltally run --json disk/report sh -c '{fill}echo ran'; "
               "echo $?; cat disk/report; ls -A disk")
     small = isolated("--mount", script=f"mount -t tmpfs -o size=64k none {disk}")
     run = live.spawn("sh", "-c", script, around=small).wait()
     assert run.stdout.split() == [b"ran"] * (not fills_first) + b"125 old filler report".split()
     assert b"No space left" in run.stderr
-    assert (b"Took" in run.stderr) != fills_first
+    assert (b"Took" in run.stderr) == (b"it is saved in" in run.stderr) != fills_first
 
 
 @pytest.mark.parametrize("closed", [[1], [0, 1, 2]])
@@ -67,14 +67,16 @@ def test_closed_streams_stay_closed(live, closed):
 @one_way
 def test_a_report_to_a_closed_or_full_output_fails(live):
     for redirection, cause in [(">&-", b"Bad file descriptor"), (">/dev/full", b"No space")]:
-        run = live.spawn("sh", "-c", f"walltally run --json - true {redirection}").wait(125)
+        run = live.spawn("sh", "-c", f"TMPDIR=. walltally run --json - true {redirection}")
+        run.wait(125)
         assert cause in run.stderr
 
 
 @one_way
 def test_every_output_that_fails_is_named(live):
-    run = live.spawn("sh", "-c", "walltally run --json - --html /dev/full -- true >&-").wait(125)
-    assert b"Bad file descriptor" in run.stderr and b"/dev/full" in run.stderr
+    script = "TMPDIR=. walltally run --json - --html /dev/full -- true >/dev/full"
+    run = live.spawn("sh", "-c", script).wait(125)
+    assert b"standard output" in run.stderr and b"/dev/full" in run.stderr
 
 
 @one_way

@@ -65,7 +65,21 @@ def test_control_c_ends_the_command_and_gives_a_report(live):
         terminal.read_to(b"\n")
         terminal.type("\x03")
         terminal.read_to(b"ended by signal 2")
-        terminal.run.finish(status=130)
+        terminal.run.finish(status=-signal.SIGINT)
+
+
+@one_way
+def test_control_c_ends_a_shells_loop(live):
+    loop = f"for lap in 1 2; do {shlex.join(live.words())} spin; done"
+    with Terminal(live, tool("bash"), "-c", loop) as terminal:
+        terminal.read_to(b"\n")
+        terminal.type("\x03")
+        terminal.run.finish(status=-signal.SIGINT)
+
+
+@one_way
+def test_a_command_that_only_exits_with_130_is_no_interruption(live):
+    live.shell("exit 130", status=130)
 
 
 def test_control_z_and_fg(live):

@@ -132,7 +132,7 @@ TEST(the_tightest_quota_of_any_level_and_version_applies)
 	struct scratch scratch = { 0 };
 	struct cgroup cgroup;
 
-	assert_int_equal(scratch_create(&scratch, geteuid(), NULL), 0);
+	assert_int_equal(scratch_create(&scratch, NULL), 0);
 	cgroup.mount_length = strlen(scratch.path);
 	snprintf(cgroup.folder, sizeof(cgroup.folder), "%.4000s/job", scratch.path);
 	put(&scratch, "job", NULL);

@@ -1,6 +1,7 @@
 /* Forks, puts back what we changed, and executes the command. */
 #include "collect/launch/launch.h"
 
+#include "collect/launch/user.h"
 #include "os/cpus.h"
 
 #include <errno.h>
@@ -79,8 +80,6 @@ static void raise_descriptor_limit(struct launcher *launcher)
 int launcher_open(struct launcher *launcher, const struct meter_settings *settings,
 		  struct error *error)
 {
-	int result;
-
 	take_signals(launcher);
 	raise_descriptor_limit(launcher);
 	prctl(PR_GET_CHILD_SUBREAPER, &launcher->was_subreaper);
@@ -89,8 +88,7 @@ int launcher_open(struct launcher *launcher, const struct meter_settings *settin
 				 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	if (launcher->failure == MAP_FAILED)
 		return FAIL_ERRNO(error, "cannot map a page of memory");
-	result = user_find(settings->user, &launcher->user, error);
-	return result ? result : choose_cpus(launcher, settings->cpus, error);
+	return choose_cpus(launcher, settings->cpus, error);
 }
 
 static void restore(const struct launcher *launcher)
@@ -116,7 +114,6 @@ void launcher_close(struct launcher *launcher)
 	prctl(PR_SET_CHILD_SUBREAPER, launcher->was_subreaper);
 	if (launcher->failure != MAP_FAILED)
 		munmap(launcher->failure, sizeof(*launcher->failure));
-	user_release(&launcher->user);
 }
 
 static bool redirect(const int streams[static 3])
@@ -141,7 +138,7 @@ _Noreturn static void become(const void *context, const struct order *order)
 		give_up(launcher, "redirect the streams of", STATUS_CANNOT_PREPARE);
 	if (launcher->pins && sched_setaffinity(0, sizeof(launcher->cpus), &launcher->cpus) != 0)
 		give_up(launcher, "set the CPUs of", STATUS_CANNOT_PREPARE);
-	if (!user_assume(&launcher->user))
+	if (!user_assume())
 		give_up(launcher, "change the user of", STATUS_CANNOT_PREPARE);
 	restore(launcher);
 	execvpe(order->arguments[0], (char *const *)order->arguments,

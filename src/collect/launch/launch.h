@@ -2,7 +2,6 @@
 #pragma once
 
 #include "collect/launch/spawner.h"
-#include "collect/launch/user.h"
 #include "collect/meter.h"
 
 #include <sched.h>
@@ -10,7 +9,6 @@
 #include <sys/resource.h>
 
 struct launcher {
-	struct user user;
 	cpu_set_t cpus; /* that commands may use */
 	bool pins;
 	struct spawner spawner;

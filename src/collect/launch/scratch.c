@@ -22,16 +22,11 @@ static bool is_roomy(const char *place)
 	return statvfs(place, &space) == 0 && space.f_bavail * space.f_frsize >= ROOMY_BYTES;
 }
 
-static bool create_in(struct scratch *scratch, const char *place, uid_t owner)
+static bool create_in(struct scratch *scratch, const char *place)
 {
 	int length = snprintf(scratch->path, sizeof(scratch->path), "%s/walltally-XXXXXX", place);
 
-	if (place[0] != '/' || length >= (int)sizeof(scratch->path) || !mkdtemp(scratch->path))
-		return false;
-	if (owner == geteuid() || chown(scratch->path, owner, (gid_t)-1) == 0)
-		return true;
-	rmdir(scratch->path);
-	return false;
+	return place[0] == '/' && length < (int)sizeof(scratch->path) && mkdtemp(scratch->path);
 }
 
 static void tidy_up_after_us(int socket, const void *path)
@@ -50,16 +45,15 @@ static void hire_janitor(struct scratch *scratch)
 		setpgid(scratch->janitor.pid, 0);
 }
 
-int scratch_create(struct scratch *scratch, uid_t owner, struct error *error)
+int scratch_create(struct scratch *scratch, struct error *error)
 {
-	/* Another user may not be able to enter our TMPDIR. */
-	const char *chosen = owner == geteuid() ? getenv("TMPDIR") : NULL;
 	const char *places[] = {
-		chosen, is_roomy("/dev/shm") ? "/dev/shm" : NULL, "/tmp", "/var/tmp", "/dev/shm",
+		getenv("TMPDIR"), is_roomy("/dev/shm") ? "/dev/shm" : NULL, "/tmp", "/var/tmp",
+		"/dev/shm",
 	};
 
 	for (size_t i = 0; i < COUNT_OF(places); i++)
-		if (places[i] && create_in(scratch, places[i], owner)) {
+		if (places[i] && create_in(scratch, places[i])) {
 			hire_janitor(scratch);
 			return 0;
 		}

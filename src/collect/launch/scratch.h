@@ -5,14 +5,13 @@
 #include "collect/launch/helper.h"
 
 #include <limits.h>
-#include <sys/types.h>
 
 struct scratch {
 	char path[PATH_MAX];   /* empty if there is no folder */
 	struct helper janitor; /* removes the folder if we are killed */
 };
 
-/* Makes the folder in the first place that allows it, and gives it to that user. */
-int scratch_create(struct scratch *scratch, uid_t owner, struct error *error);
+/* Makes the folder in the first place that allows it. */
+int scratch_create(struct scratch *scratch, struct error *error);
 void scratch_empty(const struct scratch *scratch);
 void scratch_remove(struct scratch *scratch);

@@ -1,13 +1,32 @@
-/* Looks up a user, and gives up root's privileges for that user's. */
+/*
+ * Looks up a user, and switches between that user's rights and root's. The system calls are raw,
+ * since libc's wrappers would switch every thread, and signal some that a fork did not copy.
+ */
 #include "collect/launch/user.h"
 
 #include "base/parse.h"
+#include "collect/launch/reach.h"
+#include "collect/launch/sudo.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <grp.h>
 #include <pwd.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#define UNCHANGED (-1L)
+
+static struct {
+	const char *name; /* NULL unless one was adopted */
+	uid_t uid;
+	gid_t gid;
+	gid_t *groups;
+	int group_count;
+	bool has_sudos_environment;
+	struct arena arena;
+} user;
 
 static const struct passwd *look_up(const char *name)
 {
@@ -19,54 +38,124 @@ static const struct passwd *look_up(const char *name)
 	return entry;
 }
 
-static void find_groups(struct user *user)
+static void find_groups(void)
 {
-	user->group_count = 1;
+	user.group_count = 1;
 	do {
-		user->groups = tally_arena_allocate(&user->arena,
-						    (size_t)user->group_count * sizeof(gid_t));
-	} while (getgrouplist(user->name, user->gid, user->groups, &user->group_count) < 0);
+		user.groups =
+			tally_arena_allocate(&user.arena, (size_t)user.group_count * sizeof(gid_t));
+	} while (getgrouplist(user.name, user.gid, user.groups, &user.group_count) < 0);
 }
 
-int user_find(const char *name, struct user *user, struct error *error)
+static void adopt_environment(const char *home)
+{
+	if (sudo_was_run_by(user.uid)) {
+		if (sudo_restore_environment())
+			return;
+		user.has_sudos_environment = true;
+	}
+	setenv("HOME", home, 1);
+	setenv("USER", user.name, 1);
+	setenv("LOGNAME", user.name, 1);
+}
+
+/* The real uid stays root's, so that the command can neither signal nor trace us. */
+static bool act_as(uid_t uid)
+{
+	return syscall(SYS_setresuid, UNCHANGED, (long)uid, UNCHANGED) == 0;
+}
+
+int user_adopt(const char *name, struct error *error)
 {
 	const struct passwd *entry = name ? look_up(name) : NULL;
+	const char *home;
 
-	*user = (struct user){ .uid = geteuid() };
 	if (name && !entry)
 		return FAIL(error, -EINVAL, "there is no user '%s'", name);
-	if (!entry || entry->pw_uid == user->uid)
+	if (!entry || entry->pw_uid == geteuid())
 		return 0;
-	if (user->uid != 0)
+	if (geteuid() != 0)
 		return FAIL(error, -EPERM,
 			    "only root can run a command as %s: start walltally with sudo", name);
-	user->differs = true;
-	user->uid = entry->pw_uid;
-	user->gid = entry->pw_gid;
-	user->name = tally_arena_copy(&user->arena, entry->pw_name);
-	user->home = tally_arena_copy(&user->arena, entry->pw_dir);
-	find_groups(user);
+	user.uid = entry->pw_uid;
+	user.gid = entry->pw_gid;
+	user.name = tally_arena_copy(&user.arena, entry->pw_name);
+	home = tally_arena_copy(&user.arena, entry->pw_dir);
+	find_groups();
+	adopt_environment(home);
+	if (syscall(SYS_setgroups, user.group_count, user.groups) != 0 ||
+	    syscall(SYS_setresgid, UNCHANGED, (long)user.gid, UNCHANGED) != 0 || !act_as(user.uid))
+		return FAIL_ERRNO(error, "cannot take on the rights of %s", name);
 	return 0;
 }
 
-void user_describe(const struct user *user, struct environment *environment)
+void user_release(void)
 {
-	if (!user->differs)
-		return;
-	environment_put(environment, "HOME=%s", user->home);
-	environment_put(environment, "USER=%s", user->name);
-	environment_put(environment, "LOGNAME=%s", user->name);
+	if (user.name && act_as(0))
+		syscall(SYS_setresgid, UNCHANGED, (long)getgid(), UNCHANGED);
+	user.name = NULL;
+	tally_arena_release(&user.arena);
 }
 
-/* Raw system calls: libc's wrappers would signal threads that did not come through the fork. */
-bool user_assume(const struct user *user)
+void privilege_raise(void)
 {
-	return !user->differs ||
-	       (syscall(SYS_setgroups, user->group_count, user->groups) == 0 &&
-		syscall(SYS_setgid, user->gid) == 0 && syscall(SYS_setuid, user->uid) == 0);
+	if (user.name)
+		act_as(0);
 }
 
-void user_release(struct user *user)
+/* It has worked once already, and to go on as root would not be safe. */
+void privilege_lower(void)
 {
-	tally_arena_release(&user->arena);
+	if (user.name && !act_as(user.uid))
+		abort();
+}
+
+static bool raise_for(const char *path)
+{
+	privilege_raise();
+	if (user.name && is_out_of_reach(path, user.uid))
+		return true;
+	privilege_lower();
+	return false;
+}
+
+int user_check_writable(const char *path, struct error *error)
+{
+	int result;
+
+	raise_for(path);
+	result = tally_file_check_writable(path, error);
+	privilege_lower();
+	if (result == -EACCES && user.name)
+		return FAIL(error, result, "%s; with --user, it is written as %s", error->message,
+			    user.name);
+	return result;
+}
+
+int user_replace(const char *path, const struct buffer *contents, struct error *error)
+{
+	bool is_to_give = raise_for(path) && access(path, F_OK) != 0;
+	int result = tally_file_replace(path, contents->bytes, contents->length, error);
+
+	if (!result && is_to_give && lchown(path, user.uid, user.gid) != 0)
+		result = FAIL_ERRNO(error, "cannot give %s to %s", path, user.name);
+	privilege_lower();
+	return result;
+}
+
+bool user_assume(void)
+{
+	return !user.name || (act_as(0) && syscall(SYS_setgid, user.gid) == 0 &&
+			      syscall(SYS_setuid, user.uid) == 0);
+}
+
+void user_warn(struct report *report)
+{
+	if (user.has_sudos_environment)
+		tally_warn(
+			report, "sudo_environment",
+			"The command had sudo's PATH and variables, so it may be another program "
+			"than %s would get. Have sudo start walltally itself, with no shell "
+			"between them.",
+			user.name);
 }

@@ -1,29 +1,38 @@
-/* The user that commands run as. */
+/*
+ * --user: the user that we act for. The command can replace any file or folder of that user's with
+ * a link, so all of our work is done with that user's rights, and only measuring with root's.
+ */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
-#include "collect/launch/environment.h"
+#include "model/report.h"
 
-#include <sys/types.h>
+/*
+ * Takes on the rights and the environment of a user, by name or number. NULL and our own name
+ * change nothing. Call it while there is one thread, and before any path is looked at.
+ */
+int user_adopt(const char *name, struct error *error);
 
-struct user {
-	bool differs; /* from ours; if not, only the uid is set */
-	uid_t uid;
-	gid_t gid;
-	gid_t *groups;
-	int group_count;
-	const char *name;
-	const char *home;
-	struct arena arena;
-};
+/* Goes back to root's rights for good. */
+void user_release(void);
 
-/* Takes a name or a number, or NULL for ourselves. Release it whether or not this succeeds. */
-int user_find(const char *name, struct user *user, struct error *error);
+/*
+ * Between these two, the calling thread has root's rights, and so does any thread or helper that it
+ * starts. Open nothing there but the kernel's own files.
+ */
+void privilege_raise(void);
+void privilege_lower(void);
 
-/* Sets HOME, USER and LOGNAME, as sudo does. */
-void user_describe(const struct user *user, struct environment *environment);
+/*
+ * As tally_file_check_writable() and tally_file_replace(). Root writes only where the user cannot
+ * reach, as in a container's workspace, and a new file is then given to the user.
+ */
+int user_check_writable(const char *path, struct error *error);
+int user_replace(const char *path, const struct buffer *contents, struct error *error);
 
-/* Becomes that user for good. Safe between fork and exec. False with errno set on failure. */
-bool user_assume(const struct user *user);
+/* Becomes the user for good, between fork and exec. False with errno set on failure. */
+bool user_assume(void);
 
-void user_release(struct user *user);
+/* Warns if commands get sudo's environment, since the user's could not be found. */
+void user_warn(struct report *report);

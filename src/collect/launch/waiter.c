@@ -19,10 +19,24 @@ struct turn {
 	struct pulse woken;
 };
 
-bool is_interruption(int signal_number)
+static bool is_interruption(int signal_number)
 {
 	return signal_number == SIGINT || signal_number == SIGQUIT || signal_number == SIGTERM ||
 	       signal_number == SIGHUP;
+}
+
+int take_interruption(const sigset_t *awaited, const struct helper *witness)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	for (int number = 1; number < SIGRTMIN; number++)
+		if (is_interruption(number) && sigismember(&pending, number) == 1 &&
+		    sigismember(awaited, number) == 1 && take_pending_signal(number)) {
+			witness_saw(witness, number); /* so that it forgets this one */
+			return number;
+		}
+	return 0;
 }
 
 /* Returns the wait status. */
@@ -52,32 +66,44 @@ static void reap_orphans(struct waiter *waiter, pid_t command)
 		reap(waiter, pid);
 }
 
-/* The terminal and kill(-group) reach the command by themselves, while it is in our group. */
-static void pass_on(struct waiter *waiter, int signal_number)
-{
-	bool to_group = witness_saw(waiter->witness, signal_number);
-
-	if (is_interruption(signal_number))
-		waiter->interruption = signal_number;
-	if (to_group && getpgid(waiter->pid) == waiter->pid)
-		killpg(waiter->pid, signal_number); /* without us, the group would be its own */
-	else if (!to_group || sigismember(&waiter->early, signal_number))
-		kill(waiter->pid, signal_number);
-	sigdelset(&waiter->early, signal_number);
-}
-
 static void signal_tree(const struct waiter *waiter, int signal_number)
 {
 	if (family_signal(waiter->family, signal_number) == 0)
 		kill(waiter->pid, signal_number); /* there may be no /proc */
 }
 
+static void start_grace(struct waiter *waiter)
+{
+	waiter->is_ending = true;
+	waiter->deadline_ns = monotonic_ns() + GRACE_NS;
+}
+
 static void enforce_deadline(struct waiter *waiter)
 {
-	signal_tree(waiter, waiter->timed_out ? SIGKILL : SIGTERM);
+	signal_tree(waiter, waiter->is_ending ? SIGKILL : SIGTERM);
 	signal_tree(waiter, SIGCONT);
-	waiter->timed_out = true;
-	waiter->deadline_ns = monotonic_ns() + GRACE_NS;
+	waiter->timed_out |= !waiter->is_ending;
+	start_grace(waiter);
+}
+
+/* The terminal and kill(-group) reach the command by themselves, while it is in our group. */
+static void pass_on(struct waiter *waiter, int signal_number)
+{
+	bool to_group = witness_saw(waiter->witness, signal_number);
+	bool is_missed = !to_group || sigismember(&waiter->early, signal_number);
+	bool ends_tree = waiter->ends_tree && is_interruption(signal_number);
+
+	if (is_interruption(signal_number))
+		waiter->interruption = signal_number;
+	if (to_group && getpgid(waiter->pid) == waiter->pid)
+		killpg(waiter->pid, signal_number); /* without us, the group would be its own */
+	else if (is_missed && ends_tree)
+		signal_tree(waiter, signal_number);
+	else if (is_missed)
+		kill(waiter->pid, signal_number);
+	sigdelset(&waiter->early, signal_number);
+	if (ends_tree && !waiter->is_ending)
+		start_grace(waiter);
 }
 
 /*
@@ -149,11 +175,29 @@ static void end_the_rest(struct waiter *waiter)
 		nanosleep(&pause, NULL);
 }
 
+/*
+ * A signal to the group can end the command before it reaches us. A shell's background jobs ignore
+ * SIGINT and SIGQUIT, and so are asked again.
+ */
+static void heed_interruption(struct waiter *waiter)
+{
+	int late = waiter->interruption ? 0 : take_interruption(waiter->awaited, waiter->witness);
+
+	if (late) {
+		waiter->interruption = late;
+		start_grace(waiter);
+	}
+	if (late || waiter->interruption == SIGINT || waiter->interruption == SIGQUIT)
+		family_signal(waiter->family, SIGTERM);
+}
+
 void waiter_reap(struct waiter *waiter, struct outcome *outcome)
 {
 	int status = reap(waiter, waiter->pid);
 
-	if (waiter->timed_out)
+	if (waiter->ends_tree)
+		heed_interruption(waiter);
+	if (waiter->is_ending)
 		end_the_rest(waiter);
 	reap_orphans(waiter, 0);
 	outcome->timed_out = waiter->timed_out;

@@ -16,19 +16,21 @@ struct waiter {
 	sigset_t early;	    /* pending then, so the command cannot have had them */
 	pid_t pid;
 	int64_t deadline_ns; /* 0 for none */
+	bool ends_tree;	     /* at an interruption, as at the deadline */
 
 	/* What it finds. */
 	struct totals totals;
 	int64_t end_ns;
 	bool timed_out;
+	bool is_ending; /* the tree was asked to end, and is killed at the deadline */
 	int interruption;
 };
 
 /* Returns once the command has exited, and leaves it unreaped so that /proc still has it. */
 void waiter_wait(struct waiter *waiter);
 
-/* Reaps the command and any orphan that has exited. After a timeout, ends the rest first. */
+/* Reaps the command and any orphan that has exited. If the tree is to end, ends it first. */
 void waiter_reap(struct waiter *waiter, struct outcome *outcome);
 
-/* Whether a signal asks us to stop. */
-bool is_interruption(int signal_number);
+/* Between commands: accepts a pending signal that asks us to stop, and returns it, or 0. */
+int take_interruption(const sigset_t *awaited, const struct helper *witness);

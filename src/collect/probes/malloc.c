@@ -1,5 +1,6 @@
 /* Preloads the malloc counter. Its counts come back through the library's probe. */
 #include "collect/probes/entry.h"
+#include "collect/probes/hooks.h"
 #include "collect/probes/probes.h"
 
 #include <errno.h>
@@ -29,7 +30,7 @@ int malloc_probe_locate(struct error *error)
 	char folder[PATH_MAX];
 
 	if (!realpath("/proc/self/exe", folder))
-		return FAIL_ERRNO(error, "--malloc cannot tell where walltally is installed");
+		return FAIL_ERRNO(error, "--malloc cannot look where walltally is installed");
 	*strrchr(folder, '/') = '\0';
 	if (is_in(folder, ".") || is_in(folder, WALLTALLY_LIBRARY_FOLDER))
 		return 0;
@@ -37,17 +38,30 @@ int malloc_probe_locate(struct error *error)
 		    counter_name, folder, folder, WALLTALLY_LIBRARY_FOLDER);
 }
 
-/* The counter comes first, so that it sits on top of any allocator that the user preloads. */
-static int prepare(const char *folder, struct environment *environment, struct error *error)
+static void put_first(struct environment *environment, const char *variable, const char *item)
 {
-	const char *others = environment_get(environment, "LD_PRELOAD");
-	struct entry_path alias = entry_path(folder, counter_name);
-	bool would_split = strpbrk(counter_path, " :"); /* LD_PRELOAD has no way to quote those */
+	const char *others = environment_get(environment, variable);
 
-	if (would_split && symlink(counter_path, alias.text) != 0)
-		return FAIL_ERRNO(error, "cannot create %s", alias.text);
-	environment_put(environment, "LD_PRELOAD=%s%s%s", would_split ? alias.text : counter_path,
-			others && *others ? ":" : "", others ? others : "");
+	environment_put(environment, "%s=%s%s%s", variable, item, others && *others ? ":" : "",
+			others ? others : "");
+}
+
+/*
+ * The counter comes first, so that it sits on top of any allocator that the user preloads. That
+ * does AddressSanitizer no harm, but it would refuse to start.
+ */
+static int prepare(__attribute__((unused)) const char *folder, struct environment *environment,
+		   struct error *error)
+{
+	bool would_split = strpbrk(counter_path, " :"); /* LD_PRELOAD has no way to quote those */
+	char hooks[PATH_MAX];
+	int result = would_split ? hooks_link(counter_name, counter_path, hooks, error) : 0;
+
+	if (result)
+		return result;
+	put_first(environment, "LD_PRELOAD",
+		  would_split ? entry_path(hooks, counter_name).text : counter_path);
+	put_first(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
 	return 0;
 }
 

@@ -8,6 +8,7 @@
 #include "collect/probes/probes.h"
 #include "os/clock.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -97,33 +98,24 @@ static void read_marks(struct harvest *harvest, int descriptor)
 			   tally_duration(step_ns).text);
 }
 
-/* A file of several names could be one that the command's user may not read, and we may. */
-static bool is_plain_file(int descriptor, struct stat *status)
-{
-	return descriptor >= 0 && fstat(descriptor, status) == 0 && S_ISREG(status->st_mode) &&
-	       (status->st_nlink == 1 || status->st_uid != geteuid());
-}
-
 static void harvest_marks(struct harvest *harvest)
 {
-	struct stat status;
 	int descriptor;
 
 	if (entry_is_empty_file(harvest->folder, file_name))
 		return; /* as it is for most commands */
 	descriptor = entry_open(harvest->folder, file_name);
-	if (!is_plain_file(descriptor, &status))
+	if (descriptor >= 0) {
+		read_marks(harvest, descriptor);
+		close(descriptor);
+	} else if (errno == EFBIG) {
+		tally_warn(harvest->report, "marks_lost",
+			   "The marks were not read: their file is huge, and mostly a hole.");
+	} else {
 		tally_warn(harvest->report, "marks_lost",
 			   "Any marks are missing: the file in WALLTALLY_MARKS was removed, or is "
 			   "no longer a plain file that can be read.");
-	else if (status.st_size > MARKS_MOST_BYTES && status.st_size / 1024 > status.st_blocks)
-		tally_warn(harvest->report, "marks_lost",
-			   "The marks were not read: their file of %s is mostly a hole.",
-			   tally_bytes(status.st_size).text);
-	else
-		read_marks(harvest, descriptor);
-	if (descriptor >= 0)
-		close(descriptor);
+	}
 }
 
 const struct probe marks_probe = { prepare, harvest_marks };

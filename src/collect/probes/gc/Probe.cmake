@@ -1,2 +1,3 @@
-# Embeds sitecustomize.py in the command, as the string python_hook.
+# Embeds the hooks in the command, as strings.
 walltally_embed(tally_collect python_hook "${CMAKE_CURRENT_LIST_DIR}/sitecustomize.py")
+walltally_embed(tally_collect node_hook "${CMAKE_CURRENT_LIST_DIR}/node_hook.js")

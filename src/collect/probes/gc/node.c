@@ -1,49 +1,37 @@
-/* Node writes V8's trace events, since it refuses --trace-gc in its environment. */
+/* Node refuses --trace-gc in its environment, so node_hook.js records its collections. */
 #include "collect/probes/gc/runtime.h"
-#include "os/file.h"
+#include "collect/probes/hooks.h"
 
-#define USUAL_TRACE "node_trace.1.log"
+#define HOOK_NAME "walltally.cjs"
 
-enum {
-	MOST_TRACE_BYTES = 1 << 30
-};
+extern const char node_hook[];
 
-static int prepare(const char *folder, struct environment *environment, struct error *error)
+/* Under its permission model, Node stops at a file that it was not told it may read. */
+static bool restricts_files(const char *options)
 {
-	const char *options = environment_get(environment, "NODE_OPTIONS");
+	return options &&
+	       (strstr(options, "--permission") || strstr(options, "--experimental-permission") ||
+		strstr(options, "--experimental-policy"));
+}
 
-	(void)error;
-	/* Node writes only one trace, and the user's comes first. */
-	if (options && strstr(options, "--trace-event"))
+/* Ours comes first, before any that changes how modules are found. */
+static int prepare(__attribute__((unused)) const char *folder, struct environment *environment,
+		   struct error *error)
+{
+	const char *users = environment_get(environment, "NODE_OPTIONS");
+	bool is_restricted = restricts_files(users);
+	char hooks[PATH_MAX];
+	int result;
+
+	for (const char *const *word = environment->arguments; *word; word++)
+		is_restricted |= restricts_files(*word);
+	if (is_restricted)
 		return 0;
-	gc_add_options(
-		environment, "NODE_OPTIONS",
-		tally_arena_printf(&environment->arena,
-				   "--trace-event-categories=v8 "
-				   "--trace-event-file-pattern=\"%s/node-${pid}-${rotation}.json\"",
-				   folder));
-	return 0;
-}
-
-static bool asks_for_trace(const struct report *report)
-{
-	LIST_EACH(word, &report->command)
-		if (*word && strstr(*word, "--trace-event"))
-			return true;
-	return false;
-}
-
-/* A trace that the command line asked for, with no name for it, has gone to our folder. */
-static void hand_back(const struct gc_trace *trace)
-{
-	struct buffer bytes = { 0 };
-	struct error error;
-
-	if (tally_file_read(trace->path, MOST_TRACE_BYTES, &bytes, &error) ||
-	    tally_file_replace(USUAL_TRACE, bytes.bytes, bytes.length, &error))
-		tally_warn(trace->harvest->report, "node_trace_lost",
-			   "The trace that Node was asked for is lost: %s.", error.message);
-	tally_buffer_release(&bytes);
+	result = hooks_install(HOOK_NAME, node_hook, hooks, error);
+	if (!result)
+		environment_put(environment, "NODE_OPTIONS=--require %s/" HOOK_NAME "%s%s", hooks,
+				users ? " " : "", users ? users : "");
+	return result;
 }
 
 static void read_trace(struct gc_trace *trace)
@@ -51,19 +39,17 @@ static void read_trace(struct gc_trace *trace)
 	struct gc_recorder *recorder = &trace->reader->recorder;
 	int64_t run_count = recorder->gc->run_count;
 
-	gc_trace_read_log(trace);
+	gc_trace_read_log(trace, trace->name);
 	/* Nothing tells what it allocated after its last collection. */
 	recorder->heap.allocation_incomplete |= recorder->gc->run_count > run_count;
-	if (asks_for_trace(trace->harvest->report))
-		hand_back(trace);
 }
 
 const struct runtime node_runtime = {
 	.prefix = "node-",
-	.program = "node",
-	.excuse =
-		"Node writes its trace only at a normal exit, and only one: --trace-event options "
-		"of your own take its place",
+	/* From release 23 on, Node names its main thread. */
+	.programs = { "node", "nodejs", "MainThread", "node-MainThread" },
+	.excuse = "Node needs to be 14 or later, to exit normally, and to have neither "
+		  "--trace-event options nor --permission",
 	.prepare = prepare,
 	.read = read_trace,
 };

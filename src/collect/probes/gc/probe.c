@@ -4,13 +4,14 @@
 #include "base/format.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "collect/probes/entry.h"
 #include "collect/probes/gc/runtime.h"
 #include "import/gc/amounts.h"
 #include "import/gc/diagnosis.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const struct runtime *const runtimes[] = { &jvm_runtime, &node_runtime, &python_runtime };
 
@@ -24,36 +25,27 @@ struct gathering {
 	int64_t cut_count;
 };
 
-void gc_add_options(struct environment *environment, const char *variable, const char *options)
-{
-	const char *users = environment_get(environment, variable);
-
-	if (users && *users)
-		environment_put(environment, "%s=%s %s", variable, users, options);
-	else
-		environment_put(environment, "%s=%s", variable, options);
-}
-
 static int prepare(const char *folder, struct environment *environment, struct error *error)
 {
 	int result = 0;
 
-	/* Each of these means something to one of the runtimes, and a bad path stops a JVM. */
-	if (strpbrk(folder, "\"'\\:%$=,\t\n"))
-		return FAIL(error, -EINVAL,
-			    "--gc cannot use the folder %s: set TMPDIR to a plainer path", folder);
+	environment_put(environment, "WALLTALLY_GC=%s", folder);
 	for (size_t i = 0; i < COUNT_OF(runtimes) && !result; i++)
 		result = runtimes[i]->prepare(folder, environment, error);
 	return result;
 }
 
-void gc_trace_read_log(const struct gc_trace *trace)
+/* A file that says nothing leaves no run, and its process counts as one that was silent. */
+void gc_trace_read_log(const struct gc_trace *trace, const char *name)
 {
+	int descriptor = entry_open(trace->harvest->folder, name);
 	struct lines lines;
 
-	/* A file that says nothing leaves no run, and its process counts as one that was silent. */
-	if (lines_open(&lines, trace->path, NULL) == 0)
-		gc_reader_read(trace->reader, &lines, NULL);
+	if (descriptor < 0)
+		return;
+	lines_open_descriptor(&lines, name, descriptor);
+	gc_reader_read(trace->reader, &lines, NULL);
+	close(descriptor);
 }
 
 static int64_t on_pause(void *context, const struct run *run, int64_t start_ns, int64_t end_ns)
@@ -92,8 +84,7 @@ static void read_file(struct gathering *gathering, const struct runtime *runtime
 	struct gc_trace trace = {
 		.harvest = gathering->harvest,
 		.reader = &gathering->reader,
-		.path = tally_arena_printf(&report->arena, "%s/%s", gathering->harvest->folder,
-					   name),
+		.name = name,
 		.pid = amount_after(text_of(name), runtime->prefix, 1),
 		.cpu_ns = UNKNOWN,
 	};
@@ -128,10 +119,14 @@ static void read_folder(struct gathering *gathering)
 /* "python3.11" is a runtime, and "python3-config" is not. */
 static bool is_named_for(const char *name, const struct runtime *runtime)
 {
-	if (!name || !tally_starts_with(name, runtime->program))
-		return false;
-	name += strlen(runtime->program);
-	return name[strspn(name, "0123456789.")] == '\0';
+	for (size_t i = 0; name && i < COUNT_OF(runtime->programs) && runtime->programs[i]; i++) {
+		size_t length = strlen(runtime->programs[i]);
+
+		if (tally_starts_with(name, runtime->programs[i]) &&
+		    !name[length + strspn(name + length, "0123456789.")])
+			return true;
+	}
+	return false;
 }
 
 /* A child between its fork and its exec has its parent's name, and only one thread. */
@@ -157,7 +152,8 @@ static void warn_of_silence(struct gathering *gathering, const struct runtime *r
 		return;
 	gathering->cpu_incomplete = true;
 	tally_warn(report, "gc_not_reported", "%s %s process%s did not report on GC: %s.",
-		   tally_count(count).text, runtime->program, plural_es(count), runtime->excuse);
+		   tally_count(count).text, runtime->programs[0], plural_es(count),
+		   runtime->excuse);
 }
 
 /* A count that the program made itself, through the library, comes first. */
@@ -206,6 +202,9 @@ static void gather(struct harvest *harvest)
 
 	gc_reader_init(&gathering.reader, report, DEFAULT_PERCENTILE);
 	gathering.reader.recorder.watcher = &gathering.watcher;
+	for (size_t i = 0; i < COUNT_OF(runtimes); i++)
+		if (runtimes[i]->finish)
+			runtimes[i]->finish(&gathering.reader);
 	read_folder(&gathering);
 	gc_reader_finish(&gathering.reader);
 	for (size_t i = 0; report->processes && i < COUNT_OF(runtimes); i++)

@@ -1,7 +1,8 @@
 /* CPython has no log with times, so sitecustomize.py records its collections. */
+#include "collect/probes/entry.h"
 #include "collect/probes/gc/runtime.h"
+#include "collect/probes/hooks.h"
 #include "import/gc/amounts.h"
-#include "os/file.h"
 
 #include <stdio.h>
 
@@ -11,6 +12,7 @@ extern const char python_hook[];
 enum {
 	STARTED = -1,
 	EXITED = -2,
+	FORKED = -3,
 };
 
 struct record {
@@ -20,17 +22,17 @@ struct record {
 	int64_t cpu_ns;
 };
 
-static int prepare(const char *folder, struct environment *environment, struct error *error)
+static int prepare(__attribute__((unused)) const char *folder, struct environment *environment,
+		   struct error *error)
 {
 	const char *path = environment_get(environment, "PYTHONPATH");
+	char hooks[PATH_MAX];
+	int result = hooks_install("sitecustomize.py", python_hook, hooks, error);
 
-	if (path && *path)
-		environment_put(environment, "PYTHONPATH=%s:%s", folder, path);
-	else
-		environment_put(environment, "PYTHONPATH=%s", folder);
-	return tally_file_replace(
-		tally_arena_printf(&environment->arena, "%s/sitecustomize.py", folder), python_hook,
-		strlen(python_hook), error);
+	if (!result)
+		environment_put(environment, "PYTHONPATH=%s%s%s", hooks, path && *path ? ":" : "",
+				path ? path : "");
+	return result;
 }
 
 /* A collection computes on one thread, so where it was not timed its active time will do. */
@@ -66,7 +68,8 @@ static bool is_sound(const struct record *record)
 static void read_records(struct gc_trace *trace)
 {
 	struct gc_recorder *recorder = &trace->reader->recorder;
-	FILE *file = fopen(trace->path, "rbe");
+	int descriptor = entry_open(trace->harvest->folder, trace->name);
+	FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
 	struct record record;
 	struct run *run;
 
@@ -76,7 +79,8 @@ static void read_records(struct gc_trace *trace)
 	trace->cpu_ns = 0;
 	while (fread(&record, sizeof(record), 1, file) == 1 && is_sound(&record)) {
 		run_reach(run, record.end_ns);
-		if (record.generation == STARTED || record.generation == EXITED)
+		if (record.generation == STARTED || record.generation == EXITED ||
+		    record.generation == FORKED)
 			trace->is_cut = record.generation == STARTED;
 		else
 			add_collection(trace, run, &record);
@@ -89,7 +93,7 @@ static void read_records(struct gc_trace *trace)
 
 const struct runtime python_runtime = {
 	.prefix = "python-",
-	.program = "python",
+	.programs = { "python" },
 	.excuse = "Python needs to be 3.7 or later, and to run without -E, -I and -S",
 	.prepare = prepare,
 	.read = read_records,

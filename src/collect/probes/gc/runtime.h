@@ -8,7 +8,7 @@
 struct gc_trace {
 	const struct harvest *harvest;
 	struct gc_reader *reader;
-	const char *path;
+	const char *name; /* in the scratch folder */
 	int64_t pid;
 	const struct process *process; /* NULL if the collector did not see it */
 	int64_t cpu_ns;		       /* its collector's: UNKNOWN, until read() finds better */
@@ -16,10 +16,12 @@ struct gc_trace {
 };
 
 struct runtime {
-	const char *prefix;  /* of its files' names, which the pid follows */
-	const char *program; /* how its processes' names begin */
-	const char *excuse;  /* why such a process may not report */
+	const char *prefix;	 /* of its files' names, which the pid follows */
+	const char *programs[4]; /* its processes' names, less a version; the usual one first */
+	const char *excuse;	 /* why such a process may not report */
 	int (*prepare)(const char *folder, struct environment *environment, struct error *error);
+	/* Once the command has ended, before any file is read. It may be NULL. */
+	void (*finish)(struct gc_reader *reader);
 	/* Tells the reader what is in the file. */
 	void (*read)(struct gc_trace *trace);
 };
@@ -29,7 +31,4 @@ extern const struct runtime node_runtime;
 extern const struct runtime python_runtime;
 
 /* Reads a file that is in one of the formats of `walltally gc`. */
-void gc_trace_read_log(const struct gc_trace *trace);
-
-/* Adds options to a variable that holds a list of them, after those of the user. */
-void gc_add_options(struct environment *environment, const char *variable, const char *options);
+void gc_trace_read_log(const struct gc_trace *trace, const char *name);

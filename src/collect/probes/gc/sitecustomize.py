@@ -1,9 +1,10 @@
 """Records CPython's collections for `walltally run --gc`, which puts this file on PYTHONPATH.
 
-Each process appends records of four native 64-bit integers to python-PID.bin in this file's
-folder: start and end on CLOCK_MONOTONIC, generation, and CPU time or -1. Two generations that
-CPython does not have mark the start and the end of the process.
+Each process appends records of four native 64-bit integers to python-PID.bin in the folder that
+WALLTALLY_GC names: start and end on CLOCK_MONOTONIC, generation, and CPU time or -1. Generations
+that CPython does not have mark the start and the end of the process.
 
+The program finds sys.path, PYTHONPATH, gc.callbacks and sitecustomize as they would have been.
 Every Python in the tree imports this, so it keeps to syntax that Python 2 can read.
 """
 import gc
@@ -12,14 +13,19 @@ import sys
 import time
 from os import close, getpid, write  # the program's own tests may replace those in os
 from os import open as open_file
-from struct import Struct
 
-FOLDER = os.path.dirname(os.path.abspath(__file__))
+MYPY = False
+if MYPY:
+    from typing import Any
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+FOLDER = os.environ.get("WALLTALLY_GC", "")
 APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+OLDEST = 2
 STARTED = -1
 EXITED = -2
+FORKED = -3
 
-pack = Struct("4q").pack
 records = bytearray()
 interval_ns = 20 * 1000 * 1000  # between writes: a process that is killed loses no more than this
 due_ns = 0
@@ -40,7 +46,7 @@ def flush():
             write(descriptor, data)
         finally:
             close(descriptor)
-    except OSError:
+    except Exception:  # the run has ended, or an audit hook forbids it
         pass
 
 
@@ -48,6 +54,8 @@ def on_collection(phase, details):
     # type: (str, dict[str, int]) -> None
     """The CPU clock costs a system call, which the young generation's short pauses cannot bear."""
     global started_ns, started_cpu_ns
+    if programs_callbacks or len(real_callbacks) > 1:
+        real_callbacks[1:] = programs_callbacks  # the interpreter goes on to call these
     if phase == "start":
         started_ns = now_ns()
         if details["generation"]:
@@ -57,7 +65,7 @@ def on_collection(phase, details):
     used_ns = cpu_ns() - started_cpu_ns if generation else -1
     ended_ns = now_ns()
     records.extend(pack(started_ns, ended_ns, generation, used_ns))
-    if ended_ns > due_ns:
+    if ended_ns > due_ns or generation == OLDEST:
         flush()
 
 
@@ -67,10 +75,13 @@ def mark(event):
     flush()
 
 
-def on_start():
+def on_fork():
     # type: () -> None
-    del records[:]  # after a fork these are the parent's
-    mark(STARTED)
+    """A forked child, such as one of multiprocessing, usually ends in os._exit, with no notice."""
+    global interval_ns
+    interval_ns = 1000 * 1000
+    del records[:]  # these are the parent's
+    mark(FORKED)
 
 
 def on_exit():
@@ -80,40 +91,75 @@ def on_exit():
     mark(EXITED)
 
 
-def watch():
-    # type: () -> None
-    import atexit
+def with_hook(variables):
+    # type: (Any) -> Any
+    """A copy of a mapping, or of a list of b"NAME=VALUE", with this folder back on the path."""
+    if isinstance(variables, list):
+        pairs = with_hook(dict(entry.split(b"=", 1) for entry in variables))
+        return [b"=".join(pair) for pair in pairs.items()]
+    copy = {os.fsencode(name): os.fsencode(value) for name, value in variables.items()}
+    if b"WALLTALLY_GC" in copy and os.path.isdir(FOLDER):
+        path = copy.get(b"PYTHONPATH")
+        copy[b"PYTHONPATH"] = os.fsencode(HERE) + (b":" + path if path else b"")
+    return copy
 
-    exit_at_once = os._exit
 
-    def _exit(status):
-        # type: (int) -> None
-        """Forked children, such as those of multiprocessing, end here and skip atexit."""
-        on_exit()
-        exit_at_once(status)
+def pass_on_through(module, name, position):
+    # type: (Any, str, int) -> None
+    """A child that is given a copy of os.environ would not get the hook, since that lacks it."""
+    original = getattr(module, name, None)
 
-    on_start()
-    os.register_at_fork(after_in_child=on_start)
-    atexit.register(on_exit)
-    setattr(os, "_exit", _exit)
-    gc.callbacks.append(on_collection)
+    def start(*arguments, **options):
+        # type: (Any, Any) -> Any
+        values = list(arguments)
+        try:
+            values[position] = with_hook(values[position])
+        except Exception:  # no variables were given, or the original is to complain of them
+            pass
+        try:
+            return original(*values, **options)  # type: ignore[misc]
+        except BaseException as error:
+            error.__traceback__ = None  # leaves this frame out
+            raise
+
+    if original:
+        setattr(module, name, start)
 
 
 def step_aside():
     # type: () -> None
-    """Leaves sys.path as it would have been, and imports the sitecustomize that this one hid."""
-    sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != FOLDER]
-    this = sys.modules.pop(__name__)
-    try:
-        __import__(__name__)
-    except ImportError as error:
-        if getattr(error, "name", __name__) != __name__:
-            raise
-        sys.modules[__name__] = this
+    """The variable changes in os.environ alone, so a child that simply inherits it is reached."""
+    sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
+    sys.path_importer_cache.pop(HERE, None)
+    entries = os.environ.get("PYTHONPATH", "").split(":")
+    path = [entry for entry in entries if entry != HERE]
+    variables = getattr(os.environ, "_data", {})
+    if path:
+        variables[b"PYTHONPATH"] = getattr(os, "fsencode", str)(":".join(path))
+    else:
+        variables.pop(b"PYTHONPATH", None)
 
 
-if hasattr(gc, "callbacks") and hasattr(time, "thread_time_ns"):
+if hasattr(gc, "callbacks") and hasattr(time, "thread_time_ns") and os.path.isdir(FOLDER):
+    import atexit
+    import _posixsubprocess
+    from _struct import Struct  # type: ignore[import]
+
+    pack = Struct("4q").pack
     now_ns = time.monotonic_ns
     cpu_ns = time.thread_time_ns
-    watch()
+    mark(STARTED)
+    os.register_at_fork(after_in_child=on_fork)
+    atexit.register(on_exit)
+    real_callbacks = gc.callbacks
+    programs_callbacks = gc.callbacks = list(real_callbacks)
+    real_callbacks.insert(0, on_collection)
+    pass_on_through(_posixsubprocess, "fork_exec", 5)
+    pass_on_through(sys.modules.get("subprocess"), "_fork_exec", 5)
+    pass_on_through(os, "posix_spawn", 2)
+    pass_on_through(os, "execve", 2)
 step_aside()
+
+# Imports the sitecustomize that this one hid. If there is none, site passes over the error.
+this = sys.modules.pop(__name__)
+__import__(__name__)

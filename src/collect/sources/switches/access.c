@@ -1,17 +1,25 @@
-/* Checks the kernel's release, our user and our namespace. */
+/* Checks the kernel's release, our capabilities and our namespaces. */
 #include "collect/sources/switches/access.h"
 
 #include "base/text.h"
 #include "os/proc.h"
 
 #include <errno.h>
+#include <linux/capability.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* The kernel gives the first PID namespace a fixed number. */
+/* The kernel gives the first namespaces fixed numbers. */
 #define FIRST_PID_NAMESPACE "pid:[4026531836]"
+#define FIRST_USER_NAMESPACE "user:[4026531837]"
+
+#ifndef CAP_PERFMON
+#define CAP_PERFMON 38 /* Linux 5.8 */
+#endif
 
 /* Records are stamped by the host's clock, which a time namespace may have shifted for us. */
 static bool clock_is_shifted(void)
@@ -41,33 +49,102 @@ int access_check_events(struct error *error)
 	return 0;
 }
 
-int access_check_kernel(struct error *error)
+static bool is_in_first_namespace(const char *link, const char *first)
 {
 	char namespace[32] = "";
 
-	if (geteuid() != 0)
+	return readlink(link, namespace, sizeof(namespace) - 1) > 0 &&
+	       strcmp(namespace, first) == 0;
+}
+
+/* The root of a user namespace has every capability, and none that counts here. */
+static bool is_in_user_namespace(void)
+{
+	return access("/proc/self/ns/user", F_OK) == 0 &&
+	       !is_in_first_namespace("/proc/self/ns/user", FIRST_USER_NAMESPACE);
+}
+
+static bool has_capability(unsigned number)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
+
+	return syscall(SYS_capget, &header, sets) == 0 &&
+	       (sets[CAP_TO_INDEX(number)].effective >> number % 32 & 1) && !is_in_user_namespace();
+}
+
+static long paranoia(void)
+{
+	char level[16] = "";
+
+	tally_proc_read("/proc/sys/kernel/perf_event_paranoid", level, sizeof(level));
+	return strtol(level, NULL, 10);
+}
+
+/* Debian's and Ubuntu's levels above 2 ask for CAP_SYS_ADMIN, and CAP_PERFMON does not do. */
+static bool is_barred_by_paranoia(void)
+{
+	return paranoia() > 2 && !has_capability(CAP_SYS_ADMIN);
+}
+
+/* Names all that is missing at once, so that following the advice does not lead to more. */
+static int advise_on_kernel(struct error *error)
+{
+	bool shares_ids = is_in_first_namespace("/proc/self/ns/pid", FIRST_PID_NAMESPACE);
+	bool may_administer = prctl(PR_CAPBSET_READ, CAP_SYS_ADMIN) != 0;
+
+	if (is_in_user_namespace())
+		return FAIL(error, -ENOTSUP,
+			    "it needs root on the host, which a user namespace or a rootless "
+			    "container cannot give");
+	if (geteuid() != 0 && shares_ids && may_administer)
 		return FAIL(error, -ENOTSUP,
 			    "it needs root: try 'sudo walltally run --user \"$USER\" -- COMMAND'");
-	if (readlink("/proc/self/ns/pid", namespace, sizeof(namespace) - 1) < 0 ||
-	    strcmp(namespace, FIRST_PID_NAMESPACE) != 0)
-		return FAIL(error, -ENOTSUP,
-			    "tracepoints name threads by the host's ids, which are not ours: start "
-			    "the container with --pid=host");
+	return FAIL(
+		error, -ENOTSUP,
+		"it needs root, with CAP_SYS_ADMIN to mount tracefs, and the host's thread ids: "
+		"start the container with%s --cap-add SYS_ADMIN --pid=host%s",
+		geteuid() == 0 ? "" : " --user root",
+		has_capability(CAP_SYS_ADMIN) && shares_ids ? " --privileged" : "");
+}
+
+/* CAP_PERFMON is enough for someone who can read a tracefs that is already mounted. */
+int access_check_kernel(struct error *error)
+{
+	if ((!has_capability(CAP_PERFMON) && !has_capability(CAP_SYS_ADMIN) &&
+	     (geteuid() != 0 || paranoia() >= 0)) ||
+	    !is_in_first_namespace("/proc/self/ns/pid", FIRST_PID_NAMESPACE))
+		return advise_on_kernel(error);
 	return access_check_events(error);
+}
+
+static int advise_on_events(int result, struct error *error)
+{
+	static const char lower_level[] = "try 'sudo sysctl kernel.perf_event_paranoid=2', on the "
+					  "host if this is a container";
+	bool is_barred = is_barred_by_paranoia();
+
+	if (result != -EACCES && prctl(PR_GET_SECCOMP) > 0)
+		return FAIL(error, result,
+			    "%s; a seccomp filter forbids it: in Docker 23 or later try --cap-add "
+			    "PERFMON, and elsewhere --security-opt seccomp=unconfined%s%s",
+			    error->message, is_barred ? "; also " : "",
+			    is_barred ? lower_level : "");
+	if (is_barred)
+		return FAIL(error, result, "%s; %s", error->message, lower_level);
+	return FAIL(error, result, "%s; %s", error->message,
+		    result == -ENOSYS ? "the kernel was built without CONFIG_PERF_EVENTS"
+				      : "a security module such as SELinux forbids it");
 }
 
 int access_explain(int result, struct error *error)
 {
-	char level[16] = "";
+	struct error advice;
 
-	if (!error || !tally_starts_with(error->message, "perf_event_open") ||
-	    (result != -EACCES && result != -EPERM && result != -ENOSYS))
+	if (!error || (result != -EACCES && result != -EPERM && result != -ENOSYS))
 		return result;
-	tally_proc_read("/proc/sys/kernel/perf_event_paranoid", level, sizeof(level));
-	if (strtol(level, NULL, 10) > 2 && geteuid() != 0)
-		return FAIL(error, result, "%s; try 'sudo sysctl kernel.perf_event_paranoid=2'",
-			    error->message);
-	return FAIL(error, result,
-		    "%s; a seccomp filter may forbid it: in Docker, try --cap-add PERFMON",
-		    error->message);
+	if (tally_starts_with(error->message, "perf_event_open"))
+		return advise_on_events(result, error);
+	advise_on_kernel(&advice);
+	return FAIL(error, result, "%s; %s", error->message, advice.message);
 }

@@ -1,0 +1,31 @@
+/* HotSpot's performance counters, which every JVM keeps in /tmp/hsperfdata_USER/PID unasked. */
+#pragma once
+
+#include "base/list.h"
+
+enum {
+	MOST_COLLECTORS = 3
+};
+
+/* Times count from the JVM's start. */
+struct collector_counters {
+	int64_t invocations; /* begun */
+	int64_t total_ns;
+	int64_t last_entry_ns;
+	int64_t last_exit_ns;
+};
+
+/* The texts point into the bytes that were parsed, and are empty if they are missing. */
+struct jvm_counters {
+	bool is_ready; /* the JVM has been created */
+	int64_t start_unix_ms;
+	const char *version; /* of the specification: "1.8", "17" */
+	const char *capabilities;
+	const char *arguments;
+	const char *flags;
+	const char *collector_name; /* of the last one */
+	struct collector_counters collectors[MOST_COLLECTORS];
+};
+
+/* The bytes are followed by a NUL. What they lack or garble stays zero. */
+void jvm_counters_parse(const char *bytes, size_t length, struct jvm_counters *counters);

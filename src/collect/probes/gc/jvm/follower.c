@@ -1,0 +1,217 @@
+/* The stages of one JVM. */
+#include "collect/probes/gc/jvm/follower.h"
+
+#include "collect/launch/family.h"
+#include "collect/probes/entry.h"
+#include "collect/probes/gc/jvm/attach.h"
+#include "os/clock.h"
+#include "os/file.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define EAGER_PERIOD_NS MILLISECOND /* while each moment may cost a pause its details */
+#define EAGER_NS (2 * SECOND)
+#define PERIOD_NS (5 * MILLISECOND)
+
+enum {
+	MOST_COUNTERS_BYTES = 64 << 10,
+	FIRST_JDK_WITH_LOG = 9,
+	PATIENCE_MS = 1000,
+};
+
+struct file_name {
+	char text[32];
+};
+
+static struct file_name later_log_of(const struct jvm_follower *jvm)
+{
+	struct file_name name;
+
+	snprintf(name.text, sizeof(name.text), JVM_LATER_LOG_NAME, jvm->pid);
+	return name;
+}
+
+bool jvm_follower_open(struct jvm_follower *jvm, pid_t pid, const char *path, const char *folder)
+{
+	*jvm = (struct jvm_follower){
+		.pid = pid,
+		.folder = folder,
+		.counters_file =
+			open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC),
+		.socket = -1,
+		.seen_ns = monotonic_ns(),
+	};
+	return jvm->counters_file >= 0;
+}
+
+static void close_file(int *descriptor)
+{
+	if (*descriptor >= 0)
+		close(*descriptor);
+	*descriptor = -1;
+}
+
+/* A JVM that is asked for a log that it cannot write may say so on its standard output. */
+static bool shares(const struct jvm_follower *jvm, const char *folder)
+{
+	char path[PATH_MAX + 32];
+	struct stat ours;
+	struct stat its;
+
+	snprintf(path, sizeof(path), "/proc/%d/root%s", jvm->pid, folder);
+	return stat(folder, &ours) == 0 && stat(path, &its) == 0 && ours.st_dev == its.st_dev &&
+	       ours.st_ino == its.st_ino;
+}
+
+/* It notes its start in whole milliseconds of UTC. Rounded up, no pause seems earlier than it was.
+ */
+static int64_t origin_of(const struct jvm_follower *jvm, const struct jvm_counters *counters)
+{
+	int64_t utc_ns = clock_ns(CLOCK_REALTIME);
+	int64_t now_ns = monotonic_ns();
+	int64_t age_ms =
+		clamp(utc_ns / MILLISECOND - counters->start_unix_ms - 1, -1, now_ns / MILLISECOND);
+
+	return least(now_ns - utc_ns % MILLISECOND - age_ms * MILLISECOND, jvm->seen_ns);
+}
+
+static enum jvm_stage approach(struct jvm_follower *jvm, const struct jvm_counters *counters)
+{
+	if (strstr(counters->arguments, jvm->folder))
+		return JVM_IGNORED; /* it was started with a log */
+	jvm->origin_ns = origin_of(jvm, counters);
+	jvm->was_attached = strtol(counters->version, NULL, 10) >= FIRST_JDK_WITH_LOG &&
+			    shares(jvm, jvm->folder) && shares(jvm, "/tmp") &&
+			    attach_begin(jvm->pid, counters, jvm->counters_file);
+	return jvm->was_attached ? JVM_ATTACHING : JVM_COUNTED;
+}
+
+/* The file outlasts the JVM, since we hold it open. It is read, as a mapping could be cut short. */
+static void read_counters(struct jvm_follower *jvm)
+{
+	char bytes[MOST_COUNTERS_BYTES + 1];
+	size_t length =
+		(size_t)greatest(pread(jvm->counters_file, bytes, MOST_COUNTERS_BYTES, 0), 0);
+	struct jvm_counters counters;
+
+	bytes[length] = '\0';
+	jvm_counters_parse(bytes, length, &counters);
+	if (counters.is_ready && jvm->stage == JVM_STARTING)
+		jvm->stage = approach(jvm, &counters);
+	if (counters.is_ready && jvm->stage != JVM_IGNORED)
+		pause_history_add(&jvm->history, &counters);
+}
+
+static int configure_log(const struct jvm_follower *jvm, const char *settings)
+{
+	struct buffer command = { 0 };
+	int socket;
+
+	tally_buffer_printf(&command, "VM.log output=\"file=%s\" %s",
+			    entry_path(jvm->folder, later_log_of(jvm).text).text, settings);
+	socket = attach_send(jvm->pid, tally_buffer_text(&command));
+	tally_buffer_release(&command);
+	return socket;
+}
+
+static bool has_log(const struct jvm_follower *jvm)
+{
+	return access(entry_path(jvm->folder, later_log_of(jvm).text).text, F_OK) == 0;
+}
+
+static void converse(struct jvm_follower *jvm)
+{
+	if (jvm->stage == JVM_ATTACHING) {
+		jvm->socket = configure_log(jvm, "what=\"" JVM_LOG_SELECTION
+						 "\" decorators=\"" JVM_LOG_DECORATORS
+						 "\" output_options=\"filecount=0\"");
+		if (jvm->socket >= 0)
+			jvm->stage = JVM_ASKED;
+	} else if (jvm->stage == JVM_ASKED && attach_is_answered(jvm->socket)) {
+		close_file(&jvm->socket);
+		attach_end(jvm->pid);
+		jvm->stage = has_log(jvm) ? JVM_LOGGING : JVM_COUNTED;
+	}
+}
+
+int64_t jvm_follower_step(struct jvm_follower *jvm)
+{
+	struct task_stat stat;
+	bool is_running;
+
+	if (jvm->counters_file < 0)
+		return UNKNOWN;
+	is_running = proc_read_stat(jvm->pid, &stat) && is_alive(&stat);
+	converse(jvm);
+	read_counters(jvm);
+	if (!is_running && jvm->was_attached)
+		attach_end(jvm->pid);
+	if (!is_running && jvm->stage != JVM_IGNORED)
+		jvm->stage = JVM_ENDED;
+	if (jvm->stage == JVM_LOGGING || jvm->stage >= JVM_ENDED) {
+		close_file(&jvm->socket);
+		close_file(&jvm->counters_file);
+		return UNKNOWN;
+	}
+	return jvm->stage != JVM_COUNTED && monotonic_ns() - jvm->seen_ns < EAGER_NS
+		       ? EAGER_PERIOD_NS
+		       : PERIOD_NS;
+}
+
+static void end_log(const struct jvm_follower *jvm)
+{
+	struct pollfd reply = { .fd = configure_log(jvm, "what=\"all=off\""), .events = POLLIN };
+
+	while (reply.fd >= 0 && poll(&reply, 1, PATIENCE_MS) > 0 && !attach_is_answered(reply.fd))
+		continue;
+	close_file(&reply.fd);
+}
+
+/* The time of its first line, or INT64_MAX. */
+static int64_t start_of_log(const struct jvm_follower *jvm)
+{
+	int file = entry_open(jvm->folder, later_log_of(jvm).text);
+	char text[32] = "";
+	bool has_line = file >= 0 && read(file, text, sizeof(text) - 1) > 0 && *text == '[';
+
+	close_file(&file);
+	return has_line ? strtoll(text + 1, NULL, 10) : INT64_MAX;
+}
+
+static int64_t write_counted_pauses(struct jvm_follower *jvm)
+{
+	struct buffer log = { 0 };
+	struct file_name name;
+	int64_t count = pause_history_write(&jvm->history, jvm->origin_ns, start_of_log(jvm), &log);
+	int file;
+
+	snprintf(name.text, sizeof(name.text), JVM_LOG_NAME, jvm->pid);
+	file = open(entry_path(jvm->folder, name.text).text,
+		    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (file < 0 || tally_descriptor_write(file, log.bytes, log.length) != 0)
+		count = 0;
+	close_file(&file);
+	tally_buffer_release(&log);
+	return count;
+}
+
+int64_t jvm_follower_close(struct jvm_follower *jvm)
+{
+	int64_t count = 0;
+
+	if (jvm->stage == JVM_ASKED || jvm->stage == JVM_LOGGING)
+		end_log(jvm);
+	if (jvm->was_attached)
+		attach_tidy(jvm->pid);
+	if (has_log(jvm) || pause_history_is_sound(&jvm->history))
+		count = write_counted_pauses(jvm);
+	close_file(&jvm->socket);
+	close_file(&jvm->counters_file);
+	pause_history_release(&jvm->history);
+	return count;
+}

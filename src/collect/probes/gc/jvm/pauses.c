@@ -1,0 +1,128 @@
+/* Turns counters into the lines that the JVM would have logged, so that one reader serves both. */
+#include "collect/probes/gc/jvm/pauses.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+
+enum {
+	MOST_PAUSES = 1 << 22
+};
+
+struct collector_family {
+	const char *counter_names[2]; /* how the last collector's begins, in old and new JDKs */
+	const char *name;	      /* as a log announces it */
+	struct {
+		const char *name;
+		int64_t pauses; /* in one collection */
+	} kinds[MOST_COLLECTORS];
+};
+
+static const struct collector_family families[] = {
+	{ { "MSC", "Serial" }, "Serial", { { "Young", 1 }, { "Full", 1 } } },
+	{ { "PS", "Parallel" }, "Parallel", { { "Young", 1 }, { "Full", 1 } } },
+	{ { "G1", "G1" }, "G1", { { "Young", 1 }, { "Full", 1 }, { "Remark or Cleanup", 2 } } },
+	{ { "CMS", "CMS" }, "Concurrent Mark Sweep", { { "Young", 1 }, { "Old", 2 } } },
+	{ { "Z ", "ZGC" }, "The Z Garbage Collector", { { "Minor", 3 }, { 0 }, { "Major", 3 } } },
+	{ { "Shenandoah", "Shenandoah" }, "Shenandoah", { { 0 } } },
+};
+
+static const struct collector_family *family_of(const char *counter_name)
+{
+	for (size_t i = 0; i < COUNT_OF(families); i++)
+		if (tally_starts_with(counter_name, families[i].counter_names[0]) ||
+		    tally_starts_with(counter_name, families[i].counter_names[1]))
+			return &families[i];
+	return NULL;
+}
+
+/* The earlier ones share what is left of the total, and are spread over the time before. */
+static void add_pauses(struct pause_history *history, size_t collector,
+		       const struct collector_counters *now)
+{
+	const struct collector_counters *before = &history->last[collector];
+	int64_t earlier = now->invocations - before->invocations - 1;
+	int64_t total_ns = now->total_ns - before->total_ns;
+	int64_t last_ns =
+		earlier ? least(now->last_exit_ns - now->last_entry_ns, total_ns) : total_ns;
+	int64_t stretch_ns = greatest(now->last_entry_ns - before->last_exit_ns, 0);
+	int64_t paused_ns = total_ns - last_ns;
+
+	for (int64_t i = 1; i <= earlier; i++)
+		*LIST_ADD(&history->pauses) = (struct counted_pause){
+			.end_ns = before->last_exit_ns + scale(paused_ns, i, earlier) +
+				  scale(greatest(stretch_ns - paused_ns, 0), i, earlier + 1),
+			.length_ns =
+				scale(paused_ns, i, earlier) - scale(paused_ns, i - 1, earlier),
+			.collector = collector,
+		};
+	*LIST_ADD(&history->pauses) =
+		(struct counted_pause){ now->last_exit_ns, last_ns, collector };
+}
+
+/* During a pause, some of its counters have moved and some have not. */
+static bool has_moved_on(const struct collector_counters *before,
+			 const struct collector_counters *now)
+{
+	return now->invocations > before->invocations && now->total_ns > before->total_ns &&
+	       now->last_exit_ns > before->last_exit_ns && now->last_exit_ns >= now->last_entry_ns;
+}
+
+void pause_history_add(struct pause_history *history, const struct jvm_counters *counters)
+{
+	if (!history->family)
+		history->family = family_of(counters->collector_name);
+	for (size_t i = 0; history->family && i < MOST_COLLECTORS; i++) {
+		const struct collector_counters *now = &counters->collectors[i];
+		int64_t count = now->invocations - history->last[i].invocations;
+
+		if (!history->family->kinds[i].name || !has_moved_on(&history->last[i], now) ||
+		    count > MOST_PAUSES - (int64_t)history->pauses.count)
+			continue;
+		add_pauses(history, i, now);
+		history->last[i] = *now;
+	}
+}
+
+bool pause_history_is_sound(const struct pause_history *history)
+{
+	return history->family && history->family->kinds[0].name;
+}
+
+static int by_end(const void *left, const void *right)
+{
+	return ORDER(((const struct counted_pause *)left)->end_ns,
+		     ((const struct counted_pause *)right)->end_ns);
+}
+
+int64_t pause_history_write(struct pause_history *history, int64_t origin_ns, int64_t until_ns,
+			    struct buffer *log)
+{
+	const struct collector_family *family = history->family;
+	int64_t counts[MOST_COLLECTORS] = { 0 };
+	int64_t written = 0;
+	int64_t id = -1;
+
+	if (!family)
+		return 0;
+	tally_buffer_printf(log, "[%" PRId64 "ns][gc] Using %s\n", origin_ns, family->name);
+	LIST_SORT(&history->pauses, by_end);
+	LIST_EACH(pause, &history->pauses) {
+		if (origin_ns + pause->end_ns > until_ns)
+			break;
+		id += counts[pause->collector]++ % family->kinds[pause->collector].pauses == 0;
+		tally_buffer_printf(log,
+				    "[%" PRId64 "ns][gc] GC(%" PRId64 ") Pause %s %" PRId64
+				    ".%06" PRId64 "ms\n",
+				    origin_ns + pause->end_ns, id,
+				    family->kinds[pause->collector].name,
+				    pause->length_ns / MILLISECOND, pause->length_ns % MILLISECOND);
+		written++;
+	}
+	return written;
+}
+
+void pause_history_release(struct pause_history *history)
+{
+	LIST_RELEASE(&history->pauses);
+}

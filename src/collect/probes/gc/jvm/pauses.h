@@ -1,0 +1,30 @@
+/* The pauses that successive readings of a JVM's counters show. A zeroed history is empty. */
+#pragma once
+
+#include "base/buffer.h"
+#include "collect/probes/gc/jvm/counters.h"
+
+struct counted_pause {
+	int64_t end_ns; /* from the JVM's start */
+	int64_t length_ns;
+	size_t collector;
+};
+
+struct pause_history {
+	const struct collector_family *family; /* NULL until there is a reading, or if unknown */
+	struct collector_counters last[MOST_COLLECTORS];
+	LIST(struct counted_pause) pauses;
+};
+
+/* The pauses since the last reading keep their count and total. Only the latest has its own times.
+ */
+void pause_history_add(struct pause_history *history, const struct jvm_counters *counters);
+
+/* False for Shenandoah, whose counters include its concurrent work. */
+bool pause_history_is_sound(const struct pause_history *history);
+
+/* Writes the start of a unified log, with the pauses that had ended by then, and counts those. */
+int64_t pause_history_write(struct pause_history *history, int64_t origin_ns, int64_t until_ns,
+			    struct buffer *log);
+
+void pause_history_release(struct pause_history *history);

@@ -1,0 +1,172 @@
+/*
+ * A JVM writes a unified log on CLOCK_MONOTONIC, beside any that the user asked for. Each variable
+ * that could ask for one makes it print a notice, and can stop it. So it is asked once it runs.
+ */
+#include "collect/probes/gc/runtime.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "collect/probes/entry.h"
+#include "collect/probes/gc/jvm/follower.h"
+#include "collect/probes/gc/jvm/scout.h"
+#include "os/proc.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool has_file(const char *folder, const char *name, int mode)
+{
+	return faccessat(AT_FDCWD, entry_path(folder, name).text, mode, AT_EACCESS) == 0;
+}
+
+/* The file that exec will find, with no link left in its path. */
+static bool find_java(const char *program, char found[static PATH_MAX])
+{
+	const char *at = getenv("PATH");
+
+	if (tally_ends_with(program, "/java"))
+		return realpath(program, found) != NULL;
+	while (at && strcmp(program, "java") == 0) {
+		int length = (int)strcspn(at, ":");
+		char folder[PATH_MAX];
+
+		snprintf(folder, sizeof(folder), "%.*s", length ? length : 1, length ? at : ".");
+		if (has_file(folder, program, X_OK))
+			return realpath(entry_path(folder, program).text, found) != NULL;
+		at = at[length] ? at + length + 1 : NULL;
+	}
+	return false;
+}
+
+/* Not a script, which could start any JVM; nor JDK 8, which has no modules; nor OpenJ9. */
+static bool is_sure_to_take_log_option(const char *program)
+{
+	char path[PATH_MAX];
+	char magic[SELFMAG + 1] = "";
+
+	if (!find_java(program, path) || !tally_ends_with(path, "/bin/java") ||
+	    !tally_proc_read(path, magic, sizeof(magic)) || strcmp(magic, ELFMAG) != 0)
+		return false;
+	path[strlen(path) - strlen("/bin/java")] = '\0';
+	return has_file(path, "lib/modules", F_OK) && !has_file(path, "lib/j9vm", F_OK);
+}
+
+static bool hides_from_scout(const char *options)
+{
+	return options && (strstr(options, "-XX:-UsePerfData") ||
+			   strstr(options, "-XX:+PerfDisableSharedMem") ||
+			   strstr(options, "-XX:+DisableAttachMechanism"));
+}
+
+/* The program can see an argument, and may hand it on. So it gets one only if nothing else works.
+ */
+static bool needs_argument(const struct environment *environment)
+{
+	const char *program = environment->arguments[0];
+	bool hides = hides_from_scout(environment_get(environment, "JAVA_TOOL_OPTIONS")) ||
+		     hides_from_scout(environment_get(environment, "JDK_JAVA_OPTIONS"));
+
+	for (const char *const *word = environment->arguments; *word; word++)
+		hides |= hides_from_scout(*word);
+	return hides && program && is_sure_to_take_log_option(program);
+}
+
+static void add_first_argument(struct environment *environment, const char *argument)
+{
+	const char *const *words = environment->arguments;
+	const char **longer;
+	size_t count = 0;
+
+	while (words[count])
+		count++;
+	longer = tally_arena_allocate(&environment->arena, (count + 2) * sizeof(*longer));
+	longer[0] = words[0];
+	longer[1] = argument;
+	memcpy(longer + 2, words + 1, count * sizeof(*longer));
+	environment->arguments = longer;
+}
+
+static int prepare(const char *folder, struct environment *environment, struct error *error)
+{
+	/* Each of these means something in the options of a log. */
+	if (strpbrk(folder, "\"'\\:%=,\t\n"))
+		return FAIL(error, -EINVAL,
+			    "--gc cannot use the folder %s: set TMPDIR to a plainer path", folder);
+	if (needs_argument(environment))
+		add_first_argument(environment,
+				   tally_arena_printf(&environment->arena,
+						      "-Xlog:" JVM_LOG_SELECTION
+						      ":file=%s/jvm-%%p.log:" JVM_LOG_DECORATORS
+						      ":filecount=0",
+						      folder));
+	scout_start(folder);
+	return 0;
+}
+
+static void finish(struct gc_reader *reader)
+{
+	int64_t count = scout_finish();
+
+	if (!count)
+		return;
+	reader->recorder.heap.allocation_incomplete = true;
+	tally_warn(
+		reader->recorder.report, "gc_from_counters",
+		"%s JVM pause%s known only from counters, with no cause, phases or allocation. "
+		"The total is exact, but pauses that came close together have their mean length.",
+		tally_count(count).text, count == 1 ? " is" : "s are");
+}
+
+/* The VM thread does all of Serial's collecting, and the serial parts of the others'. */
+static bool is_collector(const char *name)
+{
+	static const char *const names[] = {
+		"VM Thread", "GC Thread", "ParGC",     "G1 ",	       "CMS ",	    "Shenandoah",
+		"ZWorker",   "ZDriver",	  "ZDirector", "ZStat",	       "ZUnmapper", "ZUncommitter",
+		"XWorker",   "XDriver",	  "XDirector", "RuntimeWorker"
+	};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (tally_starts_with(name, names[i]))
+			return true;
+	return false;
+}
+
+static int64_t collector_cpu_of(const struct process *process)
+{
+	int64_t cpu_ns = UNKNOWN;
+
+	LIST_EACH(thread, &process->threads) {
+		if (!thread->name || !is_collector(thread->name))
+			continue;
+		if (thread->cpu_ns == UNKNOWN)
+			return UNKNOWN;
+		add_to(&cpu_ns, thread->cpu_ns);
+	}
+	return cpu_ns;
+}
+
+/* The log gives CPU time only for pauses, and to 10 ms. The collector's threads give all of it. */
+static void read_log(struct gc_trace *trace)
+{
+	char later[32];
+
+	snprintf(later, sizeof(later), JVM_LATER_LOG_NAME, (pid_t)trace->pid);
+	gc_trace_read_log(trace, trace->name);
+	gc_trace_read_log(trace, later);
+	if (trace->process)
+		trace->cpu_ns = collector_cpu_of(trace->process);
+}
+
+const struct runtime jvm_runtime = {
+	.prefix = "jvm-",
+	.programs = { "java" },
+	.excuse = "a JVM is found by its counters in /tmp/hsperfdata_USER, which -XX:-UsePerfData "
+		  "and -XX:+PerfDisableSharedMem switch off, and a container may hide",
+	.prepare = prepare,
+	.finish = finish,
+	.read = read_log,
+};

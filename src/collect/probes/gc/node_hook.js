@@ -1,0 +1,90 @@
+// Records V8's collections for `walltally run --gc`, which names this file in NODE_OPTIONS.
+//
+// Each process appends V8's trace events to node-PID.json in the folder that WALLTALLY_GC names.
+// They come through a session of the inspector inside the process: that opens no port, and leaves
+// Node's own trace file to the program. Every Node in the tree loads this, so its syntax is old.
+"use strict";
+
+// Taken now, since the program's own tests may replace them.
+const { appendFileSync, existsSync } = require("fs");
+const { stringify } = JSON;
+
+const folder = process.env.WALLTALLY_GC;
+const firstReleaseWithEvents = 14;
+const wantedNames = /^(MinorGC|MajorGC|V8\.GCIncrementalMarking|V8\.DeserializeIsolate)/;
+
+function append(events, ending) {
+  const text = events.map((event) => `${stringify(event)},\n`).join("") + ending;
+  appendFileSync(`${folder}/node-${process.pid}.json`, text);
+}
+
+// Tracing starts after the heap was made, so this stands in for V8's event of that.
+function birthOfHeap() {
+  const [seconds, nanoseconds] = process.hrtime();
+  const ts = Math.round((seconds - process.uptime()) * 1e6 + nanoseconds / 1e3);
+  return { pid: process.pid, tid: process.pid, ts, ph: "X", name: "V8.DeserializeIsolate" };
+}
+
+// Whatever goes wrong here, the program must not hear of it.
+function quietly(action) {
+  try {
+    action();
+    return true;
+  } catch (error) {
+    return false;
+  }
+}
+
+// Every trace gets the events of all that are on, so ours ends before one of the program's begins.
+function yieldToOwnTrace(stop) {
+  const tracing = require("trace_events");
+  for (const name of ["createTracing", "getEnabledCategories"]) {
+    const original = tracing[name];
+    tracing[name] = (...values) => {
+      stop(false);
+      tracing[name] = original;
+      return original(...values);
+    };
+  }
+}
+
+function watch() {
+  const session = new (require("inspector").Session)();
+  const birth = birthOfHeap();
+  let isOn = true;
+  let opening = "{\"traceEvents\":[\n";
+
+  function save(events, ending) {
+    if (opening) {
+      append([], `${opening}${stringify(birth)},\n`);
+    }
+    opening = "";
+    append(events.filter(({ name }) => wantedNames.test(name)), ending);
+  }
+
+  function stop(isWhole) {
+    if (isOn) {
+      isOn = false;
+      quietly(() => session.post("NodeTracing.stop"));
+      quietly(() => save([], isWhole ? "{}]}\n" : ""));
+      quietly(() => session.disconnect());
+    }
+  }
+
+  yieldToOwnTrace(stop);
+  session.connect();
+  session.on("NodeTracing.dataCollected", ({ params }) => quietly(() => save(params.value, "")));
+  session.post("NodeTracing.start", { traceConfig: { includedCategories: ["v8"] } }, (error) => {
+    isOn = !error;
+  });
+  process.on("exit", () => stop(true));
+}
+
+quietly(() => {
+  delete require.cache[__filename];
+  if (parseInt(process.versions.node, 10) >= firstReleaseWithEvents && folder &&
+      existsSync(folder) && require("worker_threads").isMainThread &&
+      !require("trace_events").getEnabledCategories()) {
+    watch();
+  }
+});

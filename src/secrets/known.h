@@ -1,0 +1,16 @@
+/* The secrets that this process has come across. They start with those in its environment. */
+#pragma once
+
+#include "base/buffer.h"
+#include "secrets/scan.h"
+
+void known_add(const char *start, const char *end);
+bool known_has(const char *start, const char *end);
+
+/* Appends each place where the text holds one of them. */
+void known_find(const char *text, secret_list *found);
+
+/* Appends the mask of a secret, which is the same each time. */
+void known_add_mask(struct buffer *out, const char *start, const char *end);
+
+bool is_mask(const char *start, const char *end);

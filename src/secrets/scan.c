@@ -1,0 +1,305 @@
+/* Goes from name to name, and looks at what follows each: "=", ":", a space or "://". */
+#include "secrets/scan.h"
+
+#include "base/text.h"
+#include "secrets/name.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#define BLANKS " \t"
+#define QUOTES "'\""
+#define LINE_ENDS "\r\n"
+#define WORD_ENDS BLANKS LINE_ENDS ";&|)<>"
+
+enum {
+	SHORTEST_TOKEN_BYTES = 16, /* that is taken for one where a user's name could stand */
+	MOST_NAME_BYTES = 128,
+	MOST_QUOTED_BYTES = 8192,
+};
+
+struct name {
+	const char *text; /* that it is in */
+	const char *start;
+	const char *end;
+	enum secrecy secrecy;
+};
+
+static bool is_among(char character, const char *set)
+{
+	return character && strchr(set, character);
+}
+
+static bool is_in_name(char character)
+{
+	return isalnum((unsigned char)character) || is_among(character, "_-.");
+}
+
+static struct name name_at(const char *text, const char *start)
+{
+	struct name name = { text, start, start, SECRECY_NONE };
+
+	while (is_in_name(*name.end))
+		name.end++;
+	if (name.end - start <= MOST_NAME_BYTES &&
+	    (!*name.end || is_among(*name.end, "=: \t\\'\"")))
+		name.secrecy = secrecy_of_name(start, (size_t)(name.end - start));
+	return name;
+}
+
+static bool name_ends_in(struct name name, const char *ending)
+{
+	size_t length = strlen(ending);
+
+	return (size_t)(name.end - name.start) >= length &&
+	       strncasecmp(name.end - length, ending, length) == 0;
+}
+
+static bool name_is(struct name name, const char *text)
+{
+	return (size_t)(name.end - name.start) == strlen(text) && name_ends_in(name, text);
+}
+
+static const char *past_blanks(const char *at)
+{
+	return at + strspn(at, BLANKS);
+}
+
+/* NULL if it is not closed. */
+static const char *closing_quote(const char *quote)
+{
+	for (const char *at = quote + 1; *at && at - quote < MOST_QUOTED_BYTES; at++) {
+		if (*at == *quote)
+			return at;
+		at += *quote == '"' && *at == '\\' && at[1];
+	}
+	return NULL;
+}
+
+/* As a shell reads a word, but for a quote that closes one opened before the word. */
+static const char *word_end(const char *start)
+{
+	const char *at = start;
+
+	while (*at && !is_among(*at, WORD_ENDS)) {
+		bool is_quote = is_among(*at, QUOTES);
+		const char *closing;
+
+		if (is_quote && at > start && (!at[1] || is_among(at[1], WORD_ENDS QUOTES ",:]}")))
+			break;
+		closing = is_quote ? closing_quote(at) : NULL;
+		if (closing && is_among(closing[1], ",]}"))
+			return closing + 1;
+		at = closing ? closing + 1 : at + 1 + (*at == '\\' && at[1]);
+	}
+	return at - (at > start && at[-1] == ',');
+}
+
+/* Without its quotes, which may be escaped as those of JSON are in a shell's. */
+static struct secret value_at(const char *start)
+{
+	const char *end = tally_starts_with(start, "\\\"") ? strstr(start + 2, "\\\"") : NULL;
+
+	if (end)
+		return (struct secret){ start + 2, end, end };
+	end = word_end(start);
+	if (is_among(*start, QUOTES) && closing_quote(start) == end - 1)
+		return (struct secret){ start + 1, end - 1, end - 1 };
+	return (struct secret){ start, end, end };
+}
+
+static struct secret rest_of_line(const char *start)
+{
+	const char *end = start + strcspn(start, LINE_ENDS QUOTES);
+
+	while (end > start && is_among(end[-1], BLANKS "\\"))
+		end--;
+	return (struct secret){ start, end, end };
+}
+
+/* "$NAME", "${NAME}", "$(command)" and "`command`" only say where the secret is. */
+static bool is_reference(struct secret value)
+{
+	const char *at = value.start + 1;
+
+	if (*value.start == '`' || tally_starts_with(value.start, "$("))
+		return true;
+	if (*value.start != '$')
+		return false;
+	at += strspn(at, "{ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789}");
+	return at >= value.end && !isdigit((unsigned char)value.start[1]);
+}
+
+/* Returns where to go on from, which is `otherwise` if the value is no secret. */
+static const char *add(secret_list *found, enum secrecy secrecy, struct secret value,
+		       const char *otherwise)
+{
+	if (!is_secret_value(secrecy, value.start, (size_t)(value.far_end - value.start)))
+		return otherwise;
+	if (!is_reference(value))
+		*LIST_ADD(found) = value;
+	return value.end;
+}
+
+/* The quote that opens just before the name, unless it holds a script, as after "sh -c". */
+static const char *opening_quote(struct name name)
+{
+	const char *quote = name.start - 1;
+
+	if (name.start == name.text || !is_among(*quote, QUOTES))
+		return NULL;
+	return quote - name.text >= 3 && tally_starts_with(quote - 3, "-c ") ? NULL : quote;
+}
+
+/* NAME=VALUE, or NAME = VALUE */
+static const char *scan_assignment(struct name name, secret_list *found)
+{
+	const char *sign = past_blanks(name.end);
+	struct secret value = value_at(sign > name.end ? past_blanks(sign + 1) : sign + 1);
+	const char *quote = opening_quote(name);
+	const char *closing = quote ? memchr(sign, *quote, strnlen(sign, MOST_QUOTED_BYTES)) : NULL;
+
+	if (closing && closing > value.end)
+		value.far_end = closing;
+	return add(found, name.secrecy, value, name.end);
+}
+
+/* --name VALUE */
+static const char *scan_option(struct name name, secret_list *found)
+{
+	const char *start = past_blanks(name.end);
+
+	return *start == '-' ? name.end : add(found, name.secrecy, value_at(start), name.end);
+}
+
+static bool takes_login(struct name name)
+{
+	return name_is(name, "-u") || name_is(name, "--user") || name_is(name, "--proxy-user");
+}
+
+/* USER:PASSWORD, as curl takes it. */
+static const char *scan_login(struct secret login, secret_list *found)
+{
+	const char *colon = memchr(login.start, ':', (size_t)(login.end - login.start));
+
+	if (!colon || colon[1] == '/')
+		return login.start;
+	login.start = colon + 1;
+	return add(found, SECRECY_POSSIBLE, login, login.start);
+}
+
+/* "Bearer", "Basic" and the like are kept. */
+static struct secret without_scheme(struct secret value)
+{
+	const char *at = value.start;
+
+	while (at < value.end && isalpha((unsigned char)*at))
+		at++;
+	if (at < value.end && *at == ' ')
+		value.start = past_blanks(at);
+	return value;
+}
+
+static bool starts_field(struct name name)
+{
+	const char *at = name.start;
+
+	while (at > name.text && is_among(at[-1], BLANKS "<>"))
+		at--;
+	return at == name.text || is_among(at[-1], LINE_ENDS QUOTES "=");
+}
+
+/* NAME: VALUE. Messages have that form too, so but for two headers it must be all that is there. */
+static const char *scan_header(struct name name, secret_list *found)
+{
+	const char *start = past_blanks(name.end + 1);
+	struct secret value = value_at(start);
+	bool is_hyphenated = memchr(name.start, '-', (size_t)(name.end - name.start)) != NULL;
+
+	if (name_ends_in(name, "authorization") || name_ends_in(name, "cookie"))
+		return add(found, SECRECY_CERTAIN,
+			   without_scheme(is_among(*start, QUOTES) ? value : rest_of_line(start)),
+			   name.end);
+	if (*start == ':' || !starts_field(name) ||
+	    (name.secrecy != SECRECY_CERTAIN && !is_hyphenated) ||
+	    (*value.end && !is_among(*value.end, LINE_ENDS QUOTES "\\")))
+		return name.end;
+	return add(found, name.secrecy, value, name.end);
+}
+
+/* "NAME": VALUE */
+static const char *scan_member(struct name name, secret_list *found)
+{
+	const char *colon = past_blanks(name.end + (*name.end == '\\') + 1);
+	const char *start = *colon == ':' ? past_blanks(colon + 1) : "";
+
+	if (!opening_quote(name) || !is_among(*start, QUOTES "\\0123456789"))
+		return name.end;
+	return add(found, name.secrecy, value_at(start), name.end);
+}
+
+/* USER:PASSWORD@HOST or TOKEN@HOST. A password may hold an "@" or a "/" that was not encoded. */
+static const char *scan_authority(const char *start, secret_list *found)
+{
+	const char *colon = start + strcspn(start, ":/" BLANKS LINE_ENDS);
+	const char *limit = start + strcspn(start, "/" BLANKS LINE_ENDS);
+	const char *sign = memrchr(start, '@', (size_t)(limit - start));
+
+	if (!sign && *colon == ':' && *start != '[' &&
+	    colon + 1 + strspn(colon + 1, "0123456789") < limit) {
+		const char *next = limit + strcspn(limit, "@:" BLANKS LINE_ENDS);
+
+		sign = *next == '@' ? next : NULL;
+	}
+	if (sign && colon < sign)
+		return add(found, SECRECY_CERTAIN, (struct secret){ colon + 1, sign, sign }, start);
+	if (sign && sign - start >= SHORTEST_TOKEN_BYTES)
+		return add(found, SECRECY_CERTAIN, (struct secret){ start, sign, sign }, start);
+	return start;
+}
+
+/* Returns where to go on from. */
+static const char *scan_after(struct name name, secret_list *found)
+{
+	if (tally_starts_with(name.end, "://"))
+		return scan_authority(name.end + strlen("://"), found);
+	if (takes_login(name) && is_among(*name.end, "=" BLANKS))
+		return scan_login(value_at(past_blanks(name.end + 1)), found);
+	if (name.secrecy == SECRECY_NONE)
+		return name.end;
+	if (*past_blanks(name.end) == '=')
+		return scan_assignment(name, found);
+	if (*name.end == ':')
+		return scan_header(name, found);
+	if (is_among(*name.end, QUOTES) || tally_starts_with(name.end, "\\\""))
+		return scan_member(name, found);
+	if (is_among(*name.end, BLANKS) && (*name.start == '-' || name_is(name, "bearer")))
+		return scan_option(name, found);
+	return name.end;
+}
+
+void secrets_scan(const char *text, secret_list *found)
+{
+	for (const char *at = text; *at;)
+		at = is_in_name(*at) ? scan_after(name_at(text, at), found) : at + 1;
+}
+
+void secrets_scan_argument(const char *previous, const char *argument, secret_list *found)
+{
+	struct name option = previous ? name_at(previous, previous) : name_at("", "");
+	struct name name = name_at(argument, argument);
+	bool follows_option = *option.start == '-' && !*option.end;
+	bool is_script = follows_option && option.start[1] != '-' && name_ends_in(option, "c");
+	const char *end = strchr(argument, '\0');
+	size_t count = found->count;
+
+	if (follows_option && takes_login(option))
+		scan_login((struct secret){ argument, end, end }, found);
+	else if (follows_option && *argument != '-')
+		add(found, option.secrecy, (struct secret){ argument, end, end }, end);
+	if (found->count == count && *name.end == '=' && !is_script)
+		add(found, name.secrecy, (struct secret){ name.end + 1, end, end }, end);
+	if (found->count == count)
+		secrets_scan(argument, found);
+}
