@@ -15,6 +15,10 @@ foreach(source IN LISTS unit_tests)
   add_executable(${name} "${source}")
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME unit.${name} COMMAND ${name})
+  # As tests/conftest.py does for pytest.
+  if(NOT "$ENV{WALLTALLY_NO_SKIPS}" STREQUAL "")
+    set_tests_properties(unit.${name} PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED")
+  endif()
 endforeach()
 
 file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
