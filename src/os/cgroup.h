@@ -1,9 +1,10 @@
-/* A process's CPU quota and freezer, in cgroup v1 or v2. */
+/* A process's CPU quota, cpuset and freezer, in cgroup v1 or v2. */
 #pragma once
 
 #include "base/common.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <sys/types.h>
 
 /* Where one controller's files are, for one process. */
@@ -19,11 +20,18 @@ struct cgroup {
 bool tally_cgroup_locate(const char *mounts, const char *membership, const char *controller,
 			 struct cgroup *cgroup);
 
-/* Quotas apply from every level, so both figures look up to the root of the hierarchy. */
+/*
+ * Quotas apply from every level, so both figures look up as far as the hierarchy is mounted. From
+ * Linux 6.6, `throttled_ns` also counts the levels above that, which a container cannot see.
+ */
 struct quota {
 	double cpus;	      /* the tightest; NaN if there is none */
 	int64_t throttled_ns; /* so far, summed over CPUs */
 };
 
 struct quota tally_cgroup_quota(const struct cgroup *cgroup);
+
+/* Takes out the CPUs that the cpuset of any level leaves out. */
+void tally_cgroup_narrow_to_cpuset(const struct cgroup *cgroup, cpu_set_t *cpus);
+
 bool tally_cgroup_is_frozen(const struct cgroup *cgroup);

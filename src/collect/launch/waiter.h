@@ -29,8 +29,11 @@ struct waiter {
 /* Returns once the command has exited, and leaves it unreaped so that /proc still has it. */
 void waiter_wait(struct waiter *waiter);
 
-/* Reaps the command and any orphan that has exited. If the tree is to end, ends it first. */
+/* Reaps the command and any orphan that has exited. */
 void waiter_reap(struct waiter *waiter, struct outcome *outcome);
+
+/* If the tree is ending: ends and reaps whatever has outlived the command. */
+void waiter_end_the_rest(struct waiter *waiter);
 
 /* Between commands: accepts a pending signal that asks us to stop, and returns it, or 0. */
 int take_interruption(const sigset_t *awaited, const struct helper *witness);

@@ -1,0 +1,87 @@
+/*
+ * The rule "lock-order". Who gets a lock before whom is an accident, and to keep that order would
+ * make each thread wait for all that the other happened to do first. So a wait for a lock keeps
+ * only its length: the work that the holder had left to do. A lock that is nearly always held
+ * puts the work in a row whatever the order, and its waits stay as they were.
+ */
+#include "account/graph/rules.h"
+#include "account/graph/wakers.h"
+#include "account/graph/work.h"
+
+/* After less work than this, a thread that waits again has found the lock taken again. */
+#define FUTILE_WAKE_NS (50 * MICROSECOND)
+
+enum lock_kind {
+	NO_LOCK,
+	MUTEX,
+	/* Workers wait for each other at one futex, as for an interpreter's lock or at a barrier.
+	 */
+	PERHAPS_A_LOCK,
+};
+
+static enum lock_kind kind_of(const struct thread_history *thread, const struct sleep *sleep)
+{
+	const struct thread_history *waker = sleep->waker;
+
+	if (!is_over(sleep) || sleep->ending != ENDING_BY_THREAD || sleep->is_birth ||
+	    !are_siblings(thread, waker) || waker->number == NOBODY ||
+	    (waker->exit_ns && sleep->waker_ns >= waker->exit_ns))
+		return NO_LOCK;
+	if (sleep->call.reason == WAIT_LOCK)
+		return MUTEX;
+	return waker->creator == thread->creator && (sleep->call.reason == WAIT_UNKNOWN ||
+						     wakers_seen_at(waker, &sleep->call))
+		       ? PERHAPS_A_LOCK
+		       : NO_LOCK;
+}
+
+static bool follows_futile_wake(const struct thread_history *thread, const struct sleep *sleep)
+{
+	return sleep > thread->sleeps.items && kind_of(thread, sleep - 1) != NO_LOCK &&
+	       burst_after(thread, sleep - 1) < FUTILE_WAKE_NS;
+}
+
+/* The waker's work while the thread waited, and while it was queued after a wake-up in vain. */
+static int64_t held_for(const struct thread_history *thread, const struct sleep *sleep)
+{
+	int64_t since_ns =
+		follows_futile_wake(thread, sleep) ? sleep[-1].waker_ns : sleep->began_ns;
+
+	return greatest(position_at(sleep->waker, sleep->waker_ns) -
+				position_at(sleep->waker, since_ns),
+			0);
+}
+
+/* A thread that waits at mutexes for a third as much work as it does is bound by them. */
+static bool is_bottleneck(const struct thread_history *thread)
+{
+	int64_t held_ns = 0;
+
+	LIST_EACH(sleep, &thread->sleeps)
+		held_ns += kind_of(thread, sleep) == MUTEX ? held_for(thread, sleep) : 0;
+	return 3 * held_ns > work_in_all(thread);
+}
+
+/* Where it may be no lock, the wait ends with the holder's work or with its length, whichever is
+ * first. */
+static void apply_to(struct builder *builder, struct thread_history *thread)
+{
+	LIST_EACH(sleep, &thread->sleeps) {
+		enum lock_kind kind = kind_of(thread, sleep);
+
+		if (kind == NO_LOCK)
+			continue;
+		if (kind == MUTEX)
+			builder_sleep(builder, thread, sleep, held_for(thread, sleep), IN_LIKELY);
+		builder_await_within(builder, thread, sleep, held_for(thread, sleep),
+				     kind == MUTEX ? IN_LOW : IN_LOW | IN_LIKELY);
+		sleep->replaced |= IN_LOW | IN_LIKELY;
+	}
+}
+
+void rule_lock_order(struct builder *builder)
+{
+	LIST_EACH(thread, &builder->history->threads)
+		if (!is_bottleneck(*thread))
+			apply_to(builder, *thread);
+}

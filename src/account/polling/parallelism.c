@@ -1,0 +1,265 @@
+/* Work divided by the number of threads that were runnable together, and the rules that mend that.
+ */
+#include "account/polling/parallelism.h"
+
+#include "account/wake_latency.h"
+
+#include <math.h>
+
+/* A thread whose turns on a CPU are shorter than this is only looking at something. */
+#define GLANCE_NS (50 * MICROSECOND)
+
+/* Threads that sleep after less work than this are handing it to one another. */
+#define HANDOVER_NS (3 * MILLISECOND)
+
+/* How much of what was seen of their preemptions is kept from one interval to the next. */
+#define MEMORY 0.9
+
+/* Sums over an interval's threads. */
+struct sums {
+	int64_t awake_ns;
+	int64_t cpu_ns;
+	int64_t busiest_ns;
+	int64_t runnable_ns; /* of the threads that work */
+	int64_t glancing_ns; /* of the others */
+	int64_t longest_ns;  /* that any one was runnable */
+	int64_t runnable;    /* at the poll */
+	int64_t departed;    /* while runnable */
+	int64_t wake_ups;
+	int64_t workers;
+	int64_t long_runners; /* those of them that work for long between sleeps */
+	int64_t sleeps;	      /* of the workers */
+	int64_t preemptions;
+	int64_t steady;
+	int64_t steady_cpu_ns;
+	bool has_backlog; /* one waits for room to write */
+	int cpus;	  /* that they may use */
+	double most;	  /* threads at once, if the busiest never waits */
+	double together;  /* threads that were runnable at once */
+};
+
+static bool is_glancing(const struct thread_interval *share)
+{
+	const struct thread_counters *counters = &share->sample->status.counters;
+
+	return share->cpu_ns < REAL_WORK_NS && counters->cpu_ns < counters->turns * GLANCE_NS;
+}
+
+/* It wanted a CPU all through the interval, and still does. */
+static bool is_steady(const struct thread_interval *share, int64_t awake_ns)
+{
+	return !is_glancing(share) && 10 * share->runnable_ns > 9 * awake_ns &&
+	       share->sample->status.state == POLLED_RUNNABLE;
+}
+
+static void add_thread(struct sums *sums, const struct thread_interval *share)
+{
+	const enum polled_state state = share->sample->status.state;
+
+	sums->cpu_ns += share->cpu_ns;
+	sums->busiest_ns = greatest(sums->busiest_ns, share->cpu_ns);
+	*(is_glancing(share) ? &sums->glancing_ns : &sums->runnable_ns) += share->runnable_ns;
+	sums->longest_ns = greatest(sums->longest_ns, share->runnable_ns);
+	sums->runnable += state == POLLED_RUNNABLE && !is_glancing(share);
+	sums->departed += state == POLLED_GONE && share->was_runnable;
+	sums->wake_ups += share->sleeps;
+	sums->has_backlog |= share->has_stirred && share->thread->last_call.sends;
+	if (share->cpu_ns >= REAL_WORK_NS) {
+		sums->workers++;
+		sums->long_runners += share->cpu_ns >= (share->sleeps + 1) * HANDOVER_NS;
+		sums->sleeps += share->sleeps;
+		sums->preemptions += greatest(share->turns - share->sleeps, 0);
+	}
+	if (is_steady(share, sums->awake_ns)) {
+		sums->steady++;
+		sums->steady_cpu_ns += share->cpu_ns;
+	}
+}
+
+static int usable_cpus(const struct interval *interval, const cpu_set_list *sets)
+{
+	cpu_set_t usable;
+
+	CPU_ZERO(&usable);
+	if (sets->count > 1)
+		LIST_EACH(share, &interval->threads)
+			if (share->has_stirred)
+				CPU_OR(&usable, &usable, &sets->items[share->sample->cpus]);
+	return CPU_COUNT(&usable) ? CPU_COUNT(&usable) : CPU_COUNT(&sets->items[STARTING_CPUS]);
+}
+
+/* The work of the threads that share a set of CPUs has to fit on those. */
+static int64_t shortest_when_pinned(struct parallelism *parallelism,
+				    const struct interval *interval, const cpu_set_list *sets)
+{
+	int64_t *cpu_ns;
+	int64_t longest_ns = 0;
+
+	while (parallelism->cpu_by_set.count < sets->count)
+		LIST_ADD(&parallelism->cpu_by_set);
+	cpu_ns = parallelism->cpu_by_set.items;
+	LIST_EACH(share, &interval->threads)
+		cpu_ns[share->sample->cpus] += share->cpu_ns;
+	for (size_t set = 0; set < sets->count; set++) {
+		longest_ns = greatest(longest_ns,
+				      cpu_ns[set] / greatest(CPU_COUNT(&sets->items[set]), 1));
+		cpu_ns[set] = 0;
+	}
+	return longest_ns;
+}
+
+static double between_one_and(double most, int64_t amount_ns, int64_t each_ns)
+{
+	return each_ns > 0 ? fmax(1, fmin(ratio(amount_ns, each_ns), most)) : 1;
+}
+
+static struct sums sums_of(const struct interval *interval, const cpu_set_list *sets)
+{
+	struct sums sums = { .awake_ns = interval_awake_ns(interval),
+			     .cpus = usable_cpus(interval, sets) };
+
+	LIST_EACH(share, &interval->threads)
+		add_thread(&sums, share);
+	sums.most = between_one_and(sums.cpus, sums.cpu_ns, sums.busiest_ns);
+	return sums;
+}
+
+/* Threads that came or went are not in the counters, so the counts at the two polls stand in. */
+static struct interval_work measure(const struct interval *interval, const struct sums *sums,
+				    int64_t runnable_before)
+{
+	struct interval_work work = { .runnable_ns = sums->runnable_ns, .cpu_ns = sums->cpu_ns };
+	int64_t seen_ns = sums->runnable_ns + sums->glancing_ns;
+
+	if (interval->has_churn)
+		work.unseen_ns =
+			greatest(sums->awake_ns * (runnable_before + sums->runnable) / 2 - seen_ns,
+				 sums->awake_ns * sums->departed / 2) +
+			MICROSECOND;
+	work.busy_ns = least(seen_ns + work.unseen_ns, sums->awake_ns);
+	/* Threads are taken to have been runnable in turn, but a halt lets them all go at once. */
+	if (interval->halted_ns)
+		work.busy_ns = least(work.busy_ns, greatest(sums->longest_ns + work.unseen_ns,
+							    sums->cpu_ns / sums->cpus));
+	work.seen_ns = least(seen_ns, work.busy_ns);
+	return work;
+}
+
+static double runnable_together(const struct interval *interval, const struct interval_work *work,
+				int64_t before, const struct sums *sums)
+{
+	const int64_t after = sums->runnable;
+	const int cpus = sums->cpus;
+	double seen = between_one_and(cpus, work->runnable_ns, work->busy_ns);
+
+	if (!interval->has_churn || before + after == 0)
+		return seen;
+	return fmax(seen,
+		    ratio(least(before, cpus) + least(after, cpus), (before > 0) + (after > 0)));
+}
+
+static bool hand_work_on(const struct sums *sums)
+{
+	return sums->workers >= 2 && sums->sleeps >= 2 && sums->steady < 2;
+}
+
+/*
+ * The rule "taking-turns". A thread that is preempted with its work all but done stays runnable
+ * while another has its turn. If each of the others is so with the chance that a switch is a
+ * preemption, then runnable = needed + (workers - needed) * chance.
+ */
+static double without_the_displaced(struct parallelism *parallelism, const struct sums *sums,
+				    const struct interval_work *work)
+{
+	const double workers = (double)sums->workers;
+	double chance;
+
+	parallelism->preemptions = parallelism->preemptions * MEMORY + (double)sums->preemptions;
+	parallelism->switches =
+		parallelism->switches * MEMORY + (double)(sums->preemptions + sums->sleeps);
+	chance = parallelism->preemptions / parallelism->switches;
+	return fmax(
+		(between_one_and(workers, work->runnable_ns, work->busy_ns) - workers * chance) /
+			(1 - chance),
+		1);
+}
+
+static double likely_threads(struct parallelism *parallelism, const struct interval *interval,
+			     const struct sums *sums, const struct interval_work *work,
+			     const struct evidence *evidence)
+{
+	const bool trusts_busiest = applies(evidence, RULE_BUSIEST_THREAD);
+	double likely = sums->together;
+
+	/* The rule "busiest-thread": the others keep up with a stage that is fed, or never waits.
+	 */
+	if (trusts_busiest && hand_work_on(sums) && sums->has_backlog)
+		return sums->most;
+	if (trusts_busiest && sums->steady == 1 && sums->workers >= 2 && sums->sleeps &&
+	    !interval->has_churn)
+		likely =
+			between_one_and(sums->cpus, sums->cpu_ns, greatest(sums->steady_cpu_ns, 1));
+	if (applies(evidence, RULE_TAKING_TURNS) && hand_work_on(sums) && !sums->long_runners &&
+	    !interval->has_churn)
+		likely = fmin(likely, without_the_displaced(parallelism, sums, work));
+	return likely;
+}
+
+/*
+ * Threads that come and go may have been half a thread more than was seen. And where some have just
+ * stopped, the rest may only be catching up with them.
+ */
+static double most_threads(struct parallelism *parallelism, const struct interval *interval,
+			   const struct sums *sums, double likely)
+{
+	double most =
+		fmax(fmax(sums->together, likely), sums->most + (interval->has_churn ? 0.5 : 0));
+
+	parallelism->lately = fmin(fmax(most, (most + parallelism->lately) / 2), sums->cpus);
+	return parallelism->lately;
+}
+
+/* Halfway to one thread where they take turns. Linux runs three threads on two CPUs unevenly. */
+static double fewest_threads(const struct interval *interval, const struct sums *sums,
+			     double likely)
+{
+	double fewest = hand_work_on(sums) ? (1 + fmin(likely, sums->most)) / 2 : likely;
+
+	if (interval->has_churn)
+		fewest = (1 + 3 * fewest) / 4;
+	if (sums->steady > sums->cpus && sums->steady % sums->cpus)
+		fewest *= (1 + ratio(sums->steady, sums->steady + 1)) / 2;
+	return fewest;
+}
+
+struct interval_work parallelism_estimate(struct parallelism *parallelism,
+					  const struct interval *interval,
+					  const struct evidence *evidence)
+{
+	struct sums sums = sums_of(interval, &evidence->cpu_sets);
+	struct interval_work work = measure(interval, &sums, parallelism->runnable);
+	int64_t shortest_ns = shortest_when_pinned(parallelism, interval, &evidence->cpu_sets);
+	/* So many did run at once. */
+	const double proven = between_one_and(sums.most, sums.cpu_ns, sums.awake_ns);
+	double threads[BOUNDS];
+
+	sums.together = runnable_together(interval, &work, parallelism->runnable, &sums);
+	threads[LIKELY] =
+		fmax(likely_threads(parallelism, interval, &sums, &work, evidence), proven);
+	threads[LOW] = most_threads(parallelism, interval, &sums, threads[LIKELY]);
+	threads[HIGH] = fmax(fewest_threads(interval, &sums, threads[LIKELY]), proven);
+	for (enum bound bound = LOW; bound < BOUNDS; bound++) {
+		work.length.ns[bound] =
+			greatest((int64_t)((double)sums.cpu_ns / threads[bound]), shortest_ns);
+		work.unseen_length.ns[bound] = (int64_t)((double)work.unseen_ns / threads[bound]);
+	}
+	work.length.ns[LOW] -= least(sums.preemptions * REFILL_NS, work.length.ns[LOW] / 2);
+	work.length.ns[HIGH] += sums.wake_ups * wake_latency_ns(evidence, HIGH) / 2;
+	parallelism->runnable = sums.runnable;
+	return work;
+}
+
+void parallelism_release(struct parallelism *parallelism)
+{
+	LIST_RELEASE(&parallelism->cpu_by_set);
+}
