@@ -171,7 +171,7 @@ TEST(throttling_by_an_ancestor_is_counted_once_whether_seen_or_not)
 	struct scratch scratch = { 0 };
 	struct cgroup cgroup;
 
-	assert_int_equal(scratch_create(&scratch, geteuid(), NULL), 0);
+	assert_int_equal(scratch_create(&scratch, NULL), 0);
 	cgroup.mount_length = strlen(scratch.path);
 	snprintf(cgroup.folder, sizeof(cgroup.folder), "%.4000s/job", scratch.path);
 	put(&scratch, "job", NULL);
@@ -194,7 +194,7 @@ TEST(a_cpuset_is_what_every_level_allows)
 	struct cgroup cgroup;
 	cpu_set_t cpus;
 
-	assert_int_equal(scratch_create(&scratch, geteuid(), NULL), 0);
+	assert_int_equal(scratch_create(&scratch, NULL), 0);
 	cgroup.mount_length = strlen(scratch.path);
 	snprintf(cgroup.folder, sizeof(cgroup.folder), "%.4000s/pod/job", scratch.path);
 	put(&scratch, "pod", NULL);
