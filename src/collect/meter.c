@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "collect/launch/launch.h"
 #include "collect/launch/scratch.h"
+#include "collect/launch/user.h"
 #include "collect/launch/waiter.h"
 #include "collect/machine.h"
 #include "collect/sources/collectors.h"
@@ -76,12 +77,13 @@ int meter_open(const struct meter_settings *settings, struct meter **opened, str
 	if (!result) {
 		witness_start(&meter->witness);
 		if (meter->probes && meter->probes[0])
-			scratch_create(&meter->scratch, meter->launcher.user.uid,
-				       &meter->scratch_error);
+			scratch_create(&meter->scratch, &meter->scratch_error);
 		meter->schedstat = pulse_open();
 		machine_counters_open(&meter->counters, &meter->launcher.cpus);
 		machine_describe(&meter->counters, &meter->arena, &meter->machine);
+		privilege_raise();
 		result = open_collector(meter, settings->runs_once, error);
+		privilege_lower();
 	}
 	if (result)
 		meter_close(meter);
@@ -113,12 +115,8 @@ void meter_release_signals(const struct meter *meter)
 
 int meter_interruption(struct meter *meter)
 {
-	sigset_t pending;
-
-	sigpending(&pending);
-	for (int number = 1; !meter->interruption && number < SIGRTMIN; number++)
-		if (is_interruption(number) && sigismember(&pending, number) == 1)
-			meter->interruption = number;
+	if (!meter->interruption)
+		meter->interruption = take_interruption(&meter->launcher.awaited, &meter->witness);
 	return meter->interruption;
 }
 
@@ -144,7 +142,6 @@ static int prepare_environment(struct run *run, struct error *error)
 
 	environment_init(&run->environment);
 	run->environment.arguments = run->command->arguments;
-	user_describe(&meter->launcher.user, &run->environment);
 	for (const char *const *entry = run->command->environment; entry && *entry; entry++)
 		environment_put(&run->environment, "%s", *entry);
 	if (*meter->scratch_error.message && !run->command->unobserved)
@@ -233,7 +230,7 @@ static void add_up(struct run *run, struct run_end *end)
 	int64_t slept_ns = system_sleep_ns() - run->slept_before_ns;
 
 	waiter_reap(&run->waiter, run->report->outcome);
-	totals_add_survivors(totals, &run->family, run->waiter.timed_out ? NULL : run->report);
+	totals_add_survivors(totals, &run->family, run->waiter.is_ending ? NULL : run->report);
 	*run->report->resources = totals->resources;
 	end->user_ns = totals->user_ns;
 	end->system_ns = totals->system_ns;
@@ -272,15 +269,15 @@ static void conclude(struct run *run)
 	struct observation last = { .kind = OBSERVED_END };
 
 	run->end_ns = greatest(run->waiter.end_ns, run->subject.start_ns + 1);
-	if (run->waiter.interruption)
-		run->meter->interruption = run->waiter.interruption;
 	if (run->observed)
 		stop_observing(run, &last.end);
 	else
 		add_up(run, &last.end);
 	last.time_ns = run->end_ns;
 	receive(run, &last);
-	if (run->waiter.timed_out)
+	if (run->waiter.interruption)
+		run->meter->interruption = run->waiter.interruption;
+	if (run->waiter.is_ending)
 		waiter_end_the_rest(&run->waiter);
 	account_report(run->account, run->report);
 	if (run->report->processes && (last.end.lost_records || run->waiter.timed_out))
@@ -307,12 +304,16 @@ static int perform(struct run *run, struct error *error)
 {
 	int result = prepare_environment(run, error);
 
+	privilege_raise();
 	if (!result)
 		result = start(run, error);
+	if (!result) {
+		waiter_wait(&run->waiter);
+		conclude(run);
+	}
+	privilege_lower();
 	if (result)
 		return result;
-	waiter_wait(&run->waiter);
-	conclude(run);
 	if (run->probed)
 		harvest_probes(run);
 	return launcher_check(&run->meter->launcher, run->command, error);
@@ -333,7 +334,8 @@ int meter_run(struct meter *meter, const struct command *command, struct report 
 		.waiter = { .awaited = &meter->launcher.awaited,
 			    .witness = &meter->witness,
 			    .family = &run.family,
-			    .schedstat = meter->schedstat },
+			    .schedstat = meter->schedstat,
+			    .ends_tree = command->ends_with_us },
 	};
 	int result;
 
