@@ -55,7 +55,7 @@ struct scheduler_event {
 struct blocked_call {
 	enum wait_reason reason;
 	bool sends;	     /* it waits for room to write, not for something to read */
-	int64_t object;	     /* a futex's address or a pipe's inode, to tell waits apart; or 0 */
+	int64_t object;	     /* a futex's address, a pipe's inode or a child's id; or 0 */
 	int64_t timeout_ns;  /* from when it blocked; or UNKNOWN */
 	int64_t deadline_ns; /* where the call gives that instead; or UNKNOWN */
 };

@@ -25,6 +25,7 @@ enum deed {
 	DO_AWAIT_TIMED, /* as DO_AWAIT, in waits that time out after 20 ms */
 	DO_TASKS,	/* takes that many ticks of work from the plan's queue, until it is empty */
 	DO_ASK,		/* waits that long on a socket, for another program */
+	DO_ASK_TIMED,	/* as DO_ASK, in waits that time out after 20 ms */
 	DO_PIN,		/* keeps to that CPU, as will its children */
 };
 

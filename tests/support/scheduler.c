@@ -162,6 +162,21 @@ static void spawn(struct world *world, struct actor *parent, struct actor *child
 	make_ready(world, child, EVENT_FORK, parent, WAKE_IN_TASK);
 }
 
+static void ask_with_timeouts(struct world *world, struct seat *seat, int64_t ticks)
+{
+	struct actor *actor = seat->actor;
+
+	if (!actor->answer_tick)
+		actor->answer_tick = world->tick + ticks;
+	if (actor->answer_tick <= world->tick) {
+		actor->answer_tick = 0;
+		return;
+	}
+	actor->next--;
+	block(world, seat, WAIT_SOCKET, 0, least(actor->answer_tick - world->tick, TIMEOUT_TICKS));
+	actor->call.timeout_ns = TIMEOUT_TICKS * TICK_NS;
+}
+
 static void act(struct world *world, struct seat *seat, struct action action)
 {
 	struct actor *actor = seat->actor;
@@ -178,6 +193,9 @@ static void act(struct world *world, struct seat *seat, struct action action)
 	case DO_ASK:
 		block(world, seat, action.kind == DO_ASK ? WAIT_SOCKET : WAIT_TIMER, 0,
 		      action.amount);
+		break;
+	case DO_ASK_TIMED:
+		ask_with_timeouts(world, seat, action.amount);
 		break;
 	case DO_POST:
 		post(world, seat, action.amount);
@@ -286,8 +304,10 @@ static void schedule_tick(struct world *world)
 	EACH_ACTOR(actor, world)
 		if (actor->state == WAITING && actor->due_tick && actor->due_tick <= world->tick)
 			make_ready(world, actor, EVENT_WAKE, NULL,
-				   actor->call.reason == WAIT_SOCKET ? WAKE_IN_TASK
-								     : WAKE_IN_HARD_INTERRUPT);
+				   actor->call.reason == WAIT_SOCKET &&
+						   actor->answer_tick <= world->tick
+					   ? WAKE_IN_TASK
+					   : WAKE_IN_HARD_INTERRUPT);
 	EACH_SEAT(seat, world) {
 		proceed(world, seat);
 		if (seat->actor && is_throttled(world))

@@ -22,6 +22,7 @@ struct actor {
 	size_t next;
 	int64_t work_left;
 	int64_t due_tick;	  /* at which its wait ends by itself, or 0 */
+	int64_t answer_tick;	  /* at which another program will answer it, or 0 */
 	struct blocked_call call; /* while it waits */
 	int parent;
 	int pinned_cpu; /* or NOBODY */

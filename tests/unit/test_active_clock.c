@@ -236,9 +236,100 @@ TEST(work_outside_the_tree_is_named_and_not_claimed_as_known)
 	}
 }
 
+static void impatient_client(struct plan *plan)
+{
+	plan_add(plan, 0, DO_ASK_TIMED, 510 * MS);
+	plan_add(plan, 0, DO_WORK, 20 * MS);
+}
+
+TEST(a_loop_of_timeouts_that_the_outside_ends_is_not_claimed_as_known)
+{
+	EACH_DETAIL(detail) {
+		struct conditions crowded = { detail, .foreign_percent = 30 };
+
+		assert_between(ledger_of(impatient_client, crowded).active_low_ns, 0,
+			       100 * MILLISECOND);
+	}
+}
+
+static void clients(struct plan *plan)
+{
+	spawn_and_reap(plan, 4);
+	for (int thread = 1; thread <= 4; thread++)
+		plan_add(plan, thread, DO_ASK, 500 * MS);
+}
+
+TEST(time_spent_on_the_outside_counts_once_however_many_wait)
+{
+	EACH_DETAIL(detail) {
+		struct report report;
+
+		report_of(clients, (struct conditions){ .detail = detail }, &report);
+		assert_near(waits_for(&report, WAIT_SOCKET)->outside_ns, 500 * MILLISECOND, 3);
+		tally_report_release(&report);
+	}
+}
+
+static void sleeper_then_dismissed(struct plan *plan)
+{
+	plan->is_one_process = true;
+	plan->reasons[1] = WAIT_CONDITION;
+	plan_add(plan, 0, DO_SPAWN, 1);
+	plan_add(plan, 1, DO_SLEEP, 400 * MS);
+	plan_add(plan, 1, DO_AWAIT, 1);
+	plan_add(plan, 0, DO_WORK, 250 * MS);
+	plan_add(plan, 0, DO_POST, 1);
+	plan_add(plan, 0, DO_REAP, 0);
+}
+
+TEST(a_worker_that_is_told_to_end_keeps_its_earlier_timers)
+{
+	EACH_DETAIL(detail) {
+		struct conditions crowded = { detail, .foreign_percent = 75 };
+
+		assert_near(ledger_of(sleeper_then_dismissed, crowded).active_ns, 400 * MILLISECOND,
+			    5);
+	}
+}
+
+static void sleep_through_an_exit(struct plan *plan)
+{
+	plan_add(plan, 0, DO_SPAWN, 1);
+	plan_add(plan, 1, DO_WORK, 20 * MS);
+	plan_add(plan, 0, DO_SLEEP, 400 * MS);
+}
+
+TEST(a_sleep_that_cannot_be_read_is_not_for_a_child_that_exited_long_before_its_end)
+{
+	struct conditions crowded = { DETAIL_SWITCHES, .foreign_percent = 55, .hides_calls = true };
+
+	assert_near(ledger_of(sleep_through_an_exit, crowded).active_ns, 400 * MILLISECOND, 3);
+}
+
+static void pinned_ping_pong(struct plan *plan)
+{
+	plan_add(plan, 0, DO_PIN, 1);
+	plan_add(plan, 0, DO_POST, 1);
+	spawn_and_reap(plan, 2);
+	for (int round = 0; round < 4000; round++) {
+		plan_add(plan, 1 + round % 2, DO_AWAIT, 1 + round % 2);
+		plan_add(plan, 1 + round % 2, DO_WORK, 2);
+		plan_add(plan, 1 + round % 2, DO_POST, 2 - round % 2);
+	}
+}
+
+TEST(a_hand_over_on_one_cpu_wakes_no_idle_one)
+{
+	EACH_DETAIL(detail) {
+		struct conditions crowded = { detail, .foreign_percent = 55 };
+
+		assert_near(ledger_of(pinned_ping_pong, crowded).active_ns, 400 * MILLISECOND, 3);
+	}
+}
+
 static void long_ping_pong(struct plan *plan)
 {
-	for (int repeat = 0; repeat < 70000; repeat++) {
+	for (int repeat = 0; repeat < 20000; repeat++) {
 		plan_add(plan, 1, DO_WORK, 3);
 		plan_add(plan, 1, DO_POST, 2);
 		plan_add(plan, 1, DO_AWAIT, 1);
@@ -386,6 +477,12 @@ int main(void)
 		cmocka_unit_test(waits_are_summed_by_reason),
 		cmocka_unit_test(a_wait_that_nothing_explains_is_no_timer_and_widens_the_bounds),
 		cmocka_unit_test(work_outside_the_tree_is_named_and_not_claimed_as_known),
+		cmocka_unit_test(a_loop_of_timeouts_that_the_outside_ends_is_not_claimed_as_known),
+		cmocka_unit_test(time_spent_on_the_outside_counts_once_however_many_wait),
+		cmocka_unit_test(a_worker_that_is_told_to_end_keeps_its_earlier_timers),
+		cmocka_unit_test(
+			a_sleep_that_cannot_be_read_is_not_for_a_child_that_exited_long_before_its_end),
+		cmocka_unit_test(a_hand_over_on_one_cpu_wakes_no_idle_one),
 		cmocka_unit_test(a_run_of_many_segments_is_as_accurate),
 		cmocka_unit_test(the_books_balance_and_ignore_the_date),
 	};

@@ -108,6 +108,11 @@ static void gate_forks(struct builder *builder, const struct thread_history *thr
 	}
 }
 
+static bool names_its_child(const struct sleep *sleep)
+{
+	return sleep->call_is_seen && sleep->call.reason == WAIT_CHILD && sleep->call.object;
+}
+
 /* A thread that starts nothing more has taken in every exit that there was by the time it ran. */
 static void replace_wait(struct builder *builder, const struct thread_history *thread,
 			 const struct family *family, struct sleep *sleep, int64_t until_ns)
@@ -116,7 +121,8 @@ static void replace_wait(struct builder *builder, const struct thread_history *t
 
 	await_exits(builder, thread, position_before(thread, sleep->next_turn),
 		    exits_by(family, forks ? sleep->waker->exit_ns : sleep->resumed_ns - 1));
-	sleep->replaced |= IN_LOW | IN_LIKELY;
+	if (!names_its_child(sleep))
+		sleep->replaced |= IN_LOW | IN_LIKELY;
 }
 
 static void apply_to(struct builder *builder, struct thread_history *thread,

@@ -34,12 +34,14 @@ static struct turn *open_turn(const struct thread_history *thread)
 	return last && !last->end_ns ? last : NULL;
 }
 
-static struct sleep *begin_sleep(struct thread_history *thread, int64_t time_ns)
+static struct sleep *begin_sleep(const struct history *history, struct thread_history *thread,
+				 int64_t time_ns)
 {
 	struct sleep *sleep = LIST_ADD(&thread->sleeps);
 
 	sleep->start_ns = sleep->began_ns = sleep->asleep_ns = time_ns;
 	sleep->next_turn = thread->turns.count;
+	sleep->crowding = history->crowding;
 	sleep->call.timeout_ns = sleep->call.deadline_ns = UNKNOWN;
 	return sleep;
 }
@@ -62,6 +64,9 @@ static void begin_turn(struct history *history, struct thread_history *thread, i
 	if (sleep) {
 		note_wake(sleep, thread->wake);
 		sleep->resumed_ns = time_ns;
+		sleep->crowding.beats = history->crowding.beats - sleep->crowding.beats;
+		sleep->crowding.crowded_beats =
+			history->crowding.crowded_beats - sleep->crowding.crowded_beats;
 	}
 	thread->wake.time_ns = 0;
 	*LIST_ADD(&thread->turns) =
@@ -100,7 +105,7 @@ static void note_birth(struct history *history, struct task *task, struct task *
 		       int64_t time_ns)
 {
 	struct thread_history *thread = tally_arena_allocate(&history->arena, sizeof(*thread));
-	struct sleep *birth = begin_sleep(thread, time_ns);
+	struct sleep *birth = begin_sleep(history, thread, time_ns);
 
 	if (!history->command)
 		history->command = task->process;
@@ -172,7 +177,7 @@ static void observe(void *context, struct task *task, enum task_state old_state,
 		note_exit(history, thread, time_ns);
 		thread->death_ns = time_ns;
 	} else if (!is_runnable(task->state) && !open_sleep(thread)) {
-		begin_sleep(thread, time_ns);
+		begin_sleep(history, thread, time_ns);
 	}
 	history->runnable += is_runnable(task->state) - is_runnable(old_state);
 	note_transition(history, (struct transition){ .time_ns = time_ns,

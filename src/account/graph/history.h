@@ -40,6 +40,7 @@ struct sleep {
 	int64_t latest_ns;
 	struct thread_history *waker;
 	struct blocked_call call;
+	struct crowding crowding; /* the run's as it began, and once it is over its own */
 	enum ending ending;
 	enum wake_context context;
 	bool is_birth;

@@ -134,7 +134,7 @@ static void explain(const struct history *history, const struct thread_history *
 
 		call.deadline_ns = UNKNOWN;
 		set_call(sleep, call);
-	} else if (wakers_exited_child(history, thread, sleep)) {
+	} else if (sleep->wake_is_seen && wakers_exited_child(history, thread, sleep)) {
 		sleep->call.reason = WAIT_CHILD;
 	} else if (samples->all_timers && samples->sleeps.count >= HABIT && !sleep->waker) {
 		sleep->call.reason = WAIT_TIMER;

@@ -10,9 +10,9 @@
 #include "account/wake_latency.h"
 
 enum {
-	TURNS_A_SEGMENT = 1 << 16,
-	TRANSITIONS_A_SEGMENT =
-		1 << 18, /* other programs can make these while the command sleeps */
+	FEWEST_TURNS = 1 << 12,
+	MOST_TURNS = 1 << 16,
+	MOST_TRANSITIONS = 1 << 18, /* other programs can make these while the command sleeps */
 };
 
 static void simulate_bound(struct segments *segments, const struct graph *graph, enum bound bound)
@@ -51,8 +51,8 @@ static void account_for_segment(struct segments *segments)
 	endings_find(history, &breakdown->standstills);
 	work_reconcile(history, &segments->work);
 	demand_follow(&segments->demand, history, breakdown);
-	states_book(history, &segments->demand, breakdown);
 	builder_build(&builder);
+	states_book(history, &segments->demand, breakdown);
 	for (enum bound bound = LOW; bound < BOUNDS; bound++)
 		simulate_bound(segments, &builder.graph, bound);
 	segments->doubtful_ns += builder.doubtful_ns;
@@ -72,13 +72,26 @@ void segments_release(struct segments *segments)
 	demand_release(&segments->demand);
 }
 
+/*
+ * Each cut costs a little accuracy, but records pile up while a segment is accounted for. That
+ * takes about a microsecond a turn, in which the run makes turns at its present rate: some 2,000
+ * may wait.
+ */
+static bool is_full(const struct history *history)
+{
+	int64_t turns = (int64_t)history->turns;
+
+	return turns >= MOST_TURNS || history->transitions.count >= MOST_TRANSITIONS ||
+	       (turns >= FEWEST_TURNS && turns * turns > 2 * (history->now_ns - history->start_ns));
+}
+
 void segments_receive(struct segments *segments, const struct observation *observation,
 		      cpu_set_list *cpu_sets)
 {
 	struct history *history = &segments->history;
 
 	history_receive(history, observation, cpu_sets);
-	if (history->turns < TURNS_A_SEGMENT && history->transitions.count < TRANSITIONS_A_SEGMENT)
+	if (!is_full(history))
 		return;
 	account_for_segment(segments);
 	history_begin_segment(history);

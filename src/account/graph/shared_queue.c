@@ -101,20 +101,24 @@ static void rescale(struct thread_history *thread, struct stretch stretch, int64
 	}
 }
 
-static void even_out(const struct burst *group, size_t count)
+/* Returns how much was taken from the busiest. */
+static int64_t even_out(const struct burst *group, size_t count)
 {
 	struct stretch shared = group->span;
 	int64_t total_ns = 0;
+	int64_t most_ns = 0;
 
 	for (size_t i = 0; i < count; i++)
 		shared.from_ns = greatest(shared.from_ns, group[i].span.from_ns);
 	for (size_t i = 0; i < count; i++) {
 		if (work_within(group[i].thread, shared) <= 0)
-			return;
+			return 0;
 		total_ns += work_within(group[i].thread, shared);
+		most_ns = greatest(most_ns, work_within(group[i].thread, shared));
 	}
 	for (size_t i = 0; i < count; i++)
 		rescale(group[i].thread, shared, total_ns / (int64_t)count);
+	return most_ns - total_ns / (int64_t)count;
 }
 
 void rule_shared_queue(struct builder *builder)
@@ -130,8 +134,9 @@ void rule_shared_queue(struct builder *builder)
 		for (count = 1; count < MOST_IN_A_GROUP && first + count < bursts.count &&
 				stops_with(&bursts.items[first], &bursts.items[first + count]);)
 			count++;
-		if (count > 1)
-			even_out(&bursts.items[first], count);
+		if (count > 1) /* the high bound allows for the work having been fixed after all */
+			builder->breakdown->active.ns[HIGH] +=
+				even_out(&bursts.items[first], count);
 	}
 	LIST_EACH(thread, &history->threads)
 		work_set_positions(*thread);

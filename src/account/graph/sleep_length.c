@@ -44,7 +44,8 @@ static struct estimate length_of_outside(struct builder *builder, const struct s
 						   sleep->began_ns, sleep->woken_ns);
 
 	if (!sleep->wake_is_seen || sleep->context != WAKE_IN_HARD_INTERRUPT)
-		low_ns = crowding_discount(&history->crowding, history->evidence, low_ns);
+		low_ns = least(crowding_discount(&history->crowding, history->evidence, low_ns),
+			       crowding_discount(&sleep->crowding, history->evidence, low_ns));
 	builder->doubtful_ns += slept_ns - low_ns;
 	return (struct estimate){ { low_ns, slept_ns, slept_ns } };
 }

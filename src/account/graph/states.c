@@ -3,9 +3,18 @@
 
 #include "account/graph/wakers.h"
 
+#include <stdlib.h>
+
+struct outside_wait {
+	struct stretch span;
+	enum wait_reason reason;
+};
+
+typedef LIST(struct outside_wait) outside_wait_list;
+
 struct booker {
 	const struct history *history;
-	const struct demand *demand;
+	outside_wait_list *outside;
 	struct breakdown *breakdown;
 	struct thread_history *thread;
 };
@@ -58,6 +67,13 @@ static enum wait_reason reason_of(const struct booker *booker, const struct slee
 	return sleep->call.reason;
 }
 
+/* An interrupt that ends a sleep of unknown reason is most likely a timer's. */
+static bool is_for_the_outside_world(const struct sleep *sleep)
+{
+	return sleep->ending == ENDING_BY_OUTSIDE &&
+	       (sleep->call.reason != WAIT_UNKNOWN || sleep->context != WAKE_IN_HARD_INTERRUPT);
+}
+
 static void book_sleep(const struct booker *booker, const struct sleep *sleep)
 {
 	int64_t until_ns = sleep->woken_ns ? sleep->woken_ns : booker->history->end_ns;
@@ -71,10 +87,10 @@ static void book_sleep(const struct booker *booker, const struct sleep *sleep)
 	total->total_ns += *blocked_ns - before_ns;
 	total->count += !sleep->is_birth && sleep->ending != ENDING_NONE &&
 			(sleep->ending != ENDING_BY_HALT || *blocked_ns > before_ns);
-	if (sleep->ending == ENDING_BY_OUTSIDE)
-		total->outside_ns +=
-			least(demand_idle_between(booker->demand, sleep->start_ns, until_ns),
-			      *blocked_ns - before_ns);
+	if (is_for_the_outside_world(sleep))
+		*LIST_ADD(booker->outside) =
+			(struct outside_wait){ { until_ns - (*blocked_ns - before_ns), until_ns },
+					       reason_of(booker, sleep) };
 }
 
 static void book_thread(const struct booker *booker)
@@ -106,11 +122,40 @@ static void book_thread(const struct booker *booker)
 	     end_ns);
 }
 
+static int by_start(const void *left, const void *right)
+{
+	const struct outside_wait *a = left;
+	const struct outside_wait *b = right;
+
+	return a->span.from_ns != b->span.from_ns ? ORDER(a->span.from_ns, b->span.from_ns)
+						  : ORDER(a->reason, b->reason);
+}
+
+/* However many threads wait through an idle stretch, it counts once, for the first of them. */
+static void book_outside(outside_wait_list *waits, const struct demand *demand,
+			 struct breakdown *breakdown)
+{
+	int64_t booked_ns = 0;
+
+	LIST_SORT(waits, by_start);
+	LIST_EACH(wait, waits) {
+		if (wait->span.to_ns <= booked_ns)
+			continue;
+		breakdown->waits[wait->reason].outside_ns += demand_idle_between(
+			demand, greatest(wait->span.from_ns, booked_ns), wait->span.to_ns);
+		booked_ns = wait->span.to_ns;
+	}
+}
+
 void states_book(const struct history *history, const struct demand *demand,
 		 struct breakdown *breakdown)
 {
+	outside_wait_list outside = { 0 };
+
 	LIST_EACH(thread, &history->threads)
-		book_thread(&(struct booker){ history, demand, breakdown, *thread });
+		book_thread(&(struct booker){ history, &outside, breakdown, *thread });
+	book_outside(&outside, demand, breakdown);
+	LIST_RELEASE(&outside);
 }
 
 /* What a thread did out of sight is running time, as far as its schedstat shows. */

@@ -42,10 +42,25 @@ static void loosen(const struct loop *loop, int bounds)
 			sleep->elastic |= (uint8_t)bounds;
 }
 
-/* The next sleep is one more of the same, and this time another thread ends it. */
-static bool is_cut_short(const struct loop *loop, const struct sleep *next)
+/* What ends the next sleep, if that is one more of the same. */
+static enum ending ending_of_next(const struct thread_history *thread, const struct loop *loop,
+				  const struct sleep *next)
 {
-	return next->ending == ENDING_BY_THREAD && is_same_object(&next->call, &loop->last->call);
+	return next && only_glances(thread, loop->last) &&
+			       is_same_object(&next->call, &loop->last->call)
+		       ? next->ending
+		       : ENDING_UNSEEN;
+}
+
+/* The whole loop was one wait for whatever ended it. */
+static void give_to_the_outside(const struct loop *loop, const struct sleep *next)
+{
+	for (struct sleep *sleep = loop->first; sleep <= loop->last; sleep++) {
+		if (sleep->ending != ENDING_BY_DEADLINE)
+			continue;
+		sleep->ending = ENDING_BY_OUTSIDE;
+		sleep->context = next->context;
+	}
 }
 
 static bool exits_soon_after(const struct thread_history *thread, int64_t time_ns)
@@ -56,17 +71,19 @@ static bool exits_soon_after(const struct thread_history *thread, int64_t time_n
 					  REAL_WORK_NS;
 }
 
-/* It was woken only to exit, by a sibling that was exiting too. */
-static bool was_killed(const struct thread_history *thread)
+/* The wait from which it was woken only to exit, by a sibling that was exiting too; or NULL. */
+static const struct sleep *killed_in(const struct thread_history *thread)
 {
 	const struct sleep *last =
 		thread->sleeps.count ? &thread->sleeps.items[thread->sleeps.count - 1] : NULL;
 
-	return last && last->ending == ENDING_BY_THREAD && !last->is_birth &&
-	       are_siblings(thread, last->waker) &&
-	       thread->task->tid != thread->task->process->pid &&
-	       exits_soon_after(thread, last->woken_ns) &&
-	       exits_soon_after(last->waker, last->waker_ns);
+	if (!last || last->ending != ENDING_BY_THREAD || last->is_birth ||
+	    !are_siblings(thread, last->waker) || thread->task->tid == thread->task->process->pid)
+		return NULL;
+	return exits_soon_after(thread, last->woken_ns) &&
+			       exits_soon_after(last->waker, last->waker_ns)
+		       ? last
+		       : NULL;
 }
 
 static bool is_busy_until(const struct builder *builder, const struct sleep *sleep)
@@ -133,8 +150,11 @@ static void judge(struct builder *builder, const struct thread_history *thread,
 {
 	if (!loop->periods || sets_a_pace(loop))
 		return;
-	if (next && only_glances(thread, loop->last) && is_cut_short(loop, next))
+	if (ending_of_next(thread, loop, next) == ENDING_BY_THREAD)
 		loosen(loop, IN_ALL);
+	else if (ending_of_next(thread, loop, next) == ENDING_BY_OUTSIDE &&
+		 next->call.reason != WAIT_TIMER && next->call.reason != WAIT_UNKNOWN)
+		give_to_the_outside(loop, next);
 	else
 		judge_polling(builder, thread, loop);
 }
@@ -142,7 +162,7 @@ static void judge(struct builder *builder, const struct thread_history *thread,
 /* Returns the loop that the thread is still in. */
 static struct loop follow(struct builder *builder, struct thread_history *thread)
 {
-	const bool is_doomed = was_killed(thread);
+	const struct sleep *fatal = killed_in(thread);
 	struct loop loop = { 0 };
 
 	LIST_EACH(sleep, &thread->sleeps) {
@@ -150,7 +170,8 @@ static struct loop follow(struct builder *builder, struct thread_history *thread
 			continue;
 		if (!is_over(sleep))
 			return loop;
-		if (is_doomed && is_timeout(sleep) && !sleep->led_to_wake)
+		if (fatal && is_timeout(sleep) && !sleep->led_to_wake &&
+		    is_same_object(&sleep->call, &fatal->call))
 			sleep->elastic = IN_ALL;
 		if (is_timeout(sleep)) {
 			loop.first = loop.periods++ ? loop.first : sleep;

@@ -36,7 +36,7 @@ static void explain(struct idleness *idleness, const struct interval *interval,
 	if (!first)
 		return;
 	total = &breakdown->waits[first->reason];
-	if (first->reason != WAIT_TIMER)
+	if (first->reason != WAIT_TIMER || first->call.reason == WAIT_SOCKET)
 		idleness->doubtful_ns += idleness->unexplained_ns;
 	if (first->reason != WAIT_TIMER && may_be_for_the_outside(first->reason))
 		total->outside_ns =

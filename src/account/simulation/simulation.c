@@ -27,6 +27,7 @@ struct player {
 	int32_t set;
 	int32_t cpu;
 	int32_t last_cpu;
+	int32_t waker_cpu; /* of the thread that last released it, or NOBODY */
 	int32_t stamp;
 	heap awaiters; /* by the position that they await */
 	int64_t exits;
@@ -154,13 +155,22 @@ static void hand_over(struct simulator *simulator, struct player *player, int32_
 	seat(simulator, &simulator->players[successor], cpu, 0);
 }
 
+/* The CPU that a waker has only just left has not gone idle, but Linux prefers one that has. */
+static bool follows_its_waker(const struct simulator *simulator, const struct player *player,
+			      int32_t cpu)
+{
+	return cpu == player->waker_cpu &&
+	       CPU_COUNT(&simulator->queues.sets.items[player->set]) == 1;
+}
+
 static void make_runnable(struct simulator *simulator, struct player *player, int64_t latency_ns)
 {
 	struct run_queues *queues = &simulator->queues;
 	int32_t cpu = run_queues_choose(queues, player->set, player->last_cpu);
 
 	if (queues->cpus[cpu].holder == NOBODY) {
-		seat(simulator, player, cpu, latency_ns);
+		seat(simulator, player, cpu,
+		     follows_its_waker(simulator, player, cpu) ? 0 : latency_ns);
 		return;
 	}
 	if (!queues->queued)
@@ -188,6 +198,7 @@ static void release(struct simulator *simulator, int32_t thread, struct player *
 {
 	simulator->players[thread].piece = extend_path(simulator, releaser);
 	simulator->players[thread].stamp++;
+	simulator->players[thread].waker_cpu = releaser->cpu;
 	*LIST_ADD(&simulator->released) = thread;
 }
 
@@ -373,6 +384,7 @@ static void add_player(struct simulator *simulator, const struct graph_thread *t
 				   .set = thread->cpus,
 				   .cpu = NOBODY,
 				   .last_cpu = NOBODY,
+				   .waker_cpu = NOBODY,
 				   .piece = NO_PIECE };
 	player->scale = scale_of(simulator, player, WORKING);
 	simulator->result.finish_ns[number] = INT64_MAX;

@@ -9,6 +9,7 @@
 #include <linux/futex.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 #define LONGEST_TIMEOUT_SECONDS 1000000
 
@@ -141,6 +142,16 @@ static void refine_select(const struct syscall *syscall, struct blocked_call *ca
 				    syscall->arguments[2], call);
 }
 
+static void refine_wait(const struct syscall *syscall, struct blocked_call *call)
+{
+	call->object = greatest((pid_t)syscall->arguments[0], 0);
+}
+
+static void refine_waitid(const struct syscall *syscall, struct blocked_call *call)
+{
+	call->object = (idtype_t)syscall->arguments[0] == P_PID ? (pid_t)syscall->arguments[1] : 0;
+}
+
 static void refine_epoll(const struct syscall *syscall, struct blocked_call *call)
 {
 	call->object = 1 + (int)syscall->arguments[0];
@@ -169,8 +180,8 @@ static const struct blocking_call blocking_calls[] = {
 	{ SYS_accept, WAIT_SOCKET, refine_read, NO_TIMEOUT, 0 },
 	{ SYS_accept4, WAIT_SOCKET, refine_read, NO_TIMEOUT, 0 },
 	{ SYS_connect, WAIT_SOCKET, refine_read, NO_TIMEOUT, 0 },
-	{ SYS_wait4, WAIT_CHILD, NULL, NO_TIMEOUT, 0 },
-	{ SYS_waitid, WAIT_CHILD, NULL, NO_TIMEOUT, 0 },
+	{ SYS_wait4, WAIT_CHILD, refine_wait, NO_TIMEOUT, 0 },
+	{ SYS_waitid, WAIT_CHILD, refine_waitid, NO_TIMEOUT, 0 },
 	{ SYS_clone, WAIT_CHILD, NULL, NO_TIMEOUT, 0 },
 	{ SYS_clone3, WAIT_CHILD, NULL, NO_TIMEOUT, 0 },
 	{ SYS_nanosleep, WAIT_TIMER, NULL, IN_TIMESPEC, 0 },
