@@ -53,9 +53,13 @@ static inline void parse_as(const struct gc_format *format, struct gc_reader *re
 	void *state = calloc(1, format->state_size);
 	struct line line;
 
-	while (lines_next(lines, &line))
+	while (lines_next(lines, &line)) {
+		reader->recorder.place = (struct place){ "input", lines->number };
 		format->read(state, &reader->recorder, line);
-	format->finish(state, &reader->recorder);
+	}
+	format->end_runs(state, &reader->recorder);
+	if (format->finish)
+		format->finish(state, &reader->recorder);
 	free(state);
 	lines_close(lines, NULL);
 }

@@ -22,6 +22,7 @@ walltally_layer(account tally_model)
 walltally_layer(import tally_account tally_os PkgConfig::JANSSON ZLIB::ZLIB)
 walltally_layer(collect tally_import tally_channel)
 walltally_layer(bench tally_collect)
+include(import/input/Libarchive.cmake)
 include(import/ctf/Babeltrace.cmake)
 include(collect/probes/gc/Probe.cmake)
 

@@ -1,4 +1,4 @@
-/* Parses counts, reals and durations in integers, so that "0.1" is exact. */
+/* Parses counts, reals, durations and dates. */
 #include "base/parse.h"
 
 #include <errno.h>
@@ -20,42 +20,140 @@ static const struct {
 	{ "h", 3600 * SECOND },
 };
 
-/* Reads the digits after a decimal point. */
-static int64_t scan_fraction(const char **cursor, const char *end, int64_t unit)
+bool tally_decimal_times(struct numeral number, int64_t unit, int64_t *product)
 {
-	const char *at = *cursor;
-	int64_t fraction = 0;
+	__extension__ unsigned __int128 value = number.digits;
 
-	for (; unit > 1 && is_digit_at(at, end); at++) {
-		unit /= 10;
-		fraction += (*at - '0') * unit;
+	value *= (uint64_t)unit;
+	for (; number.exponent > 0 && value <= INT64_MAX; number.exponent--)
+		value *= 10;
+	for (; number.exponent < 0 && value; number.exponent++) {
+		value += number.exponent == -1 ? 5 : 0;
+		/* The same either way, but a narrow division is many times faster. */
+		value = value <= UINT64_MAX ? (uint64_t)value / 10 : value / 10;
 	}
-	if (is_digit_at(at, end) && *at >= '5')
-		fraction++;
-	while (is_digit_at(at, end))
-		at++;
-	*cursor = at;
-	return fraction;
+	*product = (int64_t)value;
+	return value <= INT64_MAX;
 }
 
 bool tally_scan_decimal(const char **cursor, const char *end, char point, int64_t unit,
 			int64_t *value)
 {
 	const char *at = *cursor;
-	int64_t whole = 0;
-	int64_t fraction = 0;
+	struct numeral number;
+	int64_t product;
 
-	if (is_digit_at(at, end) && !scan_digits(&at, end, &whole))
-		return false;
-	if (at < end && *at == point && is_digit_at(at + 1, end)) {
-		at++;
-		fraction = scan_fraction(&at, end, unit);
-	}
-	if (at == *cursor || __builtin_mul_overflow(whole, unit, &whole) ||
-	    __builtin_add_overflow(whole, fraction, &whole))
+	if (!scan_decimal(&at, end, point, point, &number) || !decimal_times(number, unit, &product))
 		return false;
 	*cursor = at;
-	*value = whole;
+	*value = product;
+	return true;
+}
+
+static bool scan_character(const char **cursor, const char *end, char character)
+{
+	bool is_there = *cursor < end && **cursor == character;
+
+	*cursor += is_there;
+	return is_there;
+}
+
+/* A whole number of some unit, if another number follows it. Else zero. */
+static int64_t scan_leading_term(const char **cursor, const char *end, char letter)
+{
+	const char *at = *cursor;
+	int64_t count;
+
+	if (!scan_digits(&at, end, &count) || count > 1000000 || !scan_character(&at, end, letter))
+		return 0;
+	if (letter == 'm' && end - at > 2 && memcmp(at, "in", 2) == 0)
+		at += 2;
+	scan_character(&at, end, ' ');
+	if (!is_digit_at(at, end))
+		return 0;
+	*cursor = at;
+	return count * tally_unit_named(&letter, 1);
+}
+
+int64_t tally_scan_minutes(const char **cursor, const char *end)
+{
+	int64_t hours_ns = scan_leading_term(cursor, end, 'h');
+
+	return hours_ns + scan_leading_term(cursor, end, 'm');
+}
+
+/* Negative if they are not digits. */
+static int two_digits(const char *at)
+{
+	return is_digit(at[0]) && is_digit(at[1]) ? (at[0] - '0') * 10 + at[1] - '0' : -10000;
+}
+
+static bool is_within(int value, int low, int high)
+{
+	return value >= low && value <= high;
+}
+
+/* Days since 1970, counting years from March. timegm() would take longer than a whole log line. */
+static int64_t days_of(int year, int month, int day)
+{
+	year -= month <= 2;
+	month += month <= 2 ? 9 : -3;
+	return 365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day -
+	       719469;
+}
+
+/* Minutes since 1970 of "2030-01-31T12:00:", or UNKNOWN. */
+static int64_t minutes_of(const char *at)
+{
+	int year = two_digits(at) * 100 + two_digits(at + 2);
+	int month = two_digits(at + 5);
+	int day = two_digits(at + 8);
+	int hour = two_digits(at + 11);
+	int minute = two_digits(at + 14);
+
+	if (at[4] != '-' || at[7] != '-' || at[10] != 'T' || at[13] != ':' || at[16] != ':' ||
+	    !is_within(year, 1970, 2200) || !is_within(month, 1, 12) || !is_within(day, 1, 31) ||
+	    !is_within(hour, 0, 23) || !is_within(minute, 0, 59))
+		return UNKNOWN;
+	return (days_of(year, month, day) * 24 + hour) * 60 + minute;
+}
+
+/* Turns local minutes into those of UTC. */
+static bool scan_zone(const char **cursor, const char *end, int64_t *minutes)
+{
+	const char *at = *cursor;
+	const char *last;
+
+	if (end - at < 5 || (*at != '+' && *at != '-'))
+		return scan_character(cursor, end, 'Z');
+	last = at + 3 + (at[3] == ':');
+	if (end - last < 2 || !is_within(two_digits(at + 1), 0, 23) ||
+	    !is_within(two_digits(last), 0, 59))
+		return false;
+	*minutes -= (int64_t)(*at == '-' ? -1 : 1) * (two_digits(at + 1) * 60 + two_digits(last));
+	*cursor = last + 2;
+	return true;
+}
+
+bool tally_scan_date(const char **cursor, const char *end, struct date *date)
+{
+	const ptrdiff_t length = sizeof("2030-01-31T12:00:") - 1;
+	int64_t minutes = end - *cursor > length ? minutes_of(*cursor) : UNKNOWN;
+	struct numeral seconds;
+	int64_t seconds_ns;
+	const char *at;
+
+	if (minutes == UNKNOWN)
+		return false;
+	at = *cursor + length;
+	if (!scan_decimal(&at, end, '.', ',', &seconds) ||
+	    !decimal_times(seconds, SECOND, &seconds_ns) || seconds_ns >= 61 * SECOND)
+		return false;
+	date->has_zone = scan_zone(&at, end, &minutes);
+	if (minutes < 0)
+		return false;
+	date->unix_ns = minutes * 60 * SECOND + seconds_ns;
+	*cursor = at;
 	return true;
 }
 
@@ -91,16 +189,15 @@ int tally_parse_real(const char *text, double *value, struct error *error)
 int tally_parse_duration(const char *text, int64_t bare_unit_ns, int64_t *duration_ns,
 			 struct error *error)
 {
-	const char *number_end = text + strspn(text, "0123456789.");
-	const char *name = number_end + strspn(number_end, " ");
-	int64_t unit_ns = *name ? tally_unit_named(name, strlen(name)) : bare_unit_ns;
 	const char *at = text;
+	int64_t minutes_ns = tally_scan_minutes(&at, text + strlen(text));
+	const char *number_end = at + strspn(at, "0123456789.");
+	const char *name = number_end + strspn(number_end, " ");
+	int64_t unit_ns = *name || at > text ? tally_unit_named(name, strlen(name)) : bare_unit_ns;
 	int64_t value;
 
-	if (unit_ns == UNKNOWN ||
-	    !tally_scan_decimal(&at, number_end, '.', least(unit_ns, SECOND), &value) ||
-	    at != number_end ||
-	    __builtin_mul_overflow(value, greatest(unit_ns / SECOND, 1), duration_ns))
+	if (unit_ns == UNKNOWN || !tally_scan_decimal(&at, number_end, '.', unit_ns, &value) ||
+	    at != number_end || __builtin_add_overflow(value, minutes_ns, duration_ns))
 		return FAIL(error, -EINVAL, "'%s' is not a duration such as 250ms, 1.5s or 2min",
 			    text);
 	return 0;

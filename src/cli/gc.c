@@ -74,17 +74,21 @@ static const struct example examples[] = {
 	{ 0 },
 };
 
+/* A pause that was read can break a limit. Only a log with none missing can show that it held. */
 static int apply_limit(struct report *report, const char *name, int64_t limit_ns,
 		       int64_t measured_ns)
 {
+	const char *doubt = measured_ns == UNKNOWN ? "the log has no pause lines" : gc_doubt(report);
+	bool is_exceeded = measured_ns > limit_ns;
+
 	if (limit_ns == UNKNOWN)
 		return STATUS_SUCCESS;
-	*LIST_ADD_IN(&report->arena, &report->gc->limits) =
-		(struct gc_limit){ name, limit_ns, measured_ns, measured_ns > limit_ns };
-	if (measured_ns == UNKNOWN)
-		return complain(STATUS_FAILURE, "cannot check --%s: the log has no pause lines",
-				name);
-	return measured_ns > limit_ns ? STATUS_REGRESSION : STATUS_SUCCESS;
+	*LIST_ADD_IN(&report->arena, &report->gc->limits) = (struct gc_limit){
+		name, limit_ns, doubt && !is_exceeded ? UNKNOWN : measured_ns, is_exceeded
+	};
+	if (is_exceeded)
+		return STATUS_REGRESSION;
+	return doubt ? complain(STATUS_FAILURE, "cannot check --%s: %s", name, doubt) : STATUS_SUCCESS;
 }
 
 /* Completes the report, and returns the exit status. */
@@ -100,7 +104,7 @@ static int conclude(const struct settings *settings, struct report *report)
 		apply_limit(report, "max-tail", settings->max_tail_ns, gc->pauses.tail_mean_ns);
 	if (report->partial)
 		return STATUS_FAILURE;
-	return pause_status ? pause_status : tail_status;
+	return pause_status && tail_status != STATUS_REGRESSION ? pause_status : tail_status;
 }
 
 /* Whatever else is said, damage is the first thing to know, and belongs on standard error. */
@@ -140,9 +144,10 @@ const struct verb gc_verb = {
 	.operands = "LOG...",
 	.summary = "Show what a garbage collector did, from its log",
 	.description =
-		"Reads the GC logs of the JVM (JDK 9 and later), Node, Go and the Boehm collector, "
-		"and shows pauses, phases, workers and the heap. A log may be gzipped, or rotated "
-		"into pieces that are given in any order. The file - is standard input.",
+		"Reads the GC logs of HotSpot (JDK 6 and later), OpenJ9, GraalVM native images, Node, "
+		"Go and the Boehm collector, and shows pauses, phases, workers and the heap. A log "
+		"may be compressed, in a zip or tar archive, or rotated into pieces that are given "
+		"in any order. The file - is standard input.",
 	.groups = groups,
 	.examples = examples,
 	.defaults = &defaults,

@@ -43,12 +43,29 @@ static OPTION_STORE(store_decimal_mark)
 	return result;
 }
 
+static OPTION_STORE(store_where)
+{
+	if (!strchr(values[0], '='))
+		return FAIL(error, -EINVAL, "'%s' is not COLUMN=VALUE", values[0]);
+	return store_word(option, member, values, error);
+}
+
 static const struct option format_options[] = {
 	{ .name = "column",
 	  .values = "NAME|N",
 	  .store = store_word,
 	  .offset = offsetof(struct sample_format, column),
-	  .help = "The column that holds the samples: its heading, or its number from 1." },
+	  .help = "The column that holds the samples: its heading, its number from 1, or a key." },
+	{ .name = "where",
+	  .values = "COLUMN=VALUE",
+	  .store = store_where,
+	  .offset = offsetof(struct sample_format, where),
+	  .help = "Read only the rows that have this value, or fit this shell pattern." },
+	{ .name = "count",
+	  .values = "COLUMN|none",
+	  .store = store_word,
+	  .offset = offsetof(struct sample_format, count),
+	  .help = "The column that says how many samples a row of a histogram stands for." },
 	{ .name = "unit",
 	  .values = "ns|us|ms|s",
 	  .store = store_unit,
@@ -138,10 +155,11 @@ const struct verb latency_verb = {
 	.operands = "FILE...",
 	.summary = "Give percentiles, tail means and scores of samples",
 	.description =
-		"Reads durations, one a line or from a column of a table, and gives their "
+		"Reads durations, one a line, from a column of a table or from a JSON array, and gives "
+		"their "
 		"percentiles and the exact mean of the worst few. Each file is a series named "
 		"by its stem, and files with equal stems in different folders are its rounds. "
-		"The file - is standard input.",
+		"A file may be compressed, or an archive of files. The file - is standard input.",
 	.groups = groups,
 	.examples = examples,
 	.defaults = &defaults,

@@ -54,7 +54,7 @@ const struct verb report_verb = {
 	.summary = "Show a saved report again",
 	.description =
 		"Prints a report that any verb saved with --json, or that the library wrote. "
-		"The file may be gzipped, and - is standard input.",
+		"The file may be compressed, and - is standard input.",
 	.groups = groups,
 	.examples = examples,
 	.defaults = &defaults,

@@ -148,7 +148,8 @@ const struct verb trace_verb = {
 		"Reads a kernel trace and says how long each process lived, ran and waited, in "
 		"which modes, and how busy each CPU was. TRACE is any folder above a CTF trace "
 		"from LTTng or perf, a perf.data or trace.dat, or the text of perf script, ftrace "
-		"or trace-cmd report: plain, in gzip, or with - on standard input. If only part of "
+		"or trace-cmd report, or systrace's page. It may be compressed or in a zip or tar "
+		"archive, and - is standard input. If only part of "
 		"it can be read, that part is reported and the exit status is 1.",
 	.groups = groups,
 	.examples = examples,

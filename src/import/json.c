@@ -1,20 +1,17 @@
-/* Parses JSON with Jansson, and fills a value from it by walking its type. */
+/* Fills a value from a JSON document, by walking its type. */
 #include "import/json.h"
 
-#include "import/json_text.h"
+#include "base/buffer.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <string.h>
 
-enum {
-	LONGEST_CHARACTER = 4 /* in UTF-8 */
-};
-
 struct reader {
 	struct arena *arena;
 	struct buffer place; /* such as ".processes[3].name" */
 	const char *complaint;
+	int64_t spare_bytes; /* below zero once the lists have passed the document's limit */
 };
 
 static const char *const complaints[] = {
@@ -29,74 +26,6 @@ static const char *const complaints[] = {
 };
 
 static bool read_value(struct reader *reader, json_t *json, const struct type *type, void *value);
-
-/* A cut inside a word or a character shows as a bad token, a few bytes before the end. */
-static bool is_cut(const struct json_text *text, const json_error_t *fault)
-{
-	return json_error_code(fault) == json_error_premature_end_of_input ||
-	       (text->depth > 0 &&
-		(size_t)fault->position + LONGEST_CHARACTER > text->bytes.length);
-}
-
-static int parse_text(const struct json_text *text, struct json_document *document,
-		      struct error *error)
-{
-	const char *bytes = tally_buffer_text(&text->bytes);
-	const char *name = document->name;
-	json_error_t fault;
-
-	if (!bytes[strspn(bytes, " \t\r\n")])
-		return FAIL(error, -EINVAL, "%s is empty", name);
-	document->root = json_loadb(bytes, text->bytes.length, JSON_REJECT_DUPLICATES, &fault);
-	if (document->root)
-		return 0;
-	if (is_cut(text, &fault))
-		return FAIL(error, -EINVAL, "%s is cut short: the JSON stops at line %d", name,
-			    fault.line);
-	return FAIL(error, -EINVAL, "%s is not JSON: line %d: %s", name, fault.line, fault.text);
-}
-
-static int parse_and_close(struct source *source, struct json_document *document,
-			   struct error *error)
-{
-	struct json_text text = { 0 };
-	int result = json_text_read(&text, source, error);
-
-	*document = (struct json_document){ .name = source->name };
-	if (!result)
-		result = parse_text(&text, document, error);
-	tally_buffer_release(&text.bytes);
-	source_close(source);
-	return result;
-}
-
-int json_document_parse(const char *name, const char *bytes, size_t length,
-			struct json_document *document, struct error *error)
-{
-	struct source source;
-
-	source_open_memory(&source, name, bytes, length);
-	return parse_and_close(&source, document, error);
-}
-
-int json_document_open(const char *path, struct json_document *document, struct error *error)
-{
-	struct source source;
-	int result = source_open(&source, path, error);
-
-	return result ? result : parse_and_close(&source, document, error);
-}
-
-void json_document_close(struct json_document *document)
-{
-	json_decref(document->root);
-	document->root = NULL;
-}
-
-bool json_document_has(const struct json_document *document, const char *key)
-{
-	return json_object_get(document->root, key) != NULL;
-}
 
 static bool read_choice(json_t *json, const struct type *type, int *choice)
 {
@@ -132,6 +61,9 @@ static bool read_list(struct reader *reader, json_t *array, const struct type *e
 {
 	size_t place_length = reader->place.length;
 
+	reader->spare_bytes -= (int64_t)(json_array_size(array) * element->size);
+	if (reader->spare_bytes < 0)
+		return false;
 	list->count = json_array_size(array);
 	list->capacity = list->count;
 	list->items = tally_arena_allocate(reader->arena, list->count * element->size);
@@ -188,13 +120,15 @@ static bool read_value(struct reader *reader, json_t *json, const struct type *t
 int json_document_read(const struct json_document *document, const struct type *type, void *value,
 		       struct arena *arena, struct error *error)
 {
-	struct reader reader = { .arena = arena };
+	struct reader reader = { .arena = arena, .spare_bytes = document->most_memory_bytes };
 	int result = 0;
 
 	if (!read_value(&reader, document->root, type, value))
 		result = FAIL(error, -EINVAL, "%s: %s %s", document->name,
 			      reader.place.length ? reader.place.bytes : "the top level",
 			      reader.complaint);
+	if (reader.spare_bytes < 0)
+		result = json_document_refuse_memory(document, error);
 	tally_buffer_release(&reader.place);
 	return result;
 }

@@ -4,21 +4,29 @@
 #include "base/error.h"
 #include "model/type.h"
 
+struct lines;
+
 /* A parsed document. */
 struct json_document {
 	struct json_t *root;
-	const char *name; /* for messages */
+	const char *name;	   /* for messages */
+	int64_t most_memory_bytes; /* that its length allows its values */
 };
 
 /*
- * Parses a file, or standard input for "-", which may be gzipped. json_text.h has the limits.
+ * Parses a file, or standard input for "-", which may be packed. json_document.c has the limits.
  * Close the document if this succeeds.
  */
 int json_document_open(const char *path, struct json_document *document, struct error *error);
 int json_document_parse(const char *name, const char *bytes, size_t length,
 			struct json_document *document, struct error *error);
+
+/* The same for the rest of some lines, which it closes. */
+int json_document_load(struct lines *lines, struct json_document *document, struct error *error);
+
 void json_document_close(struct json_document *document);
 
+int json_document_refuse_memory(const struct json_document *document, struct error *error);
 bool json_document_has(const struct json_document *document, const char *key);
 
 /*

@@ -1,70 +1,106 @@
-/* Slides a window over decoded text, and finds the whole lines in it. */
+/* Slides a window over a source's text, and finds the whole lines in it. */
 #include "import/lines.h"
 
 #include "base/memory.h"
+#include "import/input/repairs.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
-/*
- * A block is no longer than a line may be, so only a line that began in an earlier block can be
- * too long. A block of UTF-16 is read at half the size, since it can grow.
- */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* A block is no longer than a line may be, so only a line that began earlier can be too long. */
 enum {
 	BLOCK_BYTES = LINE_MOST_BYTES,
-	UTF16_BLOCK_BYTES = BLOCK_BYTES / 2 - 2,
 	WINDOW_BYTES = LINE_MOST_BYTES + BLOCK_BYTES + 1 + LINE_SLACK_BYTES,
 };
 
-static size_t read_stored(struct lines *lines, char *bytes, size_t room)
+/* Replaces each CRLF and each lone CR with a newline, in place. Returns the new length. */
+static size_t unify_line_ends(struct lines *lines, char *text, size_t length)
 {
-	size_t length = source_read(&lines->source, bytes, room);
+	const char *end = text + length;
+	const char *from = text;
+	char *to = text;
 
-	lines->ended = length < room;
-	return length;
-}
+	while (from < end) {
+		const char *stop;
+		size_t count;
 
-/* Takes in what was just written at the end of the window's text. */
-static void extend(struct lines *lines, size_t length)
-{
-	lines->end += decoder_unify_line_ends(&lines->decoder, lines->end, length);
-}
-
-static void extend_with_utf16(struct lines *lines, const char *bytes, size_t length)
-{
-	extend(lines, decoder_from_utf16(&lines->decoder, bytes, length, lines->end));
-}
-
-static void read_first_block(struct lines *lines)
-{
-	size_t length;
-	size_t mark;
-
-	lines->window = tally_allocate(WINDOW_BYTES, 1);
-	lines->stored = tally_allocate(UTF16_BLOCK_BYTES, 1);
-	lines->next = lines->whole_end = lines->end = lines->window;
-	length = read_stored(lines, lines->stored, UTF16_BLOCK_BYTES);
-	mark = decoder_detect(&lines->decoder, lines->stored, length);
-	if (lines->decoder.encoding != ENCODING_UTF8) {
-		extend_with_utf16(lines, lines->stored + mark, length - mark);
-		return;
+		from += lines->after_return && *from == '\n';
+		stop = memchr(from, '\r', (size_t)(end - from));
+		count = (size_t)((stop ? stop : end) - from);
+		if (to != from)
+			memmove(to, from, count);
+		to += count;
+		from += count;
+		lines->after_return = stop != NULL;
+		if (stop) {
+			*to++ = '\n';
+			from++;
+		}
 	}
-	memcpy(lines->end, lines->stored + mark, length - mark);
-	extend(lines, length - mark);
+	return (size_t)(to - text);
+}
+
+/* Repairs the whole lines that have not been given, and closes up the text behind them. */
+static void repair(struct lines *lines)
+{
+	char *last = lines->repairs ? memrchr(lines->next, '\n', line_length(lines_peek(lines)))
+				    : NULL;
+	size_t length = last ? (size_t)(last + 1 - lines->next) : 0;
+	size_t rest = line_length(lines_peek(lines)) - length;
+
+	if (!last)
+		return;
+	if (lines->repairs & REPAIR_WRAPPING)
+		length = unwrap_lines(lines->next, length);
+	if (lines->repairs & REPAIR_SPACES)
+		length = plain_spaces(lines->next, length);
+	lines->end = (char *)memmove(lines->next + length, last + 1, rest) + rest;
 }
 
 /* Moves the text that is left, at most a line's worth, to the front, and reads on behind it. */
 static void read_block(struct lines *lines)
 {
 	size_t kept = (size_t)(lines->end - lines->next);
+	size_t length;
 
 	memmove(lines->window, lines->next, kept);
 	lines->next = lines->whole_end = lines->window;
 	lines->end = lines->window + kept;
-	if (lines->decoder.encoding == ENCODING_UTF8)
-		extend(lines, read_stored(lines, lines->end, BLOCK_BYTES));
-	else
-		extend_with_utf16(lines, lines->stored,
-				  read_stored(lines, lines->stored, UTF16_BLOCK_BYTES));
+	length = stream_read(lines->source.stream, lines->end, BLOCK_BYTES);
+	lines->ended = length < BLOCK_BYTES;
+	lines->end += unify_line_ends(lines, lines->end, length);
+	repair(lines);
+}
+
+static void refuse(struct lines *lines, const char *cause)
+{
+	lines->refusal = cause;
+	lines->ended = true;
+	lines->next = lines->whole_end = lines->end;
+}
+
+static bool is_all_zeroes(struct line text)
+{
+	return text.start < text.end && !*text.start &&
+	       memcmp(text.start, text.start + 1, line_length(text) - 1) == 0;
+}
+
+/* A log that logrotate truncated under its writer has as many zeroes as it once had bytes. */
+static void skip_zeroes(struct lines *lines)
+{
+	for (int64_t count = 0; is_all_zeroes(lines_peek(lines)) && !lines->ended;) {
+		count += lines->end - lines->next;
+		lines->next = lines->end;
+		if (count > lines->source.most_zero_bytes)
+			refuse(lines, "is binary: it has more zero bytes in a row than the limit of 1 GiB");
+		else
+			read_block(lines);
+	}
+	while (lines->next < lines->end && !*lines->next)
+		lines->next++;
+	lines->whole_end = lines->next;
 }
 
 static char *find_newline(const struct lines *lines)
@@ -79,11 +115,25 @@ static void skip_long_line(struct lines *lines)
 	lines->number++;
 	if (!lines->skipped_count++)
 		lines->first_skipped = lines->number;
-	while (!(newline = find_newline(lines)) && !lines->ended) {
+	for (int64_t count = 0; !(newline = find_newline(lines)) && !lines->ended;) {
+		count += lines->end - lines->next;
 		lines->next = lines->end;
-		read_block(lines);
+		if (count > ENDLESS_BYTES)
+			refuse(lines, "has a line longer than the limit of 1 GiB");
+		else
+			read_block(lines);
 	}
 	lines->next = lines->whole_end = newline ? newline + 1 : lines->end;
+}
+
+/* A wrapped line that could be unwrapped is whole. */
+static void end_last_line(struct lines *lines)
+{
+	bool is_wrapped = *lines->next == '{';
+
+	*lines->end++ = '\n';
+	repair(lines);
+	lines->cut = !is_wrapped || *lines->next == '{';
 }
 
 bool lines_refill(struct lines *lines)
@@ -92,7 +142,10 @@ bool lines_refill(struct lines *lines)
 		char *newline = find_newline(lines);
 
 		if ((newline ? newline : lines->end) - lines->next > LINE_MOST_BYTES) {
-			skip_long_line(lines);
+			if (*lines->next)
+				skip_long_line(lines);
+			else
+				skip_zeroes(lines);
 		} else if (newline) {
 			newline = memrchr(newline, '\n', (size_t)(lines->end - newline));
 			lines->whole_end = newline + 1;
@@ -102,8 +155,7 @@ bool lines_refill(struct lines *lines)
 		} else if (lines->next == lines->end) {
 			return false;
 		} else {
-			lines->cut = true;
-			*lines->end++ = '\n';
+			end_last_line(lines);
 		}
 	}
 }
@@ -111,6 +163,15 @@ bool lines_refill(struct lines *lines)
 struct line lines_peek(const struct lines *lines)
 {
 	return (struct line){ lines->next, lines->end };
+}
+
+void lines_repair(struct lines *lines, enum repair repairs)
+{
+	bool is_new = repairs != lines->repairs;
+
+	lines->repairs = repairs;
+	if (is_new)
+		repair(lines);
 }
 
 bool lines_next_block(struct lines *lines, struct line *block)
@@ -122,37 +183,69 @@ bool lines_next_block(struct lines *lines, struct line *block)
 	return block->start < block->end;
 }
 
+static void begin(struct lines *lines, const struct source *source)
+{
+	struct byte_stream *converted = unicode_stream_open(source->stream);
+
+	*lines = (struct lines){ .source = *source, .window = tally_allocate(WINDOW_BYTES, 1) };
+	lines->next = lines->end = lines->window;
+	if (converted)
+		lines->source.stream = converted;
+	read_block(lines);
+	if (strncmp(lines->next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+		lines->next = lines->whole_end = lines->next + strlen(BYTE_ORDER_MARK);
+}
+
+/* Every other byte is zero. This only chooses the refusal's words: nothing is decoded by it. */
+static bool is_wide(struct line text)
+{
+	return line_length(text) >= 4 && !text.start[1] && (!text.start[3] || !text.start[2]);
+}
+
+void lines_open_source(struct lines *lines, struct source *source)
+{
+	source_choose_only_member(source);
+	begin(lines, source);
+	skip_zeroes(lines);
+	if (!lines->ended && line_length(lines_peek(lines)) < BLOCK_BYTES / 2)
+		read_block(lines);
+	if (is_wide(lines_peek(lines)))
+		refuse(lines, "is binary, or UTF-16 without a byte order mark: convert it with "
+			      "iconv -f UTF-16LE -t UTF-8");
+}
+
 void lines_open_descriptor(struct lines *lines, const char *name, int descriptor)
 {
-	*lines = (struct lines){ 0 };
-	source_open_descriptor(&lines->source, name, descriptor);
-	read_first_block(lines);
+	struct source source;
+
+	source_open_descriptor(&source, name, descriptor);
+	begin(lines, &source);
 }
 
 void lines_open_memory(struct lines *lines, const char *name, const void *bytes, size_t length)
 {
-	*lines = (struct lines){ 0 };
-	source_open_memory(&lines->source, name, bytes, length);
-	read_first_block(lines);
+	struct source source;
+
+	source_open_memory(&source, name, bytes, length);
+	lines_open_source(lines, &source);
 }
 
 int lines_open(struct lines *lines, const char *path, struct error *error)
 {
-	int result;
+	struct source source;
+	int result = source_open(&source, path, NULL, error);
 
-	*lines = (struct lines){ 0 };
-	result = source_open(&lines->source, path, error);
 	if (!result)
-		read_first_block(lines);
+		lines_open_source(lines, &source);
 	return result;
 }
 
 int lines_close(struct lines *lines, struct error *error)
 {
-	const struct source *source = &lines->source;
+	int result = source_close(&lines->source, error);
 
-	source_close(&lines->source);
 	free(lines->window);
-	free(lines->stored);
-	return source->result ? FAIL(error, source->result, "%s", source->error.message) : 0;
+	if (!result && lines->refusal)
+		return FAIL(error, -EILSEQ, "%s %s", lines->source.name, lines->refusal);
+	return result;
 }

@@ -1,6 +1,6 @@
 /*
- * Reads text a line at a time, in constant memory and without copying lines. The text may be
- * gzip, UTF-8 or UTF-16, and its lines may end in LF, CRLF or CR.
+ * Reads text a line at a time, in constant memory and without copying lines. The file may be
+ * packed, a byte order mark may name its encoding, and its lines may end in LF, CRLF or CR.
  *
  *     result = lines_open(&lines, path, error);
  *     if (result)
@@ -11,14 +11,18 @@
  */
 #pragma once
 
-#include "import/encoding.h"
-#include "import/source.h"
+#include "import/input/source.h"
 
 #include <string.h>
 
 enum {
 	LINE_MOST_BYTES = 64 * 1024, /* a longer line is skipped */
 	LINE_SLACK_BYTES = 128,	     /* may be read past a line's end, to compare words at once */
+};
+
+enum repair {
+	REPAIR_WRAPPING = 1, /* take each line out of a log collector's JSON */
+	REPAIR_SPACES = 2,   /* make no-break spaces plain ones */
 };
 
 /* Without its line end, so that *end is '\n'. It may hold NULs. Valid until the next read. */
@@ -32,29 +36,36 @@ struct lines {
 	bool cut;	       /* that line was the last, and had no line end */
 	int64_t skipped_count; /* lines that were too long */
 	int64_t first_skipped; /* the number of the first of those */
-	struct source source;  /* has the name, and progress in done_bytes and size_bytes */
+	struct source source;  /* has the name */
 
 	char *next;	 /* the text that has not been given yet */
 	char *whole_end; /* of the whole lines in it */
 	char *end;
 	char *window;
-	char *stored; /* room for UTF-16 on its way to the window */
-	struct decoder decoder;
+	enum repair repairs;
+	const char *refusal;
+	bool after_return;
 	bool ended;
 };
 
 /* The path "-" is standard input. There is nothing to close if this fails. */
 int lines_open(struct lines *lines, const char *path, struct error *error);
 
+/* Takes the source over. */
+void lines_open_source(struct lines *lines, struct source *source);
+
 /* The name, and the descriptor or the memory, stay the caller's. */
 void lines_open_descriptor(struct lines *lines, const char *name, int descriptor);
 void lines_open_memory(struct lines *lines, const char *name, const void *bytes, size_t length);
 
 /*
- * Says whether the text was read to its true end: -EBADMSG for a damaged gzip, or the error of a
- * read. The lines given before that are good. The members that are figures stay readable.
+ * Says whether the text was read to its true end: -EBADMSG for damaged packing, -EILSEQ for what is
+ * no text, or the error of a read. The lines given before that are good. The members that are figures stay readable.
  */
 int lines_close(struct lines *lines, struct error *error);
+
+/* Asks for repairs. Call it before the first line is read. */
+void lines_repair(struct lines *lines, enum repair repairs);
 
 /* Text that has been decoded but not yet given: after opening, the first tens of kilobytes. */
 struct line lines_peek(const struct lines *lines);

@@ -5,20 +5,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <time.h>
-
-static bool take_field(struct line *text, int digits, int most, int *field)
-{
-	const char *end = text->start + least(digits, (int64_t)line_length(*text));
-	const char *start = text->start;
-	int64_t value;
-
-	if (!scan_digits(&text->start, end, &value) || text->start - start != digits ||
-	    value > most)
-		return false;
-	*field = (int)value;
-	return true;
-}
 
 /* A shell and date(1) may write a decimal comma. */
 static bool take_decimal(struct line *text, int64_t unit, int64_t *value)
@@ -28,45 +14,14 @@ static bool take_decimal(struct line *text, int64_t unit, int64_t *value)
 	return tally_scan_decimal(&text->start, text->end, point, unit, value);
 }
 
-/* "Z", "+01:00" or "-0530". */
-static bool take_zone(struct line *text, int *east_seconds)
-{
-	int sign = take(text, "+") ? 1 : -take(text, "-");
-	int hours = 0;
-	int minutes = 0;
-
-	*east_seconds = 0;
-	if (!sign)
-		return take(text, "Z");
-	if (!take_field(text, 2, 23, &hours))
-		return false;
-	take(text, ":");
-	if (!take_field(text, 2, 59, &minutes))
-		return false;
-	*east_seconds = sign * (hours * 60 + minutes) * 60;
-	return true;
-}
-
 static bool parse_date(struct line text, int64_t *unix_ns)
 {
-	const int last_year = 2200; /* nanoseconds fit in 63 bits a little longer */
-	struct tm date = { 0 };
-	int64_t seconds_ns;
-	int east_seconds;
+	struct date date;
 
-	if (!(take_field(&text, 4, last_year, &date.tm_year) && take(&text, "-") &&
-	      take_field(&text, 2, 12, &date.tm_mon) && take(&text, "-") &&
-	      take_field(&text, 2, 31, &date.tm_mday) && take(&text, "T") &&
-	      take_field(&text, 2, 23, &date.tm_hour) && take(&text, ":") &&
-	      take_field(&text, 2, 59, &date.tm_min) && take(&text, ":") &&
-	      take_decimal(&text, SECOND, &seconds_ns) && take_zone(&text, &east_seconds)))
+	if (!tally_scan_date(&text.start, text.end, &date))
 		return false;
-	if (!is_empty(text) || seconds_ns >= 61 * SECOND || date.tm_year < 1970)
-		return false;
-	date.tm_year -= 1900;
-	date.tm_mon--;
-	*unix_ns = (timegm(&date) - east_seconds) * SECOND + seconds_ns;
-	return true;
+	*unix_ns = date.unix_ns;
+	return date.has_zone && is_empty(text);
 }
 
 static bool parse_number(struct line text, int64_t *value_ns)

@@ -31,6 +31,16 @@ static inline bool same_text(struct line a, struct line b)
 	       (is_empty(a) || memcmp(a.start, b.start, line_length(a)) == 0);
 }
 
+/* FNV-1a. */
+static inline uint64_t hash_of(struct line text)
+{
+	uint64_t hash = UINT64_C(0xcbf29ce484222325);
+
+	for (; text.start < text.end; text.start++)
+		hash = (hash ^ (unsigned char)*text.start) * UINT64_C(0x100000001b3);
+	return hash;
+}
+
 /* Given a literal, these compile to a few comparisons of whole words. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -111,6 +121,14 @@ static inline int64_t take_spaces(struct line *text)
 	while (text->start < text->end && *text->start == ' ')
 		text->start++;
 	return text->start - start;
+}
+
+/* The text from its first character that is neither a blank nor a line end. */
+static inline struct line skip_blank_lines(struct line text)
+{
+	while (!is_empty(text) && (*text.start == ' ' || *text.start == '\t' || *text.start == '\n'))
+		text.start++;
+	return text;
 }
 
 static inline struct line trim_end(struct line text)

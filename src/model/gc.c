@@ -84,7 +84,7 @@ const struct type tally_gc_machine_type = RECORD(gc_machine, machine_fields);
 static const struct field run_fields[] = {
 	FIELD(gc_run, source, "The file in which it starts."),
 	FIELD(gc_run, pid, "Its process id."),
-	FIELD(gc_run, runtime, "JVM, V8, Go, Boehm or CPython."),
+	FIELD(gc_run, runtime, "JVM, OpenJ9, GraalVM, V8, Go, Boehm or CPython."),
 	FIELD(gc_run, collector, "The collector, if the log names it."),
 	FIELD(gc_run, span_ns, "The time that its log covers."),
 	FIELD(gc_run, throughput, "The share of that time that was not paused."),
@@ -111,7 +111,7 @@ static const struct type lines_type = RECORD(gc_lines, lines_fields);
 static const struct field limit_fields[] = {
 	FIELD(gc_limit, name, "The option that set it: max-pause or max-tail."),
 	FIELD(gc_limit, limit_ns, "The most that is allowed."),
-	FIELD(gc_limit, measured_ns, "What the log shows."),
+	FIELD(gc_limit, measured_ns, "What the log shows; null if it cannot show that the limit held."),
 	FIELD(gc_limit, exceeded, "Whether that is more."),
 };
 static const struct type limit_type = RECORD(gc_limit, limit_fields);

@@ -38,7 +38,9 @@ def test_real_logs_give_their_known_answers(folder):
         assert pauses["count"] == int(row["pauses"]), row["file"]
         assert pauses["total_ns"] / MS == pytest.approx(float(row["total_ms"]), abs=5e-4)
         assert pauses["max_ns"] / MS == pytest.approx(float(row["max_ms"]), abs=5e-4)
-        assert set(warning_codes(report)) <= {"few_tail_samples"}, row["file"]
+        has_gaps = row["file"] == "g1-to-space-exhausted.log"  # its authors cut it down
+        assert set(warning_codes(report)) - {"few_tail_samples"} == (
+            {"missing_piece"} if has_gaps else set()), row["file"]
 
 
 def test_safepoints_tables_and_stalls_stand_apart_in_real_logs():

@@ -11,6 +11,7 @@ from harness import FIXTURES, report_of, walltally, warning_codes
 LOGS = FIXTURES / "gc"
 G1 = (LOGS / "g1.log").read_text()
 JVM_LOGS = ["g1.log", "g1-workers.log", "shenandoah.log", "zgc.log"]
+JDK8_LOGS = ["jdk8-cms.log", "jdk8-g1.log"]
 LINE_LOGS = JVM_LOGS + ["node.log", "node-nvp.log", "go.log", "boehm.log"]
 
 
@@ -45,13 +46,18 @@ CHANGES = {
     "journald": each_line(lambda line: "[  12.345678] host app[812]: " + line),
     "json-file": each_line(
         lambda line: '{"log":%s,"stream":"stdout"}\n' % json.dumps(line).replace(">", "\\u003e")),
+    "collector": each_line(
+        lambda line: json.dumps({"pod": {"log": 1}, "message": line.rstrip("\n"), "a": 0}) + "\n"),
+    "mailed": lambda text: text.replace("  ", "\u00a0 "),
+    "mailed in Latin-1": lambda text: text.replace("  ", " \u00a0").encode("latin-1"),
+    "copytruncate": lambda text: bytes(200_001) + text.encode(),
     "chatter": each_line(lambda line: line + "[app][INFO] Pause of 5 us took 999.999ms\n"),
 }
 
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_the_same_log_in_another_wrapping(read, change):
-    for name in LINE_LOGS:
+    for name in LINE_LOGS + JDK8_LOGS + ["openj9.xml"]:
         text = (LOGS / name).read_text()
         report, expected = read(CHANGES[change](text)), read(text)
         assert essence(report) == essence(expected), name
@@ -86,7 +92,7 @@ def test_any_decorators(read, name):
     assert essence(read(CHANGES["docker"](redecorate(text, [])))) == expected
 
 
-@pytest.mark.parametrize("name", JVM_LOGS)
+@pytest.mark.parametrize("name", JVM_LOGS + JDK8_LOGS)
 def test_the_decimal_point_turns_into_a_comma(read, name):
     text = (LOGS / name).read_text()
     third = len(text) // 3
@@ -186,9 +192,6 @@ def test_a_restart_starts_a_new_run(read, text):
     ("", "no GC events"),
     ("hello\n", "no GC events"),
     ("[0.004s][info][gc] Using G1\n", "no GC events"),
-    ("0.2: [GC (Allocation Failure) [PSYoungGen: 9K->1K(9K)] 9K->1K(9K), 0.01 secs]\n"
-     "0.2: Total time for which application threads were stopped: 0.01 seconds, "
-     "Stopping threads took: 0.001 seconds\n", "JDK 8"),
 ])
 def test_a_log_that_cannot_be_read_names_the_flag_to_use(text, cause):
     result = walltally("gc", "-", input=text, status=1)
@@ -211,7 +214,7 @@ def test_safepoints_alone_do_not_pass_the_gate():
                                          status=1).stderr
 
 
-@pytest.mark.parametrize("name", LINE_LOGS + ["node-events.json"])
+@pytest.mark.parametrize("name", LINE_LOGS + JDK8_LOGS + ["openj9.xml", "node-events.json"])
 def test_a_saved_report_prints_the_same(tmp_path, name):
     saved = tmp_path / "report.json"
     text = walltally("gc", "--max-pause", "1s", "--json", saved, LOGS / name).stdout

@@ -78,6 +78,17 @@ SAME_SAMPLES = {
     "thousands": "12.5\n7.25\n1,250.5\n3\n0.125\n",
     "thousands with points": "12,5\n7,25\n1.250,5\n3\n0,125\n",
     "unit in the header": "latency_us\n12500\n7250\n1250500\n3000\n125\n",
+    "column of units": "v,unit\n12.5,ms\n7250,us\n1.2505,s\n3,ms\n125,us\n",
+    "JSON array": "[12.5, 7.25,\n  1.2505e3, 3,0.125]\n",
+    "JSON array of strings": '[\n"12.5ms",\n"7250 us", "1.2505s", "3ms", "125us"\n]',
+    "collector's JSON": rows('{{"stream": "stdout", "log": "{v}\\n"}}\n'),
+    "leading zeroes": "\0" * 70001 + rows("{v}\n"),
+    "thin spaces": "what;latency\na;12,5\nb;7,25\nc;1\u2009250,5\nd;3\ne;0,125\n",
+    "JMeter": "timeStamp,elapsed,label,responseCode,Latency\n" + rows("17416844{n},{v},a,200,1\n"),
+    "time stamps beside": "timestamp_ms,elapsed\n" + rows("{n}000,{v}\n"),
+    "counts of other things": "id,latency,count\n" + rows("{n},{v},{n}7\n"),
+    "title above a heading": "Latency report\nvalue\n" + rows("{v}\n"),
+    "one metric": "metric,value\n" + rows("latency,{v}\n"),
     "row of units": "id,latency\n,(us)\n1,12500\n2,7250\n3,1250500\n4,3000\n5,125\n",
 }
 
@@ -107,6 +118,14 @@ def test_encodings_agree(encode, tmp_path):
     ("1,5\n2,5\n3,5\n", ["--decimal-mark", "comma"], 7_500_000),
     ("1,250\n999\n", ["--decimal-mark", "point"], 2249 * MS),
     ("1\n2ms\n", ["--unit", "s"], 1002 * MS),
+    ("1m2.5s\n2m0s\n1h1m\n0m1.234s\n1m 30s\n", [], 3933_734 * MS),
+    ("real\t0m1,234s\nuser\t0m1,000s\nreal\t1m0,000s\n", ["--where", "1=real"], 61_234 * MS),
+    ("ms,count\n1,40\n2,0\n20,3\n", ["--column", "ms", "--count", "count"], 100 * MS),
+    ("latency,count\n1,40\n20,3\n", ["--count", "none"], 21 * MS),
+    ("metric,value\nget_ms,4\nbytes,900\nput_ms,5\n", ["--where", "metric=*_ms"], 9 * MS),
+    ("PING\n64 bytes: seq=1 time=11.3 ms\n64 bytes: seq=2 time=2.7 ms\n", ["--column", "time"],
+     14 * MS),
+    ("elapsed\n1\n2\n3\n4\n5\n", ["--column", "1"], 15 * MS),
 ])
 def test_options_settle_doubts(text, arguments, total_ns):
     assert only_series(*arguments, "-", input=text)["total_ns"] == total_ns
@@ -130,6 +149,29 @@ def test_options_settle_doubts(text, arguments, total_ns):
     ("id,latency\n1,2.5\n2,1.5\n3\n", "line 4, '3', has no column 2"),
     ("time,latency\n12:00,1,5\n", "line 2 has more cells"),
     ("1\n2ms\n", "line 2: '2ms' has a unit"),
+    ("latency\nabout 12\n5\n", "line 2: 'about 12'"),
+    ("step,latency_us\nlogin,failed\ncart,2215\n", "line 2: 'failed'"),
+    ("step,time\nlogin,pending\npay,none yet\ncart,2215\n", "line 2: 'pending'"),
+    ("login,pending\ncart,22\nlogin,14\n", "line 1: 'pending'"),
+    ("Connection refused\n12\n14\n", "line 1: 'Connection refused'"),
+    ("seq latency_ms\n1\n2 23.7\n3 25.1\n", "line 2, '1', has no column 2"),
+    ("1\n2 237\n3 251\n", "or two columns"),
+    ("1\n2,23\n3,25\n", "or two columns"),
+    ("elapsed_s,response_ms\n0.5,18\n1,21\n1.5,17\n", "a running clock beside the samples"),
+    ("0.5s 18\n1s 21\n1.5s 17\n", "a running clock beside the samples"),
+    ("timestamp,status\n1741684442,ok\n1741684443,ok\n", "a running clock or sorted samples"),
+    ("id,time\n1,00:01.5\n2,00:01.7\n", "column 1 (id) has the only numbers"),
+    ("64 bytes from a: seq=1 time=11.3 ms\n", "give --column time"),
+    ("latency_ms,count\n1,4210\n2,655\n", "--count 2, or --count none"),
+    ("    412 1ms\n     65 2ms\n      9 5ms\n", "--count 1, or --count none"),
+    ("percentile,latency\n50,2\n90,7\n99,30\n", "percentiles and not samples"),
+    ("metric,value\n" + "took,1\n" * 300 + "sent,900\n", "line 302 measures 'sent'"),
+    ("real 0m1.5s\nuser 0m1.1s\nsys 0m0.2s\n", "line 2 measures 'user'"),
+    ("value,unit\n12,ms\n900,bytes\n", "line 3: 'bytes' is no unit of time"),
+    ("[1, 2,\nnull]", "line 2: 'null'"),
+    ("[1, 2", "is cut short"),
+    ('[{"latency": 1}]', "line 1 is not part of a JSON array"),
+    ("1m2\n", "'1m2'"),
     ('a,1\n"b,2\n', "line 2 opens a quote"),
     pytest.param("1\n" + "2 " * 40000 + "\n", "line 2 is longer", id="long line"),
 ])
@@ -143,7 +185,7 @@ def test_faults_name_their_line(text, message):
     ("0.1ns\n5ns\n", "below_resolution"),
     ("1,5\n7,25\n", "decimal_comma_assumed"),
     ("4 200\n8 170\n", "thousands_assumed"),
-    ("latency\nabout 12\n5\n", "title_assumed"),
+    ("about 12\n5\n", "title_assumed"),
     ("what,latency\na,5\ntotal,90\n", "total_row"),
 ])
 def test_assumptions_are_stated(text, code):
@@ -168,6 +210,22 @@ def test_numbered_rows_are_not_taken_for_thousands(heading, column):
     assert "'1 200' may be" in walltally("latency", "-", input=text, status=1).stderr
     assert only_series("--column", column, "-", input=text)["max_ns"] == 310 * MS
     assert only_series("--decimal-mark", "point", "-", input=text)["max_ns"] == 3310 * MS
+
+
+def test_a_failed_row_under_the_chosen_heading_is_no_title():
+    result = walltally("latency", "--column", "b", "-", input="a,b\nx,oops\ny,3\n", status=1)
+    assert "line 2: 'oops'" in result.stderr
+
+
+def test_thousands_in_windows_1252(tmp_path):
+    (tmp_path / "a.csv").write_bytes(
+        "Opération;Durée (ms)\r\nà;1\u00a0310,2\r\nb;2\u00a0204,6\r\nc;9,2\r\n".encode("cp1252"))
+    assert only_series("a.csv")["total_ns"] == 3524 * MS
+
+
+def test_counts_have_a_limit():
+    result = walltally("latency", "--count", "n", "-", input="latency,n\n1,1e9\n", status=1)
+    assert "limit of 100,000,000 samples" in result.stderr
 
 
 def test_a_damaged_gzip_gives_no_figures(tmp_path):

@@ -65,7 +65,8 @@ def test_a_saved_report_can_be_exported():
     b"\xef\xbb\xbf" + SMALL, gzip.compress(SMALL), SMALL.replace(b",", b",\r\n") + b"\r\n",
     SMALL[:-1] + b', "added_later": [{"a": "]]]"}]}',
     SMALL[:-1] + b', "diagnosis": "\\\\", "version": "\\"' + b"[" * 600 + b'"}',
-], ids=["byte order mark", "gzip", "CRLF", "unknown key", "brackets in a string"])
+    SMALL.decode().encode("utf-16"),
+], ids=["byte order mark", "gzip", "CRLF", "unknown key", "brackets in a string", "UTF-16"])
 def test_harmless_variations_are_read(file_of, contents):
     assert report_of("report", file_of(contents))["time"]["wall_ns"] == 1500
 
@@ -80,12 +81,14 @@ REFUSED = {
     "blank": (b" \n", "is empty"),
     "text": (b"real 0m1.5s\n", "is not JSON: line 1"),
     "two documents": (SMALL + b"\n" + SMALL, "is not JSON: line 2"),
-    "UTF-16": (SMALL.decode().encode("utf-16"), "UTF-16"),
+    "UTF-16": (SMALL.decode().encode("utf-16-le"), "UTF-16 without a byte order mark"),
     "cut gzip": (gzip.compress(SMALL)[:-12], "damaged gzip"),
     "repeated key": (SMALL[:-1] + b', "time": null}', "duplicate object key"),
     "wrong type": (SMALL.replace(b"1500", b"1.5"), ".time.wall_ns should be a whole number"),
     "deep": (b"[" * 10**6, "limit of 512 levels"),
-    "many values": (gzip.compress(b"[") + gzip.compress(b"," * 10**6) * 51, "50 million values"),
+    "many objects": (gzip.compress(b"[" + b"{}," * 2 * 10**6 + b"{}]"), "memory than its limit"),
+    "many records": (gzip.compress(SMALL[:-1] + b', "processes": [' + b"null," * 10**6 + b"null]}"),
+                     "memory than its limit"),
 }
 
 

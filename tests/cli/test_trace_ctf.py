@@ -2,6 +2,8 @@
 import collections
 import csv
 import json
+import os
+import shutil
 import struct
 
 import pytest
@@ -110,6 +112,76 @@ def test_a_stream_that_is_cut_short_makes_the_report_partial(tmp_path):
     assert report["partial"] and "channel0_1" in report["warnings"][0]["message"]
     assert microseconds(thread_of(report, 7), "cpu") == [100]
     assert microseconds(thread_of(report, 8), "cpu", "unknown") == [10, 90]
+
+
+def test_a_failed_assertion_in_the_library_makes_the_report_partial(tmp_path):
+    folder = shutil.copytree(corpus("ctf", "perf-taskset2"), tmp_path / "copy")
+    with open(folder / "kernel" / "perf_stream_0", "r+b") as stream:
+        stream.seek(46)
+        stream.write(b"\xff" * 4)
+    # What the library held when it gave up is not freed.
+    result = walltally("trace", folder, status=1,
+                       env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
+    assert "perf_stream_0 is cut short or damaged" in result.stderr
+
+
+def test_a_wild_time_stamp_holds_back_no_stream(tmp_path):
+    trace = Ctf().switch(0, 0, 0, 0, 7).switch(0, 1, 0, 0, 8).tick(5, 1).tick(10**15, 1)
+    trace.switch(20, 1, 8, 1, 0).tick(100, 0)
+    report = check_books(report_of("trace", trace.write(tmp_path)))
+    assert "wild_time_stamp" in warning_codes(report)
+    assert [microseconds(thread_of(report, tid), "cpu") for tid in (7, 8)] == [[100], [20]]
+
+
+@pytest.mark.parametrize("form", ["zip", "gztar"])
+def test_a_trace_in_an_archive(tmp_path, form):
+    two_streams().write(tmp_path / "session" / "kernel")
+    archive = shutil.make_archive(tmp_path / "packed", form, tmp_path / "session")
+    assert report_of("trace", archive)["processes"] == report_of(
+        "trace", tmp_path / "session")["processes"]
+
+
+def ctf2_metadata(domain):
+    """The same layout as the made-up traces have in CTF 1.8."""
+    def integer(bits, *roles):
+        return {"type": "fixed-length-unsigned-integer", "length": bits,
+                "byte-order": "little-endian", **({"roles": roles} if roles else {})}
+
+    def structure(**members):
+        return {"type": "structure", "member-classes": [
+            {"name": name, "field-class": members[name]} for name in members]}
+
+    text = {"type": "null-terminated-string"}
+    return "".join("\x1e" + json.dumps(fragment) + "\n" for fragment in [
+        {"type": "preamble", "version": 2},
+        {"type": "trace-class", "environment": {"domain": domain},
+         "packet-header-field-class": structure(magic=integer(32, "packet-magic-number"))},
+        {"type": "clock-class", "id": "monotonic", "frequency": 10**6},
+        {"type": "data-stream-class", "default-clock-class-id": "monotonic",
+         "packet-context-field-class": structure(
+             begin=integer(64, "default-clock-timestamp"),
+             end=integer(64, "packet-end-default-clock-timestamp"),
+             content=integer(64, "packet-content-length"), size=integer(64, "packet-total-length"),
+             discarded=integer(64, "discarded-event-record-counter-snapshot"), cpu_id=integer(32)),
+         "event-record-header-field-class": structure(
+             id=integer(32, "event-record-class-id"), time=integer(64, "default-clock-timestamp"))},
+        {"type": "event-record-class", "id": 0, "name": "sched_switch",
+         "payload-field-class": structure(prev_comm=text, prev_tid=integer(32),
+                                          prev_state=integer(64), next_comm=text,
+                                          next_tid=integer(32))},
+    ])
+
+
+def test_ctf2_is_read_or_names_the_version_that_reads_it(tmp_path):
+    for domain in "kernel", "ust":
+        trace = Ctf().switch(0, 0, 0, 0, 7).switch(30, 0, 7, 1, 0)
+        trace.metadata = ctf2_metadata(domain)
+        trace.write(tmp_path / domain)
+    result = walltally("trace", "--json", "-", tmp_path, status=None)
+    if result.returncode:
+        assert "kernel is in CTF 2, which takes libbabeltrace2 2.1 or later" in result.stderr
+    else:
+        assert microseconds(thread_of(json.loads(result.stdout), 7), "cpu") == [30]
 
 
 @pytest.mark.parametrize("order", "<>")

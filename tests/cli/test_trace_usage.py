@@ -103,6 +103,63 @@ def test_gzip_and_a_damaged_gzip(tmp_path):
     assert report_of("trace", path, status=1)["partial"]
 
 
+def systrace(text):
+    return ("<!DOCTYPE html>\n<script>" + "x" * 70000 + "\n  a-1 [000] 1.0: sample: of the viewer\n"
+            '</script>\n<script class="trace-data" type="application/text">\nPROCESS DUMP\n'
+            '</script>\n<script class="trace-data" type="application/text">\n' + text +
+            '  </script>\n<script class="trace-data">\n{"traceEvents": []}  </script>\n</html>\n')
+
+
+WRAPPINGS = {
+    "systrace": systrace,
+    "old systrace": lambda text: '<html>\n<script>\nvar linuxPerfData = "\\\n' + text.replace(
+        "\n", "\\n\\\n") + '\\n";\n</script>\n</html>\n',
+    "viewer's JSON": lambda text: json.dumps({"traceEvents": [], "systemTraceEvents": text}),
+    "collector's JSON": lambda text: "".join(
+        json.dumps({"host": "a", "message": line}) + "\n" for line in text.splitlines()),
+    "modifiers": lambda text: text.replace("sched_switch:", "sched:sched_switch:kp:"),
+    "terms": lambda text: text.replace("sched_switch:", "sched_switch/call-graph=no,name=a:b/k:"),
+    "no-break spaces": lambda text: text.replace(" [", "\u00a0["),
+    "leading zeroes": lambda text: "\0" * 100000 + text,
+}
+
+
+@pytest.mark.parametrize("name", WRAPPINGS)
+def test_the_same_text_in_another_wrapping(name):
+    report = report_of("trace", "-", input=WRAPPINGS[name](build().text()))
+    assert report["processes"] == build().report()["processes"]
+
+
+def test_damage_among_a_pages_events_is_still_damage():
+    lines = build().text().splitlines(True)
+    text = systrace("".join(lines[:3] + ["garbage\n"] + lines[3:]))
+    assert "1 line that cannot be read" in walltally("trace", "-", input=text, status=1).stderr
+
+
+def test_events_in_one_string_are_not_one_event():
+    text = "var trace = " + json.dumps(build().text())
+    assert walltally("trace", "-", input=text, status=1).stdout == ""
+    assert "systemTraceEvents" in walltally("trace", "-", input='{"a": 1}', status=1).stderr
+
+
+@pytest.mark.parametrize("place, wild_us", [
+    (0, 9 * 10**15), (1, 9 * 10**15), (3, 9 * 10**15), (3, 700_000), (5, 9 * 10**15),
+    (0, -99_000_000),
+])
+def test_a_wild_time_stamp_is_named_and_left_out(place, wild_us):
+    trace = Text()
+    for i in range(6):
+        trace.switch(wild_us if i == place else 10 * i, 0, i, "S", i + 1)
+    report = trace.report()
+    assert "wild_time_stamp" in warning_codes(report)
+    assert report["trace"]["window_ns"] == (40_000 if place in (0, 5) else 50_000)
+
+
+def test_a_quiet_stretch_is_no_wild_stamp():
+    trace = Text().switch(0, 0, 0, "R", 7).tick(10).tick(20).tick(900_000_000).tick(900_000_010)
+    assert trace.tick(905_000_000).report()["trace"]["window_ns"] == 905 * 10**9
+
+
 def test_notes_and_stacks_are_no_damage():
     trace = build()
     trace.lines[:0] = ["version = 6", "CPU 1 is empty", "# tracer: nop"]
@@ -126,7 +183,6 @@ def test_damage_makes_the_report_partial(damage, complaint):
 @pytest.mark.parametrize("options, text, status, complaint", [
     ([], "", 1, "holds no events"),
     ([], "hello\n", 1, "holds no events"),
-    ([], "PERFILE2 and so on", 1, "cannot be read from a pipe"),
     ([], Text().tick(0).text(), 1, "no sched_switch"),
     (["--pid", "99"], build().text(), 1, "no process in the window has pid 99"),
     (["--from", "100.00005"], build().text(), 1, "unless it starts with @"),

@@ -41,8 +41,8 @@ TEST(decodes_each_form_of_text)
 		{ BYTES("\xff\xfex\0\r\0\n\0\xe9\0"), "x|\xc3\xa9|", true },
 		{ BYTES("\xfe\xff\0x\xd8\x3d\xde\x00\0\n"), "x\xf0\x9f\x98\x80|", false },
 		{ BYTES("\xfe\xff\xd8\x3d\0x\0\n"), "\xef\xbf\xbdx|", false },
-		{ BYTES("x\0\n\0y\0\n\0"), "x|y|", false },
-		{ BYTES("\0x\0\n\0y\0\n\0"), "x|y|", false },
+		{ BYTES("\xff\xfe\0\0x\0\0\0\n\0\0\0"), "x|", false },
+		{ BYTES("\0\0\0\0\0\0\0xy\nz\n"), "xy|z|", false },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -91,6 +91,7 @@ TEST(reads_across_blocks_and_gzip_members)
 	add_random_lines(&text, "\r\n");
 	for (size_t i = 0; i < text.length; i++)
 		tally_buffer_append(&wide, (char[]){ text.bytes[i], 0 }, 2);
+	add_gzip(&packed, &(struct buffer){ .bytes = "\xff\xfe", .length = 2 });
 	for (int member = 0; member < 2; member++) {
 		add_gzip(&packed, &wide);
 		add_random_lines(&expected, "\n");
@@ -98,7 +99,6 @@ TEST(reads_across_blocks_and_gzip_members)
 	tally_buffer_repeat(&packed, 0, 512);
 	assert_int_equal(read_all(&lines, packed.bytes, packed.length, "\n", &out), 0);
 	assert_string_equal(tally_buffer_text(&out), tally_buffer_text(&expected));
-	assert_int_equal(lines.source.done_bytes, packed.length);
 	tally_buffer_release(&text);
 	tally_buffer_release(&wide);
 	tally_buffer_release(&packed);

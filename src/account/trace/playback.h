@@ -38,6 +38,8 @@ struct playback {
 	int64_t first_ns; /* UNKNOWN until there is a record */
 	int64_t last_ns;
 	int64_t longest_backward_ns;
+	int64_t wild_stamps; /* that the readers put right */
+	int64_t first_wild_ns;
 	int64_t records;
 	int64_t events; /* the records in the window */
 	bool has_switches;

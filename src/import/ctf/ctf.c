@@ -14,6 +14,7 @@ enum {
 
 struct search {
 	folder_list kernel_traces;
+	bool is_ctf2;
 	bool saw_user_trace;
 	struct error listing_error; /* of the first folder that could not be listed */
 	struct error metadata_error;
@@ -47,17 +48,18 @@ static void search_below(struct search *search, const char *path, int level)
 static void search_folder(struct search *search, const char *path, int level)
 {
 	const char *metadata = tally_arena_printf(&search->arena, "%s/metadata", path);
-	bool is_of_user_space = false;
+	struct metadata found = { 0 };
 	struct stat status;
 
 	if (stat(metadata, &status) != 0 || !S_ISREG(status.st_mode)) {
 		if (level < MOST_LEVELS)
 			search_below(search, path, level);
-	} else if (metadata_check(metadata, &is_of_user_space, &search->metadata_error) == 0 &&
-		   !is_of_user_space) {
+	} else if (metadata_check(metadata, &found, &search->metadata_error) == 0 &&
+		   !found.is_of_user_space) {
+		search->is_ctf2 |= found.is_ctf2;
 		*LIST_ADD_IN(&search->arena, &search->kernel_traces) = path;
 	}
-	search->saw_user_trace |= is_of_user_space;
+	search->saw_user_trace |= found.is_of_user_space;
 }
 
 static int by_name(const void *one, const void *other)
@@ -65,17 +67,17 @@ static int by_name(const void *one, const void *other)
 	return strcmp(*(const char *const *)one, *(const char *const *)other);
 }
 
-static int read_found(struct trace_reader *reader, const folder_list *folders, struct error *error)
+static int read_found(struct trace_reader *reader, const struct search *search, struct error *error)
 {
 	reader->source = "ctf";
 #ifdef HAVE_BABELTRACE
-	return babeltrace_read(reader, folders, error);
+	return babeltrace_read(reader, &search->kernel_traces, search->is_ctf2, error);
 #else
 	return FAIL(error, -ENOTSUP,
 		    "%s is a CTF trace, and this walltally was built without libbabeltrace2. "
 		    "Install libbabeltrace2-dev (Debian, Ubuntu) or libbabeltrace2-devel (Fedora), "
 		    "and build it again, not statically",
-		    folders->items[0]);
+		    search->kernel_traces.items[0]);
 #endif
 }
 
@@ -89,7 +91,7 @@ int ctf_read(struct trace_reader *reader, const char *path, struct error *error)
 	if (*search.metadata_error.message)
 		result = FAIL(error, -EBADMSG, "%s", search.metadata_error.message);
 	else if (search.kernel_traces.count)
-		result = read_found(reader, &search.kernel_traces, error);
+		result = read_found(reader, &search, error);
 	else if (*search.listing_error.message)
 		result = FAIL(error, -EACCES, "%s", search.listing_error.message);
 	else if (search.saw_user_trace)

@@ -1,6 +1,8 @@
-/* Metadata is text, or that text in packets whose headers are in the tracer's byte order. */
+/* Metadata is text, or that text in packets whose headers are in the tracer's byte order. In CTF 2
+ * the text is a sequence of JSON objects. */
 #include "import/ctf/metadata.h"
 
+#include "base/text.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -10,6 +12,8 @@
 enum {
 	MOST_METADATA_BYTES = 256 * 1024 * 1024,
 	PACKET_MAGIC = 0x75d11d57,
+	MAJOR_VERSION_OFFSET = 35, /* in a packet */
+	RECORD_SEPARATOR = 0x1e,
 };
 
 struct packet_header {
@@ -44,15 +48,36 @@ static bool is_cut_short(const struct buffer *file)
 	return false;
 }
 
-int metadata_check(const char *path, bool *is_of_user_space, struct error *error)
+static bool is_ctf2(const struct buffer *file)
 {
-	static const char domain[] = "domain = \"ust\"";
+	struct packet_header header;
+
+	if (read_header(file, 0, &header))
+		return file->length > MAJOR_VERSION_OFFSET && file->bytes[MAJOR_VERSION_OFFSET] == 2;
+	return *tally_buffer_text(file) == RECORD_SEPARATOR;
+}
+
+/* domain = "ust", or "domain": "ust" */
+static bool is_of_user_space(const struct buffer *file)
+{
+	const char *end = tally_buffer_text(file) + file->length;
+
+	for (const char *at = tally_buffer_text(file);
+	     (at = memmem(at, (size_t)(end - at), "domain", strlen("domain")));) {
+		at += strlen("domain");
+		if (tally_starts_with(at + strspn(at, "\" =:\t\n"), "ust\""))
+			return true;
+	}
+	return false;
+}
+
+int metadata_check(const char *path, struct metadata *metadata, struct error *error)
+{
 	struct buffer file = { 0 };
 	int result = tally_file_read(path, MOST_METADATA_BYTES, &file, error);
 
-	*is_of_user_space =
-		memmem(tally_buffer_text(&file), file.length, domain, sizeof(domain) - 1);
-	if (!result && !*is_of_user_space && is_cut_short(&file))
+	*metadata = (struct metadata){ is_of_user_space(&file), is_ctf2(&file) };
+	if (!result && !metadata->is_of_user_space && is_cut_short(&file))
 		result = FAIL(error, -EBADMSG,
 			      "%s is cut short, and no event can be read without it", path);
 	tally_buffer_release(&file);

@@ -3,8 +3,10 @@
 
 #include "base/error.h"
 
-/*
- * Says whether it is that of a program's trace, which an LTTng session keeps beside the kernel's.
- * Fails for any other that is cut short, since libbabeltrace2 2.0 would read that for ever.
- */
-int metadata_check(const char *path, bool *is_of_user_space, struct error *error);
+struct metadata {
+	bool is_of_user_space; /* a program's trace, which an LTTng session keeps beside the kernel's */
+	bool is_ctf2;
+};
+
+/* Fails for a kernel trace's that is cut short, since libbabeltrace2 2.0 would read that for ever. */
+int metadata_check(const char *path, struct metadata *metadata, struct error *error);

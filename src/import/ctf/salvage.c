@@ -2,7 +2,6 @@
 #include "import/ctf/salvage.h"
 
 #include "os/file.h"
-#include "os/folder.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -24,19 +23,17 @@ static const char *path_in(struct salvage *salvage, const char *folder, const ch
 }
 
 /* A new folder with a link to the metadata, or NULL. */
-static const char *make_folder(struct salvage *salvage, const char *original)
+static const char *make_folder(struct salvage *salvage, const char *original, const char *name)
 {
-	const char *parent = getenv("TMPDIR");
-	char *folder = tally_arena_printf(&salvage->arena, "%s/walltally-XXXXXX",
-					  parent && *parent ? parent : "/tmp");
+	const char *folder;
 
-	if (!mkdtemp(folder))
+	if (temporary_make(&salvage->temporary, NULL) != 0)
 		return NULL;
-	if (symlink(path_in(salvage, original, "metadata"), path_in(salvage, folder, "metadata")) ==
-	    0)
-		return folder;
-	rmdir(folder);
-	return NULL;
+	folder = path_in(salvage, salvage->temporary.path, name);
+	if (mkdir(folder, S_IRWXU) != 0 ||
+	    symlink(path_in(salvage, original, "metadata"), path_in(salvage, folder, "metadata")) != 0)
+		return NULL;
+	return folder;
 }
 
 /* The offset of the last packet that starts before the limit, or 0. */
@@ -110,8 +107,8 @@ bool salvage_trace(struct salvage *salvage, const char *folder)
 	const struct dirent *entry;
 
 	if (entries) {
-		salvage->folder = make_folder(salvage, original);
-		salvage->bench = salvage->folder ? make_folder(salvage, original) : NULL;
+		salvage->folder = make_folder(salvage, original, "trace");
+		salvage->bench = salvage->folder ? make_folder(salvage, original, "bench") : NULL;
 		metadata_is_sound =
 			salvage->bench && salvage->opens(salvage->context, salvage->bench);
 		while (metadata_is_sound && (entry = readdir(entries)) != NULL)
@@ -125,9 +122,6 @@ bool salvage_trace(struct salvage *salvage, const char *folder)
 
 void salvage_release(struct salvage *salvage)
 {
-	if (salvage->bench)
-		tally_folder_remove(salvage->bench);
-	if (salvage->folder)
-		tally_folder_remove(salvage->folder);
+	temporary_remove(&salvage->temporary);
 	tally_arena_release(&salvage->arena);
 }

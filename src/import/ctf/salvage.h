@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "import/input/temporary.h"
 
 /* How the name of a stream that was cut ends, in the stand-in. */
 #define CUT_STREAM_SUFFIX ".cut"
@@ -21,6 +22,7 @@ struct salvage {
 	const char *first_damaged; /* the path of a stream */
 	int64_t damaged_count;
 	const char *bench; /* a folder in which each stream is tried alone */
+	struct temporary temporary; /* holds both */
 	struct arena arena;
 };
 

@@ -7,6 +7,7 @@ struct boehm {
 	int64_t allocated_bytes; /* since the last collection */
 	int64_t capacity_bytes;
 	bool was_abandoned; /* the marking ran out of time, and starts again under the same id */
+	uint64_t last_line; /* its hash */
 };
 
 /* "10 ms 342160 ns", or "10 msecs" before version 8.2 */
@@ -28,7 +29,8 @@ static void need_run(struct boehm *boehm, struct gc_recorder *recorder)
 {
 	if (boehm->run)
 		return;
-	*boehm = (struct boehm){ recorder_begin_run(recorder, "Boehm"), UNKNOWN, UNKNOWN, false };
+	*boehm = (struct boehm){ recorder_begin_run(recorder, "Boehm"), UNKNOWN, UNKNOWN, false,
+ boehm->last_line };
 }
 
 /* "68 after 15452816 allocated bytes" */
@@ -45,6 +47,7 @@ static bool read_start(struct boehm *boehm, struct gc_recorder *recorder, struct
 	}
 	need_run(boehm, recorder);
 	boehm->run->is_whole |= id == 1;
+	sequence_add(&boehm->run->sequence, id, UNKNOWN, UNKNOWN);
 	boehm->run->highest_id = id;
 	boehm->was_abandoned = false;
 	boehm->allocated_bytes = amount_after(text, "after", 1);
@@ -114,10 +117,8 @@ static bool read_sweep(struct boehm *boehm, struct gc_recorder *recorder, struct
 	return true;
 }
 
-static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
+static enum reading read_message(struct boehm *boehm, struct gc_recorder *recorder, struct line line)
 {
-	struct boehm *boehm = state;
-
 	if (take_through(&line, "Marking for collection #"))
 		return understood_if(read_start(boehm, recorder, line));
 	if (take_through(&line, "World-stopped marking took"))
@@ -137,23 +138,46 @@ static enum reading read_line(void *state, struct gc_recorder *recorder, struct 
 	return boehm->capacity_bytes == UNKNOWN ? LINE_FOREIGN : LINE_UNDERSTOOD;
 }
 
-static struct run *current_run(void *state)
+/* The collector never prints one line twice running, but a log that has it twice over does. */
+static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
 {
+	struct boehm *boehm = state;
+	uint64_t last_line = boehm->last_line;
+	enum reading reading;
+
+	if (last_line && last_line == hash_of(line)) {
+		if (find(line, "marking took"))
+			oddity_note(&recorder->repeats, recorder->place);
+		return LINE_UNDERSTOOD;
+	}
+	reading = read_message(boehm, recorder, line);
+	boehm->last_line = reading == LINE_UNDERSTOOD && boehm->run &&
+					   boehm->run->highest_id != UNKNOWN
+				   ? hash_of(line)
+				   : 0;
+	return reading;
+}
+
+static struct run *current_run(void *state, struct gc_recorder *recorder)
+{
+	(void)recorder;
 	return ((struct boehm *)state)->run;
 }
 
-static void finish(void *state, struct gc_recorder *recorder)
+static void end_runs(void *state, struct gc_recorder *recorder)
 {
-	recorder_end_run(recorder, current_run(state));
+	recorder_end_run(recorder, current_run(state, recorder));
+	*(struct boehm *)state = (struct boehm){ 0 };
 }
 
 static bool locate(struct line line, struct position *position)
 {
 	int64_t id = amount_after(line, "Marking for collection #", 1);
 
-	*position = (struct position){ UNKNOWN, UNKNOWN, id, id == 1 };
+	*position = (struct position){ UNKNOWN, UNKNOWN, id, id == 1, false };
 	return id != UNKNOWN;
 }
 
-const struct gc_format boehm_format = { sizeof(struct boehm), read_line, finish, locate,
-					current_run };
+const struct gc_format boehm_format = {
+	sizeof(struct boehm), read_line, end_runs, locate, current_run, NULL,
+};

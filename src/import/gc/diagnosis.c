@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "import/scan.h"
 
 #include <math.h>
 #include <string.h>
@@ -280,4 +281,16 @@ void gc_diagnose_logs(struct report *report)
 			   tally_count(report->gc->run_count).text);
 	gc_diagnose(report);
 	advise_on_tail(report);
+}
+
+const char *gc_doubt(const struct report *report)
+{
+	static const char *const codes[] = { "lines_not_understood", "missing_piece", "dropped_lines",
+					     "impossible_pause", "long_lines", "cut_trace",
+					     "damaged_input", "unfinished_pause", NULL };
+
+	LIST_EACH(warning, &report->warnings)
+		if (is_one_of(text_of(warning->code), codes))
+			return warning->message;
+	return NULL;
 }

@@ -8,3 +8,6 @@ void gc_diagnose(struct report *report);
 
 /* The same for a report of logs alone, with what limits those: no pauses, few, or pooled runs. */
 void gc_diagnose_logs(struct report *report);
+
+/* The first warning that says that pauses are missing from the figures, or may be. Or NULL. */
+const char *gc_doubt(const struct report *report);

@@ -8,17 +8,19 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "import/gc/reader.h"
+#include "import/input/archive.h"
+#include "import/input/inputs.h"
 #include "import/scan.h"
 
+#include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 /* Threads write lines a little out of order. */
 #define DISORDER_NS (5 * MILLISECOND)
 
 struct piece {
-	const char *path;
-	struct stat status;
+	struct input *input;
+	size_t log_number; /* the index of the first piece with the same stem */
 	struct piece_start start;
 	struct lines lines;
 	bool is_open; /* a pipe cannot be opened twice, so it stays open */
@@ -29,52 +31,56 @@ struct set {
 	struct piece *pieces;
 	size_t count;
 	struct gc_reader reader;
+	struct oddity others; /* files in archives that are no GC logs */
 };
 
-static bool is_repeat(const struct set *set, const struct piece *piece)
+static int open_piece(struct piece *piece, struct error *error)
 {
-	for (const struct piece *other = set->pieces; other < piece; other++)
-		if (strcmp(other->path, piece->path) == 0 ||
-		    (piece->status.st_ino && other->status.st_ino == piece->status.st_ino &&
-		     other->status.st_dev == piece->status.st_dev))
-			return true;
-	return false;
+	struct source source;
+	int result = piece->is_open ? 0 : input_open(piece->input, &source, error);
+
+	if (!result && !piece->is_open)
+		lines_open_source(&piece->lines, &source);
+	piece->is_open = !result;
+	return result;
 }
 
-static int look_into(struct set *set, struct piece *piece, struct error *error)
-{
-	int result;
-
-	if (strcmp(piece->path, "-") == 0 || stat(piece->path, &piece->status) != 0)
-		piece->status = (struct stat){ 0 };
-	if (is_repeat(set, piece)) {
-		piece->is_done = true;
-		tally_warn(set->reader.recorder.report, "repeated_file",
-			   "%s was given twice, and is read once.", piece->path);
-		return 0;
-	}
-	result = lines_open(&piece->lines, piece->path, error);
-	if (result)
-		return result;
-	piece->start = gc_piece_start(&piece->lines);
-	piece->is_open = !S_ISREG(piece->status.st_mode);
-	if (!piece->is_open)
-		lines_close(&piece->lines, NULL);
-	return 0;
-}
-
-/* "gc.log" for gc.log.3.gz */
+/* "gc.log" for gc.log.3.gz, and for JDK 8's gc.log.3.current */
 static struct line stem_of(const struct piece *piece)
 {
-	struct line stem = text_of(piece->path);
+	const char *name = piece->input->name;
+	struct line stem = { name, name + unpacked_name_length(name) };
 	struct line unnumbered;
 
-	stem.end -= ends(stem, ".gz") ? strlen(".gz") : 0;
+	stem.end -= ends(stem, ".current") ? strlen(".current") : 0;
 	for (unnumbered = stem; !is_empty(unnumbered) && is_digit(unnumbered.end[-1]);)
 		unnumbered.end--;
 	if (ends(unnumbered, "."))
 		stem.end = unnumbered.end - 1;
 	return stem;
+}
+
+static int look_into(struct set *set, struct piece *piece, struct error *error)
+{
+	struct line stem = stem_of(piece);
+	int result;
+
+	while (!same_text(stem_of(&set->pieces[piece->log_number]), stem))
+		piece->log_number++;
+	if (piece->input->is_repeat) {
+		piece->is_done = true;
+		tally_warn(set->reader.recorder.report, "repeated_file",
+			   "%s was given twice, and is read once.", piece->input->name);
+		return 0;
+	}
+	result = open_piece(piece, error);
+	if (result)
+		return result;
+	piece->start = gc_piece_start(&piece->lines);
+	piece->is_open = !piece->input->status.st_ino;
+	if (!piece->is_open)
+		lines_close(&piece->lines, NULL);
+	return 0;
 }
 
 static bool is_earlier(const struct piece *a, const struct piece *b)
@@ -110,11 +116,11 @@ static bool skips_collections(const struct piece *piece, const struct run *run)
 	return run->highest_id != UNKNOWN && piece->start.least_id > run->highest_id + 1;
 }
 
-static bool has_unread_start(const struct set *set, struct line stem)
+static bool has_unread_start(const struct set *set, size_t log_number)
 {
 	for (const struct piece *piece = set->pieces; piece < set->pieces + set->count; piece++)
 		if (!piece->is_done && piece->start.position.at_start &&
-		    same_text(stem_of(piece), stem))
+		    piece->log_number == log_number)
 			return true;
 	return false;
 }
@@ -124,10 +130,10 @@ static struct piece *continuation_of(const struct set *set, const struct piece *
 				     const struct run *run)
 {
 	struct piece *best[2] = { NULL, NULL }; /* among the others, and among its namesakes */
-	bool may_skip = !has_unread_start(set, stem_of(last));
+	bool may_skip = !has_unread_start(set, last->log_number);
 
 	for (struct piece *piece = set->pieces; piece < set->pieces + set->count; piece++) {
-		bool is_namesake = same_text(stem_of(piece), stem_of(last));
+		bool is_namesake = piece->log_number == last->log_number;
 
 		if (piece->is_done || !continues(piece, run) ||
 		    (skips_collections(piece, run) && !(is_namesake && may_skip)))
@@ -148,35 +154,22 @@ static struct piece *earliest_left(const struct set *set)
 	return best;
 }
 
-static void note_gap(struct report *report, const struct piece *next, struct run *run)
-{
-	if (next->start.position.time_ns != UNKNOWN && run->last_ns != UNKNOWN)
-		add_to(&run->missing_ns, greatest(next->start.position.time_ns - run->last_ns, 0));
-	tally_warn(report, "missing_piece",
-		   "Collections %s to %s are missing before %s; their time is left out.",
-		   tally_count(run->highest_id + 1).text,
-		   tally_count(next->start.least_id - 1).text, next->path);
-}
-
 static struct piece *piece_after(struct set *set, const struct piece *last)
 {
 	struct run *run = gc_reader_run(&set->reader);
 	struct piece *next = run ? continuation_of(set, last, run) : NULL;
 
-	if (!next) {
-		gc_reader_end_runs(&set->reader);
-		return earliest_left(set);
-	}
-	if (skips_collections(next, run))
-		note_gap(set->reader.recorder.report, next, run);
-	return next;
+	if (next)
+		return next;
+	gc_reader_end_runs(&set->reader);
+	return earliest_left(set);
 }
 
 /* Among the pieces of one log, one may hold nothing but the program's own output. */
 static bool has_namesake(const struct set *set, const struct piece *piece)
 {
 	for (const struct piece *other = set->pieces; other < set->pieces + set->count; other++)
-		if (other != piece && same_text(stem_of(other), stem_of(piece)))
+		if (other != piece && other->log_number == piece->log_number)
 			return true;
 	return false;
 }
@@ -184,14 +177,19 @@ static bool has_namesake(const struct set *set, const struct piece *piece)
 static int read_pieces(struct set *set, struct error *error)
 {
 	for (struct piece *piece = earliest_left(set); piece; piece = piece_after(set, piece)) {
-		int result = piece->is_open ? 0 : lines_open(&piece->lines, piece->path, error);
+		int result = open_piece(piece, error);
 
 		if (result)
 			return result;
 		piece->is_open = false;
 		piece->is_done = true;
+		set->reader.recorder.log_number = piece->log_number;
 		result = gc_reader_read(&set->reader, &piece->lines, error);
-		if (result && (set->reader.has_seen_jdk8 || !has_namesake(set, piece)))
+		if (result == -ENODATA && piece->input->archive)
+			oddity_note(&set->others, (struct place){ piece->input->name, 0 });
+		else if (result == -EBADMSG && set->count > 1)
+			gc_note_damage(set->reader.recorder.report, error);
+		else if (result && (result != -ENODATA || piece->lines.refusal || !has_namesake(set, piece)))
 			return result;
 	}
 	return 0;
@@ -205,8 +203,11 @@ static int check_for_events(const struct set *set, const struct report *report, 
 	if (gc->pauses.count || gc->safepoints || report->phases.count ||
 	    (gc->collections && gc->heap))
 		return 0;
+	LIST_EACH(warning, &report->warnings)
+		if (strcmp(warning->code, "impossible_pause") == 0)
+			return FAIL(error, -ENODATA, "%s No other pause is left", warning->message);
 	result = gc_reader_refuse(
-		&set->reader, set->count == 1 ? set->reader.recorder.source : "these files", error);
+		&set->reader, set->count == 1 ? set->reader.recorder.place.source : "these files", error);
 	if (!gc->lines || !gc->lines->first_not_understood.count)
 		return result;
 	return FAIL(error, result, "%s; line %s is the first of %s that could not be understood",
@@ -214,15 +215,16 @@ static int check_for_events(const struct set *set, const struct report *report, 
 		    tally_count(gc->lines->not_understood).text);
 }
 
-int gc_files_read(const char *const *paths, size_t count, double percentile, struct report *report,
-		  struct error *error)
+static int read_inputs(struct inputs *inputs, double percentile, struct report *report,
+		       struct error *error)
 {
+	size_t count = inputs->all.count;
 	struct set set = { .pieces = tally_allocate(count, sizeof(*set.pieces)), .count = count };
 	int result = 0;
 
 	gc_reader_init(&set.reader, report, percentile);
 	for (size_t i = 0; i < count && !result; i++) {
-		set.pieces[i].path = paths[i];
+		set.pieces[i].input = &inputs->all.items[i];
 		result = look_into(&set, &set.pieces[i], error);
 	}
 	if (!result)
@@ -230,9 +232,28 @@ int gc_files_read(const char *const *paths, size_t count, double percentile, str
 	gc_reader_finish(&set.reader);
 	if (!result)
 		result = check_for_events(&set, report, error);
+	if (set.others.count)
+		tally_warn(report, "other_files", "%s is no GC log, and was passed over%s.",
+			   set.others.first.source, set.others.count > 1 ? ", as were others" : "");
 	for (size_t i = 0; i < count; i++)
 		if (set.pieces[i].is_open)
 			lines_close(&set.pieces[i].lines, NULL);
 	free(set.pieces);
+	return result;
+}
+
+int gc_files_read(const char *const *paths, size_t count, double percentile, struct report *report,
+		  struct error *error)
+{
+	struct inputs inputs = { 0 };
+	int result = 0;
+
+	for (size_t i = 0; i < count && !result; i++)
+		result = inputs_add(&inputs, paths[i], error);
+	if (!result && *inputs.damage.message)
+		gc_note_damage(report, &inputs.damage);
+	if (!result)
+		result = read_inputs(&inputs, percentile, report, error);
+	inputs_release(&inputs);
 	return result;
 }

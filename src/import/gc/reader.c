@@ -4,7 +4,6 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "import/gc/container.h"
 #include "import/gc/v8/events.h"
 #include "import/scan.h"
 
@@ -15,8 +14,9 @@ enum {
 	MOST_ODD_LINE_BYTES = 200
 };
 
-static const struct gc_format *const formats[FORMAT_COUNT] = { &jvm_format, &v8_format, &go_format,
-							       &boehm_format };
+static const struct gc_format *const formats[FORMAT_COUNT] = {
+	&jvm_format, &jdk8_format, &openj9_format, &v8_format, &go_format, &boehm_format,
+};
 
 void gc_reader_init(struct gc_reader *reader, struct report *report, double percentile)
 {
@@ -47,26 +47,31 @@ static void note_odd_line(struct gc_reader *reader, int64_t number, struct line 
 
 	if (reader->lines.not_understood++ < MOST_ODD_LINES)
 		*LIST_ADD_IN(arena, &reader->lines.first_not_understood) =
-			(struct gc_odd_line){ reader->recorder.source, number,
+			(struct gc_odd_line){ reader->recorder.place.source, number,
 					      tally_arena_copy_bytes(arena, line.start, length) };
 }
 
-static bool is_of_jdk8(struct line line)
+/* The end of a unified log's pause line, in a file that was cut to size at its start. */
+static bool is_remnant(struct line line)
 {
-	struct line rest = line;
+	static const char *const last_words[] = { "Start", "End",   "Mark", "Refs",
+						  "Roots", "Evac", NULL };
+	struct line duration = take_last_word(&line);
 
-	if (!take_through(&rest, "[GC") && !take_through(&rest, "[Full GC") &&
-	    !take_through(&rest, "[Pause "))
+	if (!ends(duration, "ms") || strspn(duration.start, "0123456789.,") + 2 != line_length(duration))
 		return false;
-	return find(rest, " secs]") || find(rest, " ms]") || begins(rest, " pause (") ||
-	       begins(rest, " (Allocation Failure)");
+	return is_empty(line) || ends(line, ")") || ends(line, "M") ||
+	       is_one_of(take_last_word(&line), last_words);
 }
 
 static void note_foreign_line(struct gc_reader *reader, struct line line)
 {
 	struct report *report = reader->recorder.report;
 
-	reader->has_seen_jdk8 = reader->has_seen_jdk8 || is_of_jdk8(line);
+	if (reader->recorder.place.line == 1 && is_remnant(line))
+		note_odd_line(reader, 1, line);
+	if (begins(line, "<af type=") || begins(line, "<AF["))
+		reader->unreadable_kind = "IBM's Java 6 or earlier";
 	if (ends(line, "dropped due to async logging") &&
 	    !tally_has_warning(report, "dropped_lines"))
 		tally_warn(report, "dropped_lines",
@@ -76,11 +81,11 @@ static void note_foreign_line(struct gc_reader *reader, struct line line)
 
 static void read_lines(struct gc_reader *reader, struct lines *lines)
 {
-	char *unwrapped = tally_allocate(CONTAINER_ROOM_BYTES, 1);
 	struct line line;
 
+	lines_repair(lines, REPAIR_WRAPPING | REPAIR_SPACES);
 	while (lines_next(lines, &line)) {
-		line = container_unwrap(line, unwrapped);
+		reader->recorder.place.line = lines->number;
 		switch (offer(reader, line)) {
 		case LINE_UNDERSTOOD:
 			reader->lines.understood++;
@@ -94,12 +99,20 @@ static void read_lines(struct gc_reader *reader, struct lines *lines)
 		}
 	}
 	reader->lines.count += lines->number;
-	free(unwrapped);
 }
 
-static void close_lines(struct report *report, struct lines *lines)
+void gc_note_damage(struct report *report, const struct error *damage)
 {
-	struct error error;
+	report->partial = true;
+	tally_warn(report, "damaged_input",
+		   "%s. The report is partial: it covers what came before that.", damage->message);
+}
+
+/* A fault is an error if nothing came before it. */
+static int close_lines(struct report *report, struct lines *lines, bool was_empty, struct error *error)
+{
+	struct error fault;
+	int result = lines_close(lines, &fault);
 
 	if (lines->skipped_count)
 		tally_warn(report, "long_lines",
@@ -109,25 +122,22 @@ static void close_lines(struct report *report, struct lines *lines)
 			   plural(lines->skipped_count), tally_count(LINE_MOST_BYTES).text,
 			   lines->skipped_count == 1 ? "was" : "were",
 			   tally_count(lines->first_skipped).text);
-	if (lines_close(lines, &error)) {
-		report->partial = true;
-		tally_warn(report, "damaged_input",
-			   "%s. The report is partial: it covers what came "
-			   "before that.",
-			   error.message);
-	}
+	if (result && was_empty)
+		return FAIL(error, result == -EILSEQ ? -ENODATA : result, "%s", fault.message);
+	if (result)
+		gc_note_damage(report, &fault);
+	return 0;
 }
 
 int gc_reader_refuse(const struct gc_reader *reader, const char *name, struct error *error)
 {
-	if (reader->has_seen_jdk8)
-		return FAIL(
-			error, -ENODATA,
-			"%s is a GC log of JDK 8 or earlier, which cannot be read: use JDK 9 or "
-			"later, with -Xlog:gc*,safepoint:file=gc.log",
-			name);
+	if (reader->unreadable_kind)
+		return FAIL(error, -ENOTSUP, "%s is a GC log of %s, which cannot be read", name,
+			    reader->unreadable_kind);
 	return FAIL(error, -ENODATA,
 		    "no GC events in %s: log them with -Xlog:gc*,safepoint:file=gc.log (JVM), "
+		    "-XX:+PrintGCDetails -Xloggc:gc.log (JDK 8), -Xverbosegclog:gc.log (OpenJ9), "
+		    "-XX:+PrintGC (GraalVM), "
 		    "--trace-gc (Node), GODEBUG=gctrace=1 (Go) or GC_PRINT_STATS=1 (Boehm)",
 		    name);
 }
@@ -137,36 +147,37 @@ int gc_reader_read(struct gc_reader *reader, struct lines *lines, struct error *
 	struct gc_recorder *recorder = &reader->recorder;
 	struct report *report = recorder->report;
 	int64_t gc_lines = reader->lines.understood + reader->lines.not_understood;
-	int64_t collections = recorder->gc->collections;
-	bool is_foreign;
+	bool was_empty = is_empty(lines_peek(lines));
+	int result;
 
-	recorder->source = tally_arena_copy(&report->arena, lines->source.name);
-	reader->has_seen_jdk8 = false;
+	recorder->place.source = tally_arena_copy(&report->arena, lines->source.name);
+	reader->unreadable_kind = NULL;
 	if (!v8_events_recognise(lines_peek(lines)))
 		read_lines(reader, lines);
 	else if (!v8_events_read(lines, recorder))
 		tally_warn(report, "cut_trace",
 			   "%s is incomplete, as when Node is killed: pauses may be missing.",
-			   recorder->source);
-	is_foreign = lines->number &&
-		     gc_lines == reader->lines.understood + reader->lines.not_understood;
-	close_lines(report, lines);
-	if (collections == recorder->gc->collections && (is_foreign || reader->has_seen_jdk8))
-		return gc_reader_refuse(reader, recorder->source, error);
+			   recorder->place.source);
+	result = close_lines(report, lines, was_empty, error);
+	if (result)
+		return result;
+	if (reader->unreadable_kind ||
+	    (lines->number && gc_lines == reader->lines.understood + reader->lines.not_understood))
+		return gc_reader_refuse(reader, recorder->place.source, error);
 	return 0;
 }
 
-struct run *gc_reader_run(const struct gc_reader *reader)
+struct run *gc_reader_run(struct gc_reader *reader)
 {
-	return formats[reader->likely_format]->run(reader->states[reader->likely_format]);
+	size_t likely = reader->likely_format;
+
+	return formats[likely]->run(reader->states[likely], &reader->recorder);
 }
 
 void gc_reader_end_runs(struct gc_reader *reader)
 {
-	for (size_t i = 0; i < FORMAT_COUNT; i++) {
-		formats[i]->finish(reader->states[i], &reader->recorder);
-		memset(reader->states[i], 0, formats[i]->state_size);
-	}
+	for (size_t i = 0; i < FORMAT_COUNT; i++)
+		formats[i]->end_runs(reader->states[i], &reader->recorder);
 }
 
 void gc_reader_finish(struct gc_reader *reader)
@@ -174,8 +185,11 @@ void gc_reader_finish(struct gc_reader *reader)
 	struct report *report = reader->recorder.report;
 
 	gc_reader_end_runs(reader);
-	for (size_t i = 0; i < FORMAT_COUNT; i++)
+	for (size_t i = 0; i < FORMAT_COUNT; i++) {
+		if (formats[i]->finish)
+			formats[i]->finish(reader->states[i], &reader->recorder);
 		free(reader->states[i]);
+	}
 	gc_recorder_finish(&reader->recorder);
 	if (!reader->lines.count)
 		return;
@@ -187,33 +201,35 @@ static void add_position(struct piece_start *start, const struct position *found
 {
 	struct position *first = &start->position;
 
+	first->is_rotated |= found->is_rotated;
+	if (first->id == UNKNOWN && !first->is_rotated && (first->time_ns == UNKNOWN || found->time_ns != UNKNOWN))
+		first->at_start |= found->at_start;
 	if (first->time_ns == UNKNOWN) {
 		first->time_ns = found->time_ns;
 		first->unix_ns = found->unix_ns;
 	}
-	if (first->id == UNKNOWN) {
-		first->at_start |= found->at_start;
+	if (first->id == UNKNOWN)
 		first->id = start->least_id = found->id;
-	}
 	if (found->id == UNKNOWN)
 		return;
 	start->least_id = least(start->least_id, found->id);
 	start->greatest_id = greatest(start->greatest_id, found->id);
 }
 
-struct piece_start gc_piece_start(const struct lines *lines)
+struct piece_start gc_piece_start(struct lines *lines)
 {
-	struct piece_start start = { { UNKNOWN, UNKNOWN, UNKNOWN, false }, UNKNOWN, UNKNOWN };
-	char *unwrapped = tally_allocate(CONTAINER_ROOM_BYTES, 1);
+	struct piece_start start = { { UNKNOWN, UNKNOWN, UNKNOWN, false, false }, UNKNOWN, UNKNOWN };
 
+	if (v8_events_recognise(lines_peek(lines)))
+		return start;
+	lines_repair(lines, REPAIR_WRAPPING | REPAIR_SPACES);
 	for (struct line text = lines_peek(lines); find(text, "\n"); take_through(&text, "\n")) {
-		struct line line = container_unwrap(before(text, "\n"), unwrapped);
+		struct line line = before(text, "\n");
 		struct position found;
 
 		for (size_t i = 0; i < FORMAT_COUNT; i++)
 			if (formats[i]->locate(line, &found))
 				add_position(&start, &found);
 	}
-	free(unwrapped);
 	return start;
 }

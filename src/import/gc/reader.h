@@ -4,7 +4,7 @@
 #include "import/gc/format.h"
 
 enum {
-	FORMAT_COUNT = 4,
+	FORMAT_COUNT = 6,
 	MOST_ODD_LINES = 5,
 };
 
@@ -13,7 +13,7 @@ struct gc_reader {
 	struct gc_lines lines;
 	void *states[FORMAT_COUNT];
 	size_t likely_format;
-	bool has_seen_jdk8;
+	const char *unreadable_kind; /* of log, that the last text seemed to be */
 };
 
 /* Where a piece of a log begins: the first time and id in it, and the range of its first ids. */
@@ -32,7 +32,7 @@ void gc_reader_init(struct gc_reader *reader, struct report *report, double perc
 int gc_reader_read(struct gc_reader *reader, struct lines *lines, struct error *error);
 
 /* The run that the last GC line belonged to, or NULL. */
-struct run *gc_reader_run(const struct gc_reader *reader);
+struct run *gc_reader_run(struct gc_reader *reader);
 
 /* Says that what is read next does not continue any run. */
 void gc_reader_end_runs(struct gc_reader *reader);
@@ -40,7 +40,10 @@ void gc_reader_end_runs(struct gc_reader *reader);
 /* Completes the report's GC section and phases, and releases the reader. */
 void gc_reader_finish(struct gc_reader *reader);
 
+/* Makes the report partial. */
+void gc_note_damage(struct report *report, const struct error *damage);
+
 /* The error for a log with no GC events. It names the flags that give some. */
 int gc_reader_refuse(const struct gc_reader *reader, const char *name, struct error *error);
 
-struct piece_start gc_piece_start(const struct lines *lines);
+struct piece_start gc_piece_start(struct lines *lines);

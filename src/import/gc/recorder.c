@@ -65,8 +65,6 @@ static void add_to_kind(const struct run *run, const struct pause *pause)
 	series_add(&pause->cause->series, pause->wall_ns);
 	kind->phase->last_run = run->number;
 	add_to(&kind->time_to_stop_ns, pause->time_to_stop_ns);
-	kind->last_run = run->number;
-	kind->last_id = pause->id;
 }
 
 /* How much longer the machine made a pause, if that is a great deal; else 0, or UNKNOWN. */
@@ -173,10 +171,14 @@ static void place_in_time(const struct gc_recorder *recorder, struct run *run,
 	int64_t start_ns = start_of(pause->end_ns, pause->wall_ns);
 	int64_t origin_ns;
 
-	run_reach(run, start_ns);
-	run_reach(run, pause->end_ns);
-	utilisation_add(&run->utilisation, start_ns, pause->wall_ns);
-	origin_ns = run->origin_ns == UNKNOWN ? run->first_ns : run->origin_ns;
+	if (!pause->is_admitted)
+		run_cover(run, pause->end_ns);
+	run->first_ns = least(run->first_ns, start_ns);
+	if (run->unplaced.start_ns != UNKNOWN && !run->is_disordered)
+		utilisation_add(&run->utilisation, run->unplaced.start_ns, run->unplaced.wall_ns);
+	run->unplaced.start_ns = start_ns;
+	run->unplaced.wall_ns = pause->wall_ns;
+	origin_ns = run_origin(run);
 	if (watcher) {
 		origin_ns = watcher->start_ns;
 		seen->active_ns = watcher->on_pause(watcher->context, run, start_ns, pause->end_ns);
@@ -200,7 +202,8 @@ void recorder_add_pause(struct gc_recorder *recorder, struct run *run, const str
 
 	series_add(&run->pauses, pause->wall_ns);
 	add_to_kind(run, pause);
-	if (pause->end_ns != UNKNOWN)
+	/* Its stamp may have been shown to be wild since it was admitted. */
+	if (pause->end_ns != UNKNOWN && (!pause->is_admitted || pause->end_ns <= run->last_ns))
 		place_in_time(recorder, run, pause, &seen);
 	add_to_machine(&recorder->machine, pause, &seen);
 	add_to_worst(recorder, &seen);

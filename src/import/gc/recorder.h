@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "import/gc/sequence.h"
 #include "import/gc/tree.h"
 #include "import/gc/utilisation.h"
 #include "model/report.h"
@@ -12,6 +13,25 @@ enum {
 	MOST_RUNS_LISTED = 1000,
 	MOST_WORST_PAUSES = 10,
 	MOST_POINTS = 512,
+	MOST_PAST_RUNS = 16,
+	MOST_CHANCE_REPEATS = 8,
+};
+
+/* Two lines' times may each be rounded to a millisecond. */
+#define STAMP_ROUNDING_NS (2 * MILLISECOND)
+
+/* A thread can be held up between taking a stamp and writing it. More than this contradicts. */
+#define STAMP_TOLERANCE_NS SECOND
+
+struct place {
+	const char *source; /* in the report's arena */
+	int64_t line;
+};
+
+/* Lines that deserve one warning between them. */
+struct oddity {
+	int64_t count;
+	struct place first;
 };
 
 /* A pause is counted only under its cause; the wider series are merged from those at the end. */
@@ -20,7 +40,7 @@ struct pause_kind {
 	struct node *phase;
 	group_list causes;
 	int64_t time_to_stop_ns;
-	int64_t last_run; /* and id of its latest pause: a parser sees restarts by them */
+	int64_t last_run; /* and id of its latest pause: restarts show in them */
 	int64_t last_id;
 };
 
@@ -42,6 +62,31 @@ struct pause {
 	int64_t user_ns;
 	int64_t system_ns;
 	int64_t real_ns;
+	uint8_t form; /* differs between two outputs of one runtime, if their decorations do */
+	bool is_admitted;
+};
+
+/* What is remembered of a pause, to know it again. */
+struct sighting {
+	uint64_t key; /* of its id or time, its kind and its heap */
+	int64_t wall_ns;
+	int64_t end_ns;
+	int32_t run; /* 0 if there is none */
+	uint16_t form;
+};
+
+struct past_run {
+	struct sighting first;
+	int64_t pause_count;
+	int64_t highest_id;
+	int64_t last_ns;
+};
+
+/* Of a run that has so far been another output of an earlier one. */
+struct copying {
+	struct past_run original;
+	int64_t count;
+	struct pause pauses[MOST_CHANCE_REPEATS];
 };
 
 /* The heap around one collection. */
@@ -61,15 +106,35 @@ struct run {
 	bool is_side_thread; /* its pauses stop one thread, and not the process */
 	int64_t origin_ns;   /* what its clock read when the runtime started */
 	bool is_whole;	     /* its log begins at that start, with an empty heap */
-	int64_t missing_ns;  /* covered by pieces of the log that were not given */
 	int64_t exit_bytes;  /* in use at exit */
-	int64_t highest_id;  /* of its collections so far */
 	int64_t cycle_id;    /* of its latest concurrent cycle, which may outlast later ones */
-
-	int64_t number;
+	bool numbers_elements; /* its ids are not those of collections */
+	uint64_t identity;   /* tells apart the heaps that share a log */
 	const char *runtime;
+	struct sequence sequence; /* only its slack */
+
+	struct gc_recorder *recorder;
+	int64_t number;
 	int64_t first_ns;
 	int64_t last_ns;
+	int64_t sound_ns;	 /* the same, without a leap that no later stamp has confirmed */
+	struct place leap_place; /* of that leap */
+	int64_t highest_id;	 /* of its collections so far */
+	int64_t id_count;
+
+	int64_t pause_count; /* these five are of the pauses that were admitted */
+	int64_t lowest_id;
+	int64_t pause_end_ns;
+	int64_t start_unix_ns;
+	struct sighting first_sighting;
+	bool is_disordered;
+	bool is_copying; /* its latest pause was an earlier run's, and so are the lines after that */
+	struct copying copying;
+
+	struct {
+		int64_t start_ns;
+		int64_t wall_ns;
+	} unplaced; /* the latest pause, which joins the utilisation once its stamp has stood */
 	struct series pauses;
 	struct utilisation utilisation;
 	int64_t first_bytes;
@@ -91,7 +156,8 @@ struct gc_recorder {
 	struct report *report;
 	struct gc *gc;
 	double percentile;
-	const char *source;		  /* the file being read, in the report's arena */
+	struct place place;		  /* of the line being read */
+	size_t log_number;		  /* the same for the rotated pieces of one log */
 	const struct gc_watcher *watcher; /* NULL unless the run is live */
 	struct tree phases;
 	struct tree tables; /* Shenandoah's own account of its phases */
@@ -115,6 +181,16 @@ struct gc_recorder {
 	int64_t most_paused_ns[WINDOW_COUNT];
 	bool window_overflowed[WINDOW_COUNT];
 	int64_t pauses_per_point;
+
+	struct sighting *sightings;
+	struct past_run past_runs[MOST_PAST_RUNS]; /* the latest first */
+	struct oddity repeats;
+	struct oddity late_pauses;
+	struct oddity wild_stamps;
+	struct oddity impossible_pauses;
+	struct oddity unfinished_pauses;
+	struct gaps gaps;
+	const char *gap_source;
 };
 
 /* Gives the report a GC section. Parsers add to its plain sums, such as pacing_ns, themselves. */
@@ -127,15 +203,62 @@ void gc_recorder_finish(struct gc_recorder *recorder);
 struct run *recorder_begin_run(struct gc_recorder *recorder, const char *runtime);
 void recorder_end_run(struct gc_recorder *recorder, struct run *run);
 
-/* Says that the run was alive at that time, which may be UNKNOWN. */
-static inline void run_reach(struct run *run, int64_t time_ns)
+static inline void oddity_note(struct oddity *oddity, struct place place)
+{
+	if (!oddity->count++)
+		oddity->first = place;
+}
+
+/* Counts a collection, unless its id has been seen. The time is that of its first line. */
+void run_count_id(struct run *run, int64_t id, int64_t time_ns);
+
+/* The time from which its pauses are dated. */
+static inline int64_t run_origin(const struct run *run)
+{
+	return run->origin_ns == UNKNOWN ? run->first_ns : run->origin_ns;
+}
+
+/* clock.c */
+
+/* The slow part of run_reach(). `is_in_order` says that more than its place shows it to be later. */
+bool run_reach_far(struct run *run, int64_t time_ns, bool is_in_order);
+
+/* Takes the stamp of the line being read. False if it is UNKNOWN, or lies too far back. */
+static inline bool run_reach(struct run *run, int64_t time_ns)
 {
 	if (time_ns == UNKNOWN)
-		return;
-	if (run->first_ns == UNKNOWN || time_ns < run->first_ns)
-		run->first_ns = time_ns;
-	run->last_ns = greatest(run->last_ns, time_ns);
+		return false;
+	if (run->last_ns == UNKNOWN || time_ns < run->last_ns ||
+	    time_ns - run->last_ns > STAMP_TOLERANCE_NS)
+		return run_reach_far(run, time_ns, false);
+	run->last_ns = run->sound_ns = time_ns;
+	return true;
 }
+
+/* Takes a time that is not in doubt, in any order. It may be UNKNOWN. */
+void run_cover(struct run *run, int64_t time_ns);
+
+/* Takes back the latest time, if it was a leap. */
+void run_retract(struct run *run);
+void run_stop_clock(struct run *run);
+
+/* admission.c */
+
+enum admission {
+	PAUSE_COUNTS,
+	PAUSE_REPEATS,
+	PAUSE_IS_IMPOSSIBLE,
+	PAUSE_RESTARTS, /* begin a new run, and ask again */
+};
+
+/* A parser asks this of each pause of a log, on reading its line, and adds those that count. */
+enum admission recorder_admit(struct gc_recorder *recorder, struct run *run, struct pause *pause);
+
+/* Keeps what it takes to know another output of a run that is ending. */
+void recorder_retire(struct gc_recorder *recorder, struct run *run);
+
+/* oddities.c */
+void recorder_warn(const struct gc_recorder *recorder);
 
 /* The cause may be NO_TEXT. The result lasts as long as the recorder. */
 struct pause_type recorder_pause_type(struct gc_recorder *recorder, struct line kind,

@@ -15,6 +15,10 @@ struct run *recorder_begin_run(struct gc_recorder *recorder, const char *runtime
 		.exit_bytes = UNKNOWN,
 		.highest_id = UNKNOWN,
 		.cycle_id = UNKNOWN,
+		.recorder = recorder,
+		.sound_ns = UNKNOWN,
+		.pause_end_ns = UNKNOWN,
+		.unplaced.start_ns = UNKNOWN,
 		.number = ++gc->run_count,
 		.runtime = runtime,
 		.first_ns = UNKNOWN,
@@ -23,12 +27,35 @@ struct run *recorder_begin_run(struct gc_recorder *recorder, const char *runtime
 		.last_bytes = UNKNOWN,
 	};
 	if (run->number <= MOST_RUNS_LISTED)
-		LIST_ADD_IN(&recorder->report->arena, &gc->runs)->source = recorder->source;
+		LIST_ADD_IN(&recorder->report->arena, &gc->runs)->source = recorder->place.source;
 	return run;
 }
 
+void run_count_id(struct run *run, int64_t id, int64_t time_ns)
+{
+	if (id == UNKNOWN || !sequence_add(&run->sequence, id, time_ns, run->last_ns))
+		return;
+	run->highest_id = greatest(run->highest_id, id);
+	run->id_count += !run->numbers_elements;
+	run->recorder->gc->collections += !run->numbers_elements;
+}
+
+/* Returns the time that they cover. */
+static int64_t add_gaps(struct gc_recorder *recorder, struct run *run)
+{
+	struct gaps gaps = sequence_finish(&run->sequence);
+
+	if (gaps.count && !recorder->gaps.count) {
+		recorder->gaps = gaps;
+		recorder->gap_source = recorder->place.source;
+	} else {
+		recorder->gaps.count += gaps.count;
+	}
+	return gaps.missing_ns;
+}
+
 /* A log of one lone pause covers no time that the program had. */
-static int64_t span_of(const struct run *run)
+static int64_t span_of(const struct run *run, int64_t missing_ns)
 {
 	bool from_origin = run->is_whole && run->origin_ns != UNKNOWN;
 	int64_t span_ns;
@@ -36,10 +63,10 @@ static int64_t span_of(const struct run *run)
 	if (run->last_ns == UNKNOWN)
 		return UNKNOWN;
 	span_ns = run->last_ns - (from_origin ? run->origin_ns : run->first_ns);
-	if (span_ns <= run->missing_ns ||
-	    (run->pauses.count == 1 && span_ns <= run->pauses.total_ns))
+	span_ns -= missing_ns;
+	if (span_ns <= 0 || ((run->pauses.count == 1 || missing_ns) && span_ns <= run->pauses.total_ns))
 		return UNKNOWN;
-	return greatest(span_ns - run->missing_ns, run->pauses.total_ns);
+	return greatest(span_ns, run->pauses.total_ns);
 }
 
 static int64_t allocation_of(const struct run *run)
@@ -48,17 +75,17 @@ static int64_t allocation_of(const struct run *run)
 	int64_t first_bytes = run->is_whole ? 0 : run->first_bytes;
 	byte_sum bytes = run->reclaimed_bytes + last_bytes - first_bytes;
 
-	if (last_bytes == UNKNOWN || first_bytes == UNKNOWN)
+	if (last_bytes == UNKNOWN || first_bytes == UNKNOWN || run->is_disordered)
 		return UNKNOWN;
 	return bytes > INT64_MAX ? INT64_MAX : bytes < 0 ? 0 : (int64_t)bytes;
 }
 
 static void add_windows(struct gc_recorder *recorder, const struct run *run, int64_t span_ns)
 {
-	if (run->pauses.count && !run->utilisation.count)
+	if (run->pauses.count && !run->utilisation.count && !run->is_disordered)
 		return;
 	for (size_t i = 0; i < WINDOW_COUNT && window_lengths_ns[i] <= span_ns; i++) {
-		int64_t paused_ns = run->utilisation.most_paused_ns[i];
+		int64_t paused_ns = run->is_disordered ? UNKNOWN : run->utilisation.most_paused_ns[i];
 
 		recorder->window_overflowed[i] |= paused_ns == UNKNOWN;
 		recorder->most_paused_ns[i] = greatest(recorder->most_paused_ns[i], paused_ns);
@@ -90,15 +117,11 @@ static void add_to_whole(struct gc_recorder *recorder, const struct run *run,
 	add_to(&recorder->allocating_ns, summary->span_ns);
 }
 
-void recorder_end_run(struct gc_recorder *recorder, struct run *run)
+static void summarise(struct gc_recorder *recorder, struct run *run, int64_t missing_ns)
 {
 	struct gc_run unlisted = { 0 };
 	struct gc_run *summary = &unlisted;
 
-	if (!run)
-		return;
-	if (recorder->watcher && !run->is_side_thread)
-		run_reach(run, recorder->watcher->end_ns);
 	if (run->number <= MOST_RUNS_LISTED) {
 		summary = &recorder->gc->runs.items[run->number - 1];
 		series_summarise(&run->pauses, recorder->percentile, &summary->pauses);
@@ -106,10 +129,40 @@ void recorder_end_run(struct gc_recorder *recorder, struct run *run)
 	summary->pid = run->pid;
 	summary->runtime = run->runtime;
 	summary->collector = run->collector;
-	summary->span_ns = span_of(run);
+	summary->span_ns = span_of(run, missing_ns);
 	summary->throughput = 1 - ratio(run->pauses.total_ns, summary->span_ns);
 	summary->allocated_bytes = allocation_of(run);
 	add_to_whole(recorder, run, summary);
+}
+
+static int by_start(const void *left, const void *right)
+{
+	const struct gc_point *a = left;
+	const struct gc_point *b = right;
+
+	return a->run == b->run ? ORDER(a->start_ns, b->start_ns) : ORDER(a->run, b->run);
+}
+
+void recorder_end_run(struct gc_recorder *recorder, struct run *run)
+{
+	struct gc *gc = recorder->gc;
+	int64_t missing_ns;
+
+	if (!run)
+		return;
+	run_stop_clock(run);
+	if (recorder->watcher && !run->is_side_thread)
+		run_cover(run, recorder->watcher->end_ns);
+	if (run->unplaced.start_ns != UNKNOWN)
+		utilisation_add(&run->utilisation, run->unplaced.start_ns, run->unplaced.wall_ns);
+	if (run->is_disordered)
+		LIST_SORT(&gc->timeline, by_start);
+	recorder_retire(recorder, run);
+	missing_ns = add_gaps(recorder, run);
+	if (run->copying.count && !run->pauses.count && run->number == gc->run_count)
+		gc->runs.count -= gc->run_count-- <= MOST_RUNS_LISTED; /* it was no run of its own */
+	else
+		summarise(recorder, run, missing_ns);
 	series_release(&run->pauses);
 	utilisation_release(&run->utilisation);
 	free(run);

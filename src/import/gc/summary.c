@@ -1,6 +1,8 @@
 /* Turns what the recorder added up into the report's GC section. */
 #include "import/gc/recorder.h"
 
+#include <stdlib.h>
+
 static void *copy_of(struct gc_recorder *recorder, const void *value, size_t size)
 {
 	return memcpy(tally_arena_allocate(&recorder->report->arena, size), value, size);
@@ -60,7 +62,10 @@ static void summarise_safepoints(struct gc_recorder *recorder)
 	if (!recorder->safepoints.count)
 		return;
 	series_summarise(&recorder->safepoints, recorder->percentile, &safepoints.distribution);
-	series_summarise(&recorder->times_to_stop, recorder->percentile, &safepoints.time_to_stop);
+	tally_value_clear(&tally_distribution_type, &safepoints.time_to_stop);
+	if (recorder->times_to_stop.count)
+		series_summarise(&recorder->times_to_stop, recorder->percentile,
+				 &safepoints.time_to_stop);
 	groups_summarise(&recorder->operations, recorder->percentile, &recorder->report->arena,
 			 &safepoints.operations);
 	recorder->gc->safepoints = copy_of(recorder, &safepoints, sizeof(safepoints));
@@ -97,6 +102,7 @@ static void summarise_phases(struct gc_recorder *recorder)
 
 static void release(struct gc_recorder *recorder)
 {
+	free(recorder->sightings);
 	tree_release(&recorder->phases);
 	tree_release(&recorder->tables);
 	series_release(&recorder->safepoints);
@@ -121,5 +127,6 @@ void gc_recorder_finish(struct gc_recorder *recorder)
 	if (recorder->machine.stretched_count != UNKNOWN)
 		gc->machine = copy_of(recorder, &recorder->machine, sizeof(recorder->machine));
 	summarise_phases(recorder);
+	recorder_warn(recorder);
 	release(recorder);
 }

@@ -4,6 +4,8 @@
 #include "import/samples/number.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
+#include <stdio.h>
 #include <strings.h>
 
 static bool is_one_of(char character, const char *set)
@@ -15,9 +17,13 @@ size_t blank_length(const char *at, const char *end)
 {
 	if (at == end || *at == ' ' || *at == '\t')
 		return at < end;
+	if (*at == '\xa0') /* in Windows-1252; no character of UTF-8 begins so */
+		return 1;
 	if (end - at >= 2 && memcmp(at, "\xc2\xa0", 2) == 0)
 		return 2;
-	return end - at >= 3 && memcmp(at, "\xe2\x80\xaf", 3) == 0 ? 3 : 0;
+	if (end - at < 3 || memcmp(at, "\xe2\x80", 2) != 0)
+		return 0;
+	return at[2] == '\xaf' || at[2] == '\x89' ? 3 : 0; /* narrow, and thin */
 }
 
 static const char *skip_blanks(const char *at, const char *end, char separator)
@@ -117,6 +123,16 @@ bool cell_is(struct cell cell, const char *word)
 {
 	return strlen(word) == cell_length(cell) &&
 	       strncasecmp(cell.start, word, cell_length(cell)) == 0;
+}
+
+bool cell_fits(struct cell cell, const char *pattern)
+{
+	char text[256];
+
+	if (cell_is(cell, pattern) || !strpbrk(pattern, "*?["))
+		return cell_is(cell, pattern);
+	snprintf(text, sizeof(text), "%.*s", (int)cell_length(cell), cell.start);
+	return fnmatch(pattern, text, FNM_CASEFOLD) == 0;
 }
 
 /* Such as #N/A or #DIV/0!, which stand where a sample should be. */

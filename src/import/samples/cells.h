@@ -45,6 +45,15 @@ bool cell_at(struct line row, char separator, size_t column, struct cell *cell);
 /* Whether a cell reads as the word, whatever the case of its letters. */
 bool cell_is(struct cell cell, const char *word);
 
+static inline bool same_cells(struct cell a, struct cell b)
+{
+	return cell_length(a) == cell_length(b) &&
+	       (!cell_length(a) || memcmp(a.start, b.start, cell_length(a)) == 0);
+}
+
+/* Whether a cell is the pattern, or fits it as a file's name would in a shell. */
+bool cell_fits(struct cell cell, const char *pattern);
+
 /* The length of the blank, which may be a no-break space, at the start of some text. Or 0. */
 size_t blank_length(const char *at, const char *end);
 

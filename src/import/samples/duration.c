@@ -23,7 +23,7 @@ static const char *settle_unit(struct duration_style *style, struct number *numb
 {
 	bool bare = number->unit_ns == UNKNOWN;
 
-	if (bare && !number->digits) {
+	if (bare && !number->value.digits) {
 		number->unit_ns = 1;
 		return NULL;
 	}

@@ -1,82 +1,18 @@
 /* Chooses the column of samples, and finds its heading, unit and decimal mark. */
 #include "import/samples/layout.h"
 
-#include "base/parse.h"
-#include "import/samples/number.h"
+#include "import/samples/doubts.h"
+#include "import/samples/headings.h"
+#include "import/samples/reader.h"
 #include "import/samples/shape.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 
 enum {
 	MOST_COLUMNS_NAMED = 12
 };
-
-/* The heading of a column in one of the rows above the data. Empty if the row has none. */
-static struct cell heading_in(const struct row *row, const struct layout *layout, size_t column)
-{
-	struct cell_cursor cursor = headings_of(row, layout->separator);
-	struct cell heading = { 0 };
-	struct cell cell;
-	size_t count = 0;
-
-	for (; !row_is_empty(row->text) && cells_next(&cursor, &cell); count++)
-		if (count == column)
-			heading = cell;
-	/* Between blanks, only the count tells headings from a title. */
-	if (layout->separator == BLANKS && count != layout->width)
-		heading.end = heading.start;
-	return heading;
-}
-
-/* Whether a heading is no more than a unit, as in a row of units under the names. */
-static bool is_bare_unit(struct cell heading)
-{
-	if (cell_length(heading) > 2 && (*heading.start == '(' || *heading.start == '[')) {
-		heading.start++;
-		heading.end--;
-	}
-	return unit_of_word(heading) != UNKNOWN;
-}
-
-/* The nearest name above a column. Sets the unit that it, or a row of units, gives. */
-static struct cell heading_of(const row_list *rows, const struct layout *layout, size_t column,
-			      int64_t *unit_ns)
-{
-	struct cell heading = { 0 };
-
-	*unit_ns = UNKNOWN;
-	for (size_t i = layout->first_row; i-- > 0;) {
-		struct cell cell = heading_in(&rows->items[i], layout, column);
-
-		if (!cell_length(cell) || *cell.start == '`')
-			continue;
-		if (*unit_ns == UNKNOWN)
-			*unit_ns = unit_of_heading(cell);
-		heading = cell;
-		if (!is_bare_unit(cell) && !row_is_comment(rows->items[i].text))
-			break;
-	}
-	return heading;
-}
-
-static bool mentions(struct cell heading, const char *word)
-{
-	size_t length = strlen(word);
-
-	for (; cell_length(heading) >= length; heading.start++)
-		if (cell_is((struct cell){ heading.start, heading.start + length, false }, word))
-			return true;
-	return false;
-}
-
-static bool number_at(const struct row *row, char separator, size_t column, struct number *number)
-{
-	struct cell cell;
-
-	return row_has_content(row) && cell_at(row->text, separator, column, &cell) &&
-	       number_parse(cell, number);
-}
 
 enum likelihood {
 	NO_NUMBERS,
@@ -90,8 +26,7 @@ static enum likelihood likelihood_of(const row_list *rows, const struct layout *
 	struct number number;
 	int64_t unit_ns;
 	struct cell heading = heading_of(rows, layout, column, &unit_ns);
-	bool named = mentions(heading, "latenc") || mentions(heading, "duration") ||
-		     mentions(heading, "elapsed");
+	bool named = mentions(heading, WORDS("latenc", "duration", "elapsed"));
 
 	for (size_t i = layout->first_row; i < rows->count; i++)
 		if (number_at(&rows->items[i], layout->separator, column, &number))
@@ -139,23 +74,39 @@ static int guess_column(const row_list *rows, struct layout *layout, struct erro
 	return fail_with_columns(rows, layout, error);
 }
 
-static int find_column(const row_list *rows, const char *choice, struct layout *layout,
-		       struct error *error)
+static int find_column(const row_list *rows, const struct layout *layout, const char *choice,
+		       int64_t *column, struct error *error)
 {
-	int64_t column = UNKNOWN;
-	int64_t number;
-
-	if (!tally_parse_count(choice, &number, NULL) && number <= (int64_t)layout->width)
-		column = number - 1;
-	for (size_t i = layout->first_row; column == UNKNOWN && i-- > 0;)
-		column = column_named(&rows->items[i], layout->separator, choice);
-	if (column != UNKNOWN) {
-		layout->column = (size_t)column;
+	*column = column_chosen(rows, layout, choice);
+	if (*column != UNKNOWN)
 		return 0;
-	}
 	tally_error_set(error, "line %" PRId64 " has no column '%s': its columns are",
 			rows->items[layout->first_row].number, choice);
 	return fail_with_columns(rows, layout, error);
+}
+
+/* Its "elapsed" is the response time, and its "Latency" only the time to the first byte. */
+static bool is_jmeters(const row_list *rows, const struct layout *layout)
+{
+	return column_chosen(rows, layout, "timeStamp") != UNKNOWN &&
+	       column_chosen(rows, layout, "elapsed") != UNKNOWN &&
+	       column_chosen(rows, layout, "label") != UNKNOWN &&
+	       (column_chosen(rows, layout, "responseCode") != UNKNOWN ||
+		column_chosen(rows, layout, "threadName") != UNKNOWN ||
+		column_chosen(rows, layout, "success") != UNKNOWN);
+}
+
+static int choose_column(const row_list *rows, const char *choice, struct layout *layout,
+			 struct error *error)
+{
+	int64_t column = 0;
+	int result;
+
+	if (!choice)
+		return guess_column(rows, layout, error);
+	result = find_column(rows, layout, choice, &column, error);
+	layout->column = (size_t)column;
+	return result;
 }
 
 /*
@@ -215,23 +166,108 @@ static void narrow_to_headings(const row_list *rows, struct layout *layout)
 	}
 }
 
-int layout_detect(const row_list *rows, const char *column, char decimal_mark,
-		  struct layout *layout, struct error *error)
+static int find_where(const row_list *rows, const char *where, struct layout *layout,
+		      struct error *error)
 {
-	int result;
+	const char *sign = strchr(where, '=');
+	char name[256];
 
-	*layout = (struct layout){ .decimal_mark = decimal_mark };
-	result = shape_detect(rows, column, layout, error);
+	snprintf(name, sizeof(name), "%.*s", (int)(sign - where), where);
+	layout->where_value = sign + 1;
+	return find_column(rows, layout, name, &layout->where_column, error);
+}
+
+static int find_other_columns(const row_list *rows, const struct sample_format *format,
+			      struct layout *layout, struct error *error)
+{
+	int result = format->where ? find_where(rows, format->where, layout, error) : 0;
+
+	if (layout->width > 1 && layout->unit_ns == UNKNOWN && format->unit_ns == UNKNOWN)
+		layout->unit_column = greatest(column_chosen(rows, layout, "unit"),
+					       column_chosen(rows, layout, "units"));
+	layout->metric_column = metric_column(rows, layout);
+	if (result || (format->count && strcmp(format->count, "none") == 0))
+		return result;
+	return format->count ? find_column(rows, layout, format->count, &layout->count_column, error)
+			     : doubt_rows(rows, layout, error);
+}
+
+/* Where most rows have a duration in a pair, any bare number in them is something else. */
+static int look_for_pairs(const row_list *rows, const char *choice, struct layout *layout,
+			  struct error *error)
+{
+	const struct row *first = NULL;
+	size_t with_content = 0;
+	size_t with_pair = 0;
+	struct cell key;
+	struct cell pair;
+
+	LIST_EACH(row, rows) {
+		with_content += row_has_content(row);
+		if (!row_has_content(row) || !(choice ? find_pair(row->text, choice, &pair)
+						      : find_timed_pair(row->text, &key, &pair)))
+			continue;
+		first = first ? first : row;
+		with_pair++;
+	}
+	if (!first || (!choice && 3 * with_pair < with_content))
+		return 0;
+	if (choice) {
+		layout->key = choice;
+		layout->first_row = (size_t)(first - rows->items);
+		layout->unit_ns = unit_of_heading((struct cell){ choice, strchr(choice, 0), false });
+		return 0;
+	}
+	find_timed_pair(first->text, &key, &pair);
+	return FAIL(error, -EINVAL,
+		    "line %" PRId64 " has a duration in '%.*s': give --column %.*s to read those, or "
+		    "the number of a column",
+		    first->number, EXCERPT(pair), EXCERPT(key));
+}
+
+static int detect_table(const row_list *rows, const struct sample_format *format,
+			struct layout *layout, struct error *error)
+{
+	const char *choice = format->column;
+	int result = shape_detect(rows, choice, layout, error);
+	bool is_jmeter = !result && is_jmeters(rows, layout);
+
 	if (result)
 		return result == -ENODATA ? fail_for_want_of_samples(rows, error) : result;
-	result = column ? find_column(rows, column, layout, error)
-			: guess_column(rows, layout, error);
+	choice = !choice && is_jmeter ? "elapsed" : choice;
+	result = choose_column(rows, choice, layout, error);
 	if (result)
 		return result;
+	include_failed_rows(rows, choice, layout);
 	layout->heading = heading_of(rows, layout, layout->column, &layout->unit_ns);
-	if (!column || column[strspn(column, "0123456789")])
+	layout->unit_ns = is_jmeter ? MILLISECOND : layout->unit_ns;
+	layout->names_time = layout->unit_ns != UNKNOWN || speaks_of_time(layout->heading);
+	if (!choice || choice[strspn(choice, "0123456789")])
 		narrow_to_headings(rows, layout);
-	if (!decimal_mark)
+	if (!format->decimal_mark)
 		layout->decimal_mark = likely_mark(rows, layout);
-	return 0;
+	if (!choice)
+		result = doubt_guess(rows, layout, error);
+	return result ? result : find_other_columns(rows, format, layout, error);
+}
+
+int layout_detect(const row_list *rows, const struct sample_format *format, struct layout *layout,
+		  struct error *error)
+{
+	bool is_named = format->column && format->column[strspn(format->column, "0123456789")];
+	int result = 0;
+
+	*layout = (struct layout){ .decimal_mark = format->decimal_mark,
+				   .count_column = UNKNOWN,
+				   .unit_column = UNKNOWN,
+				   .metric_column = UNKNOWN,
+				   .where_column = UNKNOWN };
+	if (is_named && !format->where && !format->count)
+		result = look_for_pairs(rows, format->column, layout, error);
+	if (result || layout->key)
+		return result;
+	result = detect_table(rows, format, layout, error);
+	if (!format->column && (result || !layout->names_time) && look_for_pairs(rows, NULL, layout, error))
+		return -EINVAL;
+	return result;
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "import/samples/cells.h"
+#include "import/samples/samples.h"
 
 struct row {
 	struct line text;
@@ -19,15 +20,21 @@ struct layout {
 	size_t first_row;    /* the index of that row; those before it are titles and headings */
 	struct cell heading; /* of the column, pointing into the rows; empty if it has none */
 	int64_t unit_ns;     /* that the headings name, or UNKNOWN */
+	bool names_time;     /* they say that the column holds times */
+	const char *key;     /* of the KEY=VALUE that holds the sample, in place of a column; or NULL */
 	char decimal_mark;   /* 0 until something shows it */
 	bool may_be_pairs;   /* every row is like "12,5", which two columns would be too */
 	bool may_be_spaced_pairs; /* the same, for "1 250" */
 	int64_t doubtful_line;	  /* a title with a number in it, just above the samples; or 0 */
+
+	/* Other columns that bear on a row. Each may be UNKNOWN. */
+	int64_t count_column;
+	int64_t unit_column;
+	int64_t metric_column;
+	int64_t where_column;
+	const char *where_value;
 };
 
-/*
- * `column` is the user's choice, a heading or a number from 1, or NULL. `decimal_mark` is the
- * user's too, or 0. An error names a line, but not the file.
- */
-int layout_detect(const row_list *rows, const char *column, char decimal_mark,
-		  struct layout *layout, struct error *error);
+/* An error names a line or a column, but not the file. */
+int layout_detect(const row_list *rows, const struct sample_format *format, struct layout *layout,
+		  struct error *error);

@@ -1,29 +1,12 @@
 /* Reads numbers with either decimal mark, grouped digits, an exponent and a unit. */
 #include "import/samples/number.h"
 
-#include "base/parse.h"
-#include "stats/tail.h"
-
 #include <ctype.h>
 
 enum {
 	GROUP_DIGITS = 3,
 	LARGEST_EXPONENT = 999,
 };
-
-/* Appends a run of digits to the number, and returns how many there were. */
-static int take_digits(const char **cursor, const char *end, struct number *number)
-{
-	int count = 0;
-
-	for (; is_digit_at(*cursor, end); ++*cursor, count++) {
-		if (number->digits < UINT64_C(100000000000000000))
-			number->digits = 10 * number->digits + (uint64_t)(**cursor - '0');
-		else
-			number->exponent++;
-	}
-	return count;
-}
 
 /* The length of a separator that exactly one group of digits follows, or 0. */
 static size_t group_separator(const char *at, const char *end)
@@ -54,31 +37,39 @@ static void take_groups(const char **cursor, const char *end, struct number *num
 
 	for (; *cursor < end && **cursor == separator && group_separator(*cursor, end); groups++) {
 		*cursor += group_separator(*cursor, end);
-		take_digits(cursor, end, number);
+		decimal_append(&number->value, cursor, end);
 	}
 	number->mark = other_mark(separator);
 	if (groups > 1 || !number->mark || (*cursor < end && **cursor == number->mark))
 		return;
 	number->mark = 0;
 	number->doubt = separator;
-	number->exponent -= GROUP_DIGITS;
+	number->value.exponent -= GROUP_DIGITS;
 }
 
 static bool take_mantissa(const char **cursor, const char *end, struct number *number)
 {
-	int whole = take_digits(cursor, end, number);
+	int whole = decimal_append(&number->value, cursor, end);
 	int fraction = 0;
 
-	if (number->digits && whole <= GROUP_DIGITS && group_separator(*cursor, end))
+	if (number->value.digits && whole <= GROUP_DIGITS && group_separator(*cursor, end))
 		take_groups(cursor, end, number);
 	if (*cursor == end || number->doubt || (number->mark && **cursor != number->mark))
 		return whole;
 	if (**cursor == '.' || (**cursor == ',' && whole && is_digit_at(*cursor + 1, end))) {
 		number->mark = *(*cursor)++;
-		fraction = take_digits(cursor, end, number);
-		number->exponent -= fraction;
+		fraction = decimal_append(&number->value, cursor, end);
+		number->value.exponent -= fraction;
 	}
 	return whole + fraction;
+}
+
+/* A number that has an exponent, or follows minutes, is not written with thousands. */
+static void settle_as_decimal(struct number *number)
+{
+	if (number->doubt)
+		number->mark = number->doubt;
+	number->doubt = 0;
 }
 
 static void take_exponent(const char **cursor, const char *end, struct number *number)
@@ -94,24 +85,30 @@ static void take_exponent(const char **cursor, const char *end, struct number *n
 	if (!scan_digits(&at, end, &exponent))
 		return;
 	exponent = least(exponent, LARGEST_EXPONENT);
-	number->exponent += (int)(negative ? -exponent : exponent);
-	if (number->doubt)
-		number->mark = number->doubt;
-	number->doubt = 0;
+	number->value.exponent += (int)(negative ? -exponent : exponent);
+	settle_as_decimal(number);
 	*cursor = at;
 }
 
 bool number_parse(struct cell cell, struct number *number)
 {
+	const char *first;
+	bool has_minutes;
+
 	*number = (struct number){ .unit_ns = UNKNOWN };
 	if (cell.start < cell.end && (*cell.start == '-' || *cell.start == '+'))
 		number->negative = *cell.start++ == '-';
+	first = cell.start;
+	number->minutes_ns = tally_scan_minutes(&cell.start, cell.end);
+	has_minutes = cell.start > first;
 	if (!take_mantissa(&cell.start, cell.end, number))
 		return false;
-	number->negative &= number->digits > 0;
+	number->negative &= number->value.digits || number->minutes_ns;
+	if (has_minutes)
+		settle_as_decimal(number);
 	take_exponent(&cell.start, cell.end, number);
 	if (cell.start == cell.end)
-		return true;
+		return !has_minutes;
 	while (blank_length(cell.start, cell.end))
 		cell.start += blank_length(cell.start, cell.end);
 	number->unit_ns = unit_of_word(cell);
@@ -121,24 +118,14 @@ bool number_parse(struct cell cell, struct number *number)
 void number_settle(struct number *number, char decimal_mark)
 {
 	if (number->doubt && number->doubt != decimal_mark)
-		number->exponent += GROUP_DIGITS;
+		number->value.exponent += GROUP_DIGITS;
 	number->doubt = 0;
 }
 
 bool number_times(const struct number *number, int64_t unit, int64_t *product)
 {
-	wide_sum value = (wide_sum)number->digits * (uint64_t)unit;
-	int exponent = number->exponent;
-
-	for (; exponent > 0 && value <= INT64_MAX; exponent--)
-		value *= 10;
-	for (; exponent < 0 && value; exponent++) {
-		value += exponent == -1 ? 5 : 0;
-		/* The same either way, but a narrow division is many times faster. */
-		value = value <= UINT64_MAX ? (uint64_t)value / 10 : value / 10;
-	}
-	*product = (int64_t)value;
-	return value <= INT64_MAX;
+	return decimal_times(number->value, unit, product) &&
+	       !__builtin_add_overflow(*product, number->minutes_ns, product);
 }
 
 int64_t unit_of_word(struct cell word)

@@ -1,11 +1,12 @@
-/* Numbers as people write them: "12.5", "12,5 ms", "1,250.0", "1.25e-2". Read in integers. */
+/* Numbers as people write them: "12.5", "12,5 ms", "1,250.0", "1.25e-2", "1m2.5s". */
 #pragma once
 
+#include "base/parse.h"
 #include "import/samples/cells.h"
 
 struct number {
-	uint64_t digits; /* the first 18 that count */
-	int exponent;	 /* of ten */
+	struct numeral value;
+	int64_t minutes_ns; /* that come before it, as in "1m2.5s" */
 	bool negative;
 	int64_t unit_ns; /* UNKNOWN if it has none */
 	char mark;	 /* the decimal mark that it shows its writer to use, or 0 */

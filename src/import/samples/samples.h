@@ -1,4 +1,4 @@
-/* Reads durations from a file that has one a line, or a column of them. */
+/* Reads durations from a file that has one a line, a column of them, or a JSON array. */
 #pragma once
 
 #include "import/lines.h"
@@ -7,6 +7,8 @@
 /* What the user said of the files. */
 struct sample_format {
 	const char *column; /* a heading or a number from 1, or NULL */
+	const char *count;  /* the same, for how many samples a row stands for; or "none" */
+	const char *where;  /* COLUMN=VALUE, or NULL */
 	int64_t unit_ns;    /* of bare numbers, or UNKNOWN */
 	char decimal_mark;  /* or 0 */
 };

@@ -2,16 +2,15 @@
 #include "import/samples/series.h"
 
 #include "base/names.h"
-#include "base/text.h"
+#include "import/input/archive.h"
+#include "import/input/inputs.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 struct sample_file {
-	const char *path;
+	struct input *input;
 	const char *folder;
 	size_t series;
-	struct stat status; /* zeroed if it is not a regular file */
 };
 
 struct gathering {
@@ -26,35 +25,31 @@ struct gathering {
 /* "gc" for "gc.txt" and for "gc.txt.gz". A number after a dot, as in "p99.5", is no extension. */
 static size_t stem_length(const char *name)
 {
-	size_t length = strlen(name);
-	const char *dot;
+	size_t length = unpacked_name_length(name);
+	const char *dot = memrchr(name, '.', length);
 
-	if (length > strlen(".gz") && tally_ends_with(name, ".gz"))
-		length -= strlen(".gz");
-	dot = memrchr(name, '.', length);
 	if (!dot || dot == name || dot + 1 + strspn(dot + 1, "0123456789") == name + length)
 		return length;
 	return (size_t)(dot - name);
 }
 
-static void add_file(struct gathering *gathering, const char *path)
+static void add_file(struct gathering *gathering, struct input *input)
 {
+	const char *path = input->name;
 	struct sample_file *file = LIST_ADD(&gathering->files);
 	const char *slash = strrchr(path, '/');
 	const char *name = slash ? slash + 1 : path;
 
 	if (strcmp(path, "-") == 0)
 		name = "stdin";
-	else if (stat(path, &file->status) != 0 || !S_ISREG(file->status.st_mode))
-		file->status = (struct stat){ 0 };
-	file->path = path;
+	file->input = input;
 	file->folder = slash ? tally_arena_copy_bytes(&gathering->report->arena, path,
 						      (size_t)(slash - path))
 			     : ".";
 	file->series = (size_t)tally_names_add(&gathering->stems, name, stem_length(name));
 }
 
-static bool is_same_file(const struct sample_file *a, const struct sample_file *b)
+static bool is_same_file(const struct input *a, const struct input *b)
 {
 	return a->status.st_ino && a->status.st_ino == b->status.st_ino &&
 	       a->status.st_dev == b->status.st_dev;
@@ -65,24 +60,26 @@ static int check_new_round(const struct gathering *gathering, const struct sampl
 {
 	for (const struct sample_file *other = gathering->files.items; other < file; other++)
 		if (other->series == file->series &&
-		    (is_same_file(other, file) || strcmp(other->folder, file->folder) == 0))
+		    (is_same_file(other->input, file->input) || strcmp(other->folder, file->folder) == 0))
 			return FAIL(gathering->error, -EINVAL,
 				    "%s and %s would be the same round of one series: give each "
 				    "file once, and rounds in folders of their own",
-				    other->path, file->path);
+				    other->input->name, file->input->name);
 	return 0;
 }
 
 static int read_file(struct gathering *gathering, const struct sample_file *file)
 {
+	struct source source;
 	struct lines lines;
 	int result = check_new_round(gathering, file);
 	int closed;
 
 	if (!result)
-		result = lines_open(&lines, file->path, gathering->error);
+		result = input_open(file->input, &source, gathering->error);
 	if (result)
 		return result;
+	lines_open_source(&lines, &source);
 	result = samples_read(&lines, gathering->format, &gathering->samples, gathering->report,
 			      gathering->error);
 	closed = lines_close(&lines, gathering->error);
@@ -136,14 +133,20 @@ int series_read_files(const char *const *paths, size_t count, const struct sampl
 		      struct tail_choice choice, struct report *report, struct error *error)
 {
 	struct gathering gathering = { .format = format, .report = report, .error = error };
+	struct inputs inputs = { 0 };
 	int result = 0;
 
-	for (size_t i = 0; i < count; i++)
-		add_file(&gathering, paths[i]);
+	for (size_t i = 0; !result && i < count; i++)
+		result = inputs_add(&inputs, paths[i], error);
+	if (*inputs.damage.message)
+		result = FAIL(error, -EBADMSG, "%s", inputs.damage.message);
+	LIST_EACH(input, &inputs.all)
+		add_file(&gathering, input);
 	for (size_t i = 0; !result && i < gathering.stems.texts.count; i++)
 		result = read_series(&gathering, i, choice);
 	LIST_RELEASE(&gathering.files);
 	LIST_RELEASE(&gathering.samples);
+	inputs_release(&inputs);
 	tally_names_release(&gathering.stems);
 	return result;
 }

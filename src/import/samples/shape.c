@@ -1,8 +1,7 @@
 /* Finds a table's separator, and the end of its titles and headings. */
 #include "import/samples/shape.h"
 
-#include "base/parse.h"
-#include "import/samples/number.h"
+#include "import/samples/headings.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -72,6 +71,24 @@ static size_t support_for(const row_list *rows, char separator)
 	return support;
 }
 
+/* Whether every row has the separator, headings included, and as many of it. */
+static bool splits_evenly(const row_list *rows, char separator)
+{
+	size_t cells = 0;
+	size_t count = 0;
+
+	LIST_EACH(row, rows) {
+		struct census census = census_of(row, separator);
+
+		if (!census.cells || (!count && census.cells == 1))
+			continue;
+		if (count++ && census.cells != cells)
+			return false;
+		cells = census.cells;
+	}
+	return count > 1;
+}
+
 /* Of two that explain as many rows, the one that is less likely to be part of a cell. */
 static char likeliest_separator(const row_list *rows)
 {
@@ -82,6 +99,10 @@ static char likeliest_separator(const row_list *rows)
 	for (size_t i = 0; i < COUNT_OF(separators); i++) {
 		size_t support = support_for(rows, separators[i]);
 
+		/* A comma would find numbers in the fractions of cells that cannot be read. */
+		if (i < 2 && splits_evenly(rows, separators[i]) && support < support_for(rows, ',') &&
+		    (support || !splits_evenly(rows, ',')))
+			return separators[i];
 		/* Any title with a number in it reads as cells between blanks. */
 		if (support > most || (support && support == most && likeliest == BLANKS)) {
 			likeliest = separators[i];
@@ -89,54 +110,6 @@ static char likeliest_separator(const row_list *rows)
 		}
 	}
 	return likeliest;
-}
-
-struct cell_cursor headings_of(const struct row *row, char separator)
-{
-	struct line text = row->text;
-
-	if (line_length(text) > 1 && text.start[0] == '#' && text.start[1] != separator)
-		text.start++;
-	else if (line_length(text) > 1 && text.start[0] == '#' && separator == BLANKS)
-		text.start += 2;
-	return cells_of(text, separator);
-}
-
-static const char *skip_punctuation(const char *at, const char *end)
-{
-	while (at < end && (blank_length(at, end) || ispunct((unsigned char)*at)))
-		at += blank_length(at, end) ? blank_length(at, end) : 1;
-	return at;
-}
-
-/* "Latency (ms)" reads as "latency_ms". */
-static bool reads_as(struct cell cell, const char *name)
-{
-	const char *end = name + strlen(name);
-
-	for (size_t matched = 0;; matched++, cell.start++, name++) {
-		cell.start = skip_punctuation(cell.start, cell.end);
-		name = skip_punctuation(name, end);
-		if (cell.start == cell.end || name == end)
-			return matched && cell.start == cell.end && name == end;
-		if (tolower((unsigned char)*cell.start) != tolower((unsigned char)*name))
-			return false;
-	}
-}
-
-int64_t column_named(const struct row *row, char separator, const char *name)
-{
-	struct cell_cursor cursor = headings_of(row, separator);
-	int64_t similar = UNKNOWN;
-	struct cell cell;
-
-	for (int64_t column = 0; cells_next(&cursor, &cell); column++) {
-		if (cell_is(cell, name))
-			return column;
-		if (similar == UNKNOWN && reads_as(cell, name))
-			similar = column;
-	}
-	return similar;
 }
 
 /*
@@ -243,10 +216,9 @@ static int settle_commas(const row_list *rows, const char *column, struct layout
 	layout->separator = ONE_CELL;
 	if (!layout->decimal_mark && headings != 1 && (headings > 1 || column))
 		layout->separator = ',';
-	if (layout->separator == ',' || layout->decimal_mark ||
-	    support_for(rows, ONE_CELL) > support_for(rows, ','))
+	if (layout->separator == ',' || layout->decimal_mark)
 		return 0;
-	layout->may_be_pairs = !headings;
+	layout->may_be_pairs = !headings && support_for(rows, ONE_CELL) == support_for(rows, ',');
 	if (headings || !counts_rows(rows, first))
 		return 0;
 	return FAIL(error, -EINVAL,
@@ -255,18 +227,24 @@ static int settle_commas(const row_list *rows, const char *column, struct layout
 		    rows->items[first].number, EXCERPT(rows->items[first].text));
 }
 
-/* The same for rows such as "1 250", if no row is plainly one number. */
+/* The same for rows such as "1 250", if no row is plainly one number, or they are numbered. */
 static int settle_spaces(const row_list *rows, const char *column, struct layout *layout,
 			 struct error *error)
 {
 	size_t first = first_data_row(rows, ONE_CELL, NULL);
+	bool has_pairs = false;
+	bool has_singles = false;
 
 	if (first == rows->count || layout->decimal_mark || cells_above(rows, first, BLANKS) == 1)
 		return 0;
-	for (size_t i = first; i < rows->count; i++)
-		if (row_has_content(&rows->items[i]) &&
-		    census_of(&rows->items[i], BLANKS).numbers < 2)
-			return 0;
+	for (size_t i = first; i < rows->count; i++) {
+		struct census census = census_of(&rows->items[i], BLANKS);
+
+		has_pairs |= census.numbers >= 2;
+		has_singles |= census.cells && census.numbers < 2;
+	}
+	if (!has_pairs || (has_singles && !counts_rows(rows, first)))
+		return 0;
 	if (column)
 		layout->separator = BLANKS;
 	layout->may_be_spaced_pairs = !column;
@@ -290,6 +268,28 @@ static int64_t doubtful_title(const row_list *rows, size_t first)
 	return 0;
 }
 
+/* The first row's, unless that is short of what the headings or other rows have. */
+static size_t width_of(const row_list *rows, size_t first, char separator)
+{
+	struct census top = census_of(&rows->items[first], separator);
+	size_t width = top.cells;
+	size_t headed = 0;
+	size_t wider = 0;
+
+	for (size_t i = first; !headed && i-- > 0;)
+		headed = census_of(&rows->items[i], separator).cells;
+	for (size_t i = first + 1; i < rows->count && headed != width; i++) {
+		struct census census = census_of(&rows->items[i], separator);
+
+		if (census.cells == headed && headed > width)
+			return headed;
+		if (!wider && separator == BLANKS && census.cells > width &&
+		    census.numbers > top.numbers)
+			wider = census.cells;
+	}
+	return wider ? wider : width;
+}
+
 int shape_detect(const row_list *rows, const char *column, struct layout *layout,
 		 struct error *error)
 {
@@ -306,7 +306,7 @@ int shape_detect(const row_list *rows, const char *column, struct layout *layout
 	layout->first_row = first_data_row(rows, layout->separator, name);
 	if (layout->first_row == rows->count)
 		return -ENODATA;
-	layout->width = census_of(&rows->items[layout->first_row], layout->separator).cells;
+	layout->width = width_of(rows, layout->first_row, layout->separator);
 	if (layout->separator == ONE_CELL)
 		layout->doubtful_line = doubtful_title(rows, layout->first_row);
 	return 0;

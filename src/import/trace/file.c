@@ -1,12 +1,15 @@
 /* Tells the forms of trace apart, and has the binary ones printed by the tools that wrote them. */
 #include "import/trace/file.h"
 
+#include "base/text.h"
 #include "import/ctf/ctf.h"
+#include "import/input/inputs.h"
 #include "import/scan.h"
 #include "import/trace/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -33,7 +36,7 @@ static const struct printer {
 /* Of its metadata, as text or in packets, and of its streams. */
 static const char *const ctf_magics[] = { "/* CTF",	      "\x57\x1d\xd1\x75",
 					  "\x75\xd1\x1d\x57", "\xc1\x1f\xfc\xc1",
-					  "\xc1\xfc\x1f\xc1", NULL };
+					  "\xc1\xfc\x1f\xc1", "\x1e{", NULL };
 
 static const struct printer *printer_for(struct line start)
 {
@@ -77,7 +80,7 @@ static bool succeeds(pid_t child)
 }
 
 static int read_printed(struct trace_reader *reader, const struct printer *printer,
-			const char *path, struct error *error)
+			const char *path, const char *name, struct error *error)
 {
 	const char *tool = printer->command[0];
 	struct lines lines;
@@ -90,46 +93,50 @@ static int read_printed(struct trace_reader *reader, const struct printer *print
 			error, descriptor,
 			"%s is a %s, which takes %s to read, and that cannot be run: %s. Install "
 			"it, or give the text that '%s %s' prints",
-			path, printer->form, tool, strerror(-descriptor), tool,
+			name, printer->form, tool, strerror(-descriptor), tool,
 			printer->command[1]);
-	lines_open_descriptor(&lines, path, descriptor);
+	lines_open_descriptor(&lines, name, descriptor);
 	result = trace_read_text(reader, &lines, error);
 	close(descriptor);
 	if (!succeeds(child))
-		return FAIL(error, -EIO, "'%s %s' failed on %s", tool, printer->command[1], path);
+		return FAIL(error, -EIO, "'%s %s' failed on %s", tool, printer->command[1], name);
 	/* Text with no events is the fault of the recording, which the caller explains, not of its
 	 * form. */
 	return reader->source ? result : 0;
 }
 
-static int read_file(struct trace_reader *reader, const char *path, bool is_regular,
+static struct line head_of(const struct source *source)
+{
+	return (struct line){ source->stream->head,
+			      source->stream->head + source->stream->head_length };
+}
+
+static int read_file(struct trace_reader *reader, struct inputs *inputs, struct input *input,
 		     struct error *error)
 {
+	const char *path = input->path;
 	const struct printer *printer;
+	struct source source;
 	struct lines lines;
-	struct line start;
-	bool is_part_of_ctf;
-	bool is_stored_as_is;
-	int result = lines_open(&lines, path, error);
+	int result = input_open(input, &source, error);
 
 	if (result)
 		return result;
-	start = lines_peek(&lines);
-	printer = printer_for(start);
-	is_part_of_ctf = begins_with_any(start, ctf_magics);
-	if (!printer && !is_part_of_ctf)
+	printer = printer_for(head_of(&source));
+	if (begins_with_any(head_of(&source), ctf_magics)) {
+		source_close(&source, NULL);
+		return FAIL(error, -EINVAL, "%s is one file of a CTF trace: give its folder",
+			    source.name);
+	}
+	if (!printer) {
+		lines_open_source(&lines, &source);
 		return trace_read_text(reader, &lines, error);
-	is_stored_as_is = is_regular && !lines.source.inflation;
-	lines_close(&lines, NULL);
-	if (is_part_of_ctf)
-		return FAIL(error, -EINVAL, "%s is one file of a CTF trace: give its folder", path);
-	if (!is_stored_as_is)
-		return FAIL(error, -EINVAL,
-			    "%s is a %s, which cannot be read from a pipe or from gzip: give the "
-			    "file itself, or the text that '%s %s' prints",
-			    lines.source.name, printer->form, printer->command[0],
-			    printer->command[1]);
-	return read_printed(reader, printer, path, error);
+	}
+	if (source.wrappings || !input->status.st_ino)
+		result = inputs_store(inputs, &source, &path, error);
+	else
+		source_close(&source, NULL);
+	return result ? result : read_printed(reader, printer, path, source.name, error);
 }
 
 /* perf record --threads makes a folder, whose file "data" has the header. */
@@ -137,21 +144,71 @@ static int read_folder(struct trace_reader *reader, const char *path, struct err
 {
 	const struct printer *printer = NULL;
 	char header[PATH_MAX];
-	struct lines lines;
+	struct source source;
 
 	snprintf(header, sizeof(header), "%s/data", path);
-	if (lines_open(&lines, header, NULL) == 0) {
-		printer = printer_for(lines_peek(&lines));
-		lines_close(&lines, NULL);
+	if (source_open(&source, header, NULL, NULL) == 0) {
+		printer = printer_for(head_of(&source));
+		source_close(&source, NULL);
 	}
-	return printer ? read_printed(reader, printer, path, error) : ctf_read(reader, path, error);
+	return printer ? read_printed(reader, printer, path, path, error)
+		       : ctf_read(reader, path, error);
+}
+
+/* Messages name the files as they were in the archive, and not where they were unpacked. */
+static void rename_in(struct error *error, const char *folder, const char *archive)
+{
+	const char *found = strstr(error->message, folder);
+
+	if (found)
+		tally_error_set(error, "%.*s%s%s", (int)(found - error->message), error->message,
+				archive, found + strlen(folder));
+}
+
+/* The folder that an archive of several files stands for, or NULL. */
+static const char *folder_in(struct inputs *inputs)
+{
+	LIST_EACH(input, &inputs->all) {
+		if (tally_ends_with(input->path, "/metadata"))
+			return inputs->temporary.path;
+		if (tally_ends_with(input->path, "/data"))
+			return dirname(tally_arena_copy(&inputs->arena, input->path));
+	}
+	return NULL;
+}
+
+static int read_archive(struct trace_reader *reader, struct inputs *inputs, struct error *error)
+{
+	const char *archive = inputs->all.items->archive;
+	const char *folder = folder_in(inputs);
+	int result;
+
+	if (!folder)
+		return FAIL(error, -EINVAL,
+			    "%s holds several files and no CTF trace: unpack it, and give one", archive);
+	result = read_folder(reader, folder, error);
+	if (result) {
+		rename_in(error, tally_arena_printf(&inputs->arena, "%s/1", inputs->temporary.path),
+			  archive);
+		rename_in(error, inputs->temporary.path, archive);
+	}
+	return result;
 }
 
 int trace_read(struct trace_reader *reader, const char *path, struct error *error)
 {
-	struct stat status = { 0 };
+	struct inputs inputs = { 0 };
+	struct stat status;
+	int result;
 
 	if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
 		return read_folder(reader, path, error);
-	return read_file(reader, path, S_ISREG(status.st_mode), error);
+	result = inputs_add(&inputs, path, error);
+	if (!result)
+		result = inputs.all.count == 1 ? read_file(reader, &inputs, inputs.all.items, error)
+					       : read_archive(reader, &inputs, error);
+	if (*inputs.damage.message)
+		result = FAIL(error, -EBADMSG, "%s", inputs.damage.message);
+	inputs_release(&inputs);
+	return result;
 }

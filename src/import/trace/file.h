@@ -4,7 +4,7 @@
 #include "import/trace/reader.h"
 
 /*
- * The path is a folder with CTF somewhere below, a perf.data or trace.dat, text, or "-" for text on
- * standard input. On failure, all that could be read is in the playback nonetheless.
+ * The path is a folder with CTF somewhere below, a perf.data or trace.dat, or text. Any may be
+ * packed, and "-" is standard input. On failure, all that could be read is in the playback nonetheless.
  */
 int trace_read(struct trace_reader *reader, const char *path, struct error *error);

@@ -24,7 +24,9 @@ void trace_reader_release(struct trace_reader *reader)
 
 static void add_tracepoint(struct trace_reader *reader, const char *name)
 {
-	struct meaning meaning = meaning_of_event(name, reader->is_lttng);
+	const char *bare = tally_arena_copy_bytes(&reader->calls.arena, name,
+						  event_name_length(name, strlen(name)));
+	struct meaning meaning = meaning_of_event(bare, reader->is_lttng);
 	struct tracepoint tracepoint = { meaning.shape, ANY_CALL };
 
 	if (meaning.call && !meaning.shape->is_numbered)
@@ -125,7 +127,7 @@ static struct record record_of(const struct values *values)
 	};
 }
 
-void trace_reader_deliver(struct trace_reader *reader, struct tracepoint tracepoint,
+void trace_reader_record(struct trace_reader *reader, struct tracepoint tracepoint,
 			  const struct values *values)
 {
 	enum action action = tracepoint.shape->action;
@@ -155,5 +157,5 @@ void trace_reader_lose(struct trace_reader *reader, int64_t cpu, int64_t count)
 	anomalies->lost_events =
 		add_known(anomalies->gaps ? anomalies->lost_events : UNKNOWN, count);
 	anomalies->gaps++;
-	playback_add_gap(reader->playback, id_of(cpu));
+	trace_reader_add_gap(reader, cpu);
 }

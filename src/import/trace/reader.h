@@ -2,9 +2,13 @@
 #pragma once
 
 #include "base/error.h"
+#include "import/scan.h"
 #include "import/trace/calls.h"
 #include "import/trace/prev_state.h"
 #include "import/trace/tracepoints.h"
+
+/* Far more than the clocks of two CPUs differ by. */
+#define LEAP_NS (10 * MILLISECOND)
 
 /* One kind of event in one trace. */
 struct tracepoint {
@@ -23,6 +27,18 @@ struct values {
 	enum leaving leaving;
 };
 
+enum {
+	NAME_SIZE = 256,
+	MOST_HELD_EVENTS = 2,
+};
+
+/* An event whose time is in doubt until others have followed it. */
+struct held_event {
+	struct tracepoint tracepoint;
+	struct values values;
+	char names[SLOTS - NUMBER_SLOTS][NAME_SIZE];
+};
+
 /* Told, now and then, how much has been read. The fraction is NaN if the length is not known. */
 typedef void progress_observer(void *context, double fraction, int64_t records);
 
@@ -36,6 +52,9 @@ struct trace_reader {
 	struct dialect dialect;
 	struct calls calls;
 
+	struct held_event held[MOST_HELD_EVENTS];
+	size_t held_count;
+
 	bool has_raw_syscalls;
 	struct map new_threads; /* by tid: those that task_newtask announced, until their fork */
 	struct names event_names;
@@ -48,8 +67,18 @@ void trace_reader_init(struct trace_reader *reader, struct playback *playback);
 void trace_reader_release(struct trace_reader *reader);
 
 struct tracepoint trace_reader_find(struct trace_reader *reader, const char *name, size_t length);
+
+/* Makes a record of an event as it stands. Readers call trace_reader_deliver() instead. */
+void trace_reader_record(struct trace_reader *reader, struct tracepoint tracepoint,
+			 const struct values *values);
+
+/* stamps.c: records an event, once its time has stood. Flush after the last. */
 void trace_reader_deliver(struct trace_reader *reader, struct tracepoint tracepoint,
 			  const struct values *values);
+void trace_reader_flush(struct trace_reader *reader);
+
+/* Events of that CPU are missing after its latest one. */
+void trace_reader_add_gap(struct trace_reader *reader, int64_t cpu);
 
 /* The tracer says that it dropped events of a CPU. The count may be UNKNOWN. */
 void trace_reader_lose(struct trace_reader *reader, int64_t cpu, int64_t count);
@@ -60,6 +89,18 @@ static inline void values_clear(struct values *values)
 				   .current_tid = UNKNOWN,
 				   .current_pid = UNKNOWN,
 				   .numbers = { UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN } };
+}
+
+/* Of a path that is too long, it is the end that names the program. NULL for NO_TEXT. */
+static inline const char *name_copy(struct line name, char room[static NAME_SIZE])
+{
+	size_t length = (size_t)least((int64_t)line_length(name), NAME_SIZE - 1);
+
+	if (!name.start)
+		return NULL;
+	memcpy(room, name.end - length, length);
+	room[length] = '\0';
+	return room;
 }
 
 /* A number from a trace as that of a thread, process or CPU. */

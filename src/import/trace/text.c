@@ -2,15 +2,18 @@
 #include "import/trace/text.h"
 
 #include "base/text.h"
+#include "import/json.h"
 #include "import/scan.h"
 #include "import/trace/heading.h"
+#include "import/trace/page.h"
 #include "import/trace/pattern.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <jansson.h>
 
 enum {
-	NAME_SIZE = 256
+	USUAL_LINE_BYTES = 200 /* which no two events fit in */
 };
 
 struct text {
@@ -18,19 +21,8 @@ struct text {
 	struct lines *lines;
 	int64_t first_unreadable; /* a line number, or 0 */
 	const char *form;	  /* by the header, or NULL */
+	int64_t event_lines;
 };
-
-/* Of a path that is too long, it is the end that names the program. */
-static const char *terminated(struct line name, char room[static NAME_SIZE])
-{
-	size_t length = (size_t)least((int64_t)line_length(name), NAME_SIZE - 1);
-
-	if (!name.start)
-		return NULL;
-	memcpy(room, name.end - length, length);
-	room[length] = '\0';
-	return room;
-}
 
 /* Where libtraceevent does not understand a kernel's format, it says so and prints raw fields. */
 static bool capture(const struct shape *shape, struct line fields, struct captures *captures)
@@ -59,7 +51,7 @@ static bool deliver_with_fields(struct trace_reader *reader, struct tracepoint t
 		return false;
 	memcpy(values->numbers, captures.numbers, sizeof(values->numbers));
 	for (size_t i = 0; i < COUNT_OF(names); i++)
-		values->names[i] = terminated(captures.names[i], names[i]);
+		values->names[i] = name_copy(captures.names[i], names[i]);
 	trace_reader_deliver(reader, tracepoint, values);
 	return true;
 }
@@ -129,7 +121,7 @@ static void read_comment(struct text *text, struct line line)
 		calls_set_machine(&reader->calls, found.names[0].start,
 				  strcspn(found.names[0].start, " \t\n"));
 	else if (pattern_fits("##### CPU %n buffer started", line, &found))
-		playback_add_gap(reader->playback, id_of(found.numbers[SLOT_NUMBER]));
+		trace_reader_add_gap(reader, found.numbers[SLOT_NUMBER]);
 	else if (pattern_fits("# entries-in-buffer/entries-written: %t/%u", line, &found) &&
 		 found.numbers[SLOT_TID] >= 0 &&
 		 found.numbers[SLOT_OTHER_TID] > found.numbers[SLOT_TID])
@@ -169,6 +161,18 @@ static bool read_other(struct text *text, struct line line)
 	       begins((struct line){ first, line.end }, "=> ") || !text->reader->source;
 }
 
+/* A line end was lost, or is spelt "\n" as in a string of JSON. */
+static bool holds_more_events(struct line line, struct line fields)
+{
+	struct heading heading;
+	struct values values;
+
+	if (line_length(line) <= USUAL_LINE_BYTES || !find(fields, "] "))
+		return false;
+	return heading_read(fields, &heading, &values) && !begins(fields, "[") &&
+	       (find(heading.event, "sched_") || find(fields, "\\n"));
+}
+
 static bool read_line(struct text *text, struct line line)
 {
 	struct heading heading;
@@ -179,9 +183,10 @@ static bool read_line(struct text *text, struct line line)
 		return true;
 	}
 	values_clear(&values);
-	if (heading_read(line, &heading, &values))
-		return read_event(text, &heading, &values);
-	return read_other(text, line);
+	if (!heading_read(line, &heading, &values))
+		return read_other(text, line);
+	text->event_lines++;
+	return !holds_more_events(line, heading.fields) && read_event(text, &heading, &values);
 }
 
 static int explain_failure(const struct text *text, struct error *error)
@@ -202,26 +207,109 @@ static int explain_failure(const struct text *text, struct error *error)
 		return FAIL(error, -EBADMSG,
 			    "%s has %" PRId64 " line%s that cannot be read, from line %" PRId64,
 			    lines->source.name, count, plural(count),
-			    text->first_unreadable ? text->first_unreadable : lines->first_skipped);
+			    text->first_unreadable);
 	return 0;
+}
+
+static void note_unreadable(struct text *text, int64_t line_number, int64_t count)
+{
+	if (!text->first_unreadable)
+		text->first_unreadable = line_number;
+	text->reader->playback->anomalies.unreadable_records += count;
+}
+
+/* In a page, what is no event is damage only among events. */
+static void read_page(struct text *text)
+{
+	struct lines *lines = text->lines;
+	struct trace_page page = { 0 };
+	int64_t skipped_count = 0;
+	int64_t events_before = 0;
+	struct line line;
+
+	while (lines_next(lines, &line)) {
+		bool has_events = page.in_data && text->event_lines > events_before;
+
+		if (has_events && lines->skipped_count > skipped_count)
+			note_unreadable(text, lines->number - 1, lines->skipped_count - skipped_count);
+		skipped_count = lines->skipped_count;
+		if (!trace_page_take(&page, &line))
+			events_before = text->event_lines;
+		else if (!read_line(text, line) && text->event_lines > events_before)
+			note_unreadable(text, lines->number, 1);
+	}
+	if (page.in_data && text->event_lines > events_before)
+		note_unreadable(text, lines->number, 1);
+}
+
+static void read_plain(struct text *text)
+{
+	struct trace_reader *reader = text->reader;
+	struct lines *lines = text->lines;
+	struct line line;
+
+	while (lines_next(lines, &line)) {
+		if (!read_line(text, line))
+			note_unreadable(text, lines->number, 1);
+		if (progress_is_due(reader))
+			reader->progress(reader->context, source_progress(&lines->source),
+					 reader->playback->records);
+	}
+	if (lines->skipped_count)
+		note_unreadable(text, lines->first_skipped, lines->skipped_count);
+}
+
+static int read_lines(struct trace_reader *reader, struct lines *lines, struct error *error)
+{
+	struct text text = { .reader = reader, .lines = lines };
+	int result;
+
+	if (trace_page_recognise(lines_peek(lines)))
+		read_page(&text);
+	else
+		read_plain(&text);
+	trace_reader_flush(reader);
+	result = lines_close(lines, error);
+	return result ? result : explain_failure(&text, error);
+}
+
+/* A trace viewer's JSON has all of ftrace's text in one string. */
+static int read_json(struct trace_reader *reader, struct lines *lines, struct error *error)
+{
+	struct json_document document;
+	int result = json_document_load(lines, &document, error);
+	const json_t *text = json_object_get(document.root, "systemTraceEvents");
+	struct lines inner;
+
+	if (result)
+		return result;
+	if (json_is_string(text)) {
+		lines_open_memory(&inner, document.name, json_string_value(text),
+				  json_string_length(text));
+		result = read_lines(reader, &inner, error);
+	} else {
+		result = FAIL(error, -EINVAL,
+			      "%s is JSON without \"systemTraceEvents\", where a trace viewer's file "
+			      "has the kernel's events: give ftrace's own text",
+			      document.name);
+	}
+	json_document_close(&document);
+	return result;
+}
+
+static bool is_json(struct line text)
+{
+	text = skip_blank_lines(text);
+	if (take(&text, "["))
+		text = skip_blank_lines(text);
+	if (!take(&text, "{"))
+		return false;
+	return begins(skip_blank_lines(text), "\"");
 }
 
 int trace_read_text(struct trace_reader *reader, struct lines *lines, struct error *error)
 {
-	struct text text = { .reader = reader, .lines = lines };
-	int64_t *unreadable = &reader->playback->anomalies.unreadable_records;
-	struct line line;
-	int result;
-
-	while (lines_next(lines, &line)) {
-		if (!read_line(&text, line) && !(*unreadable)++)
-			text.first_unreadable = lines->number;
-		if (progress_is_due(reader))
-			reader->progress(reader->context,
-					 ratio(lines->source.done_bytes, lines->source.size_bytes),
-					 reader->playback->records);
-	}
-	*unreadable += lines->skipped_count;
-	result = lines_close(lines, error);
-	return result ? result : explain_failure(&text, error);
+	lines_repair(lines, REPAIR_WRAPPING | REPAIR_SPACES);
+	return is_json(lines_peek(lines)) ? read_json(reader, lines, error)
+					  : read_lines(reader, lines, error);
 }

@@ -187,6 +187,17 @@ static struct meaning meaning_of_bare_name(const char *name)
 	return meaning_of_pair(name);
 }
 
+size_t event_name_length(const char *name, size_t length)
+{
+	const char *slash = memchr(name, '/', length);
+	size_t letters = 0;
+
+	length = slash ? (size_t)(slash - name) : length;
+	while (letters < length && strchr("ukhIGHpPSDWebR", name[length - letters - 1]))
+		letters++;
+	return letters < length && name[length - letters - 1] == ':' ? length - letters - 1 : length;
+}
+
 struct meaning meaning_of_event(const char *name, bool is_lttng)
 {
 	const char *colon = strrchr(name, ':');

@@ -50,6 +50,9 @@ struct meaning {
 	size_t call_length;
 };
 
+/* The length of a name without perf's terms and modifiers, as in "NAME/period=1/" or "NAME:k". */
+size_t event_name_length(const char *name, size_t length);
+
 /*
  * The name may start with its subsystem. ftrace's two forms for system calls are given as
  * "sys_read(" and "sys_read>". Before version 2.6, LTTng called that entry plain "sys_read".

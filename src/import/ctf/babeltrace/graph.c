@@ -1,4 +1,5 @@
 /* Sets libbabeltrace2 up: its CTF source, and for each stream a sink that lends us its iterator. */
+#include "import/ctf/babeltrace/attempt.h"
 #include "import/ctf/babeltrace/merge.h"
 #include "import/ctf/ctf.h"
 #include "import/ctf/salvage.h"
@@ -77,34 +78,43 @@ static bt_value *parameters_for(const folder_list *folders)
 
 /* A graph that has opened a trace. */
 struct opened {
+	struct merge *merge;
 	bt_value *parameters;
 	bt_graph *graph;
 	const bt_component_source *source;
+	bool is_open;
 };
 
-/* Close it even if this fails, but take the library's error first. */
-static bool open_trace(struct opened *opened, const bt_component_class_source *class,
-		       const folder_list *folders)
+static void add_source(void *context)
 {
-	opened->parameters = parameters_for(folders);
-	opened->graph = opened->parameters ? bt.graph_create(0) : NULL;
-	return opened->graph &&
-	       bt.graph_add_source_component(opened->graph, class, "source", opened->parameters,
-					     BT_LOGGING_LEVEL_NONE,
-					     &opened->source) == BT_GRAPH_ADD_COMPONENT_STATUS_OK;
+	struct opened *opened = context;
+
+	opened->is_open = bt.graph_add_source_component(opened->graph, opened->merge->source, "source",
+							opened->parameters, BT_LOGGING_LEVEL_NONE,
+							&opened->source) ==
+			  BT_GRAPH_ADD_COMPONENT_STATUS_OK;
+}
+
+/* Close it even if this fails, but take the library's error first. */
+static bool open_trace(struct opened *opened, struct merge *merge, const folder_list *folders)
+{
+	*opened = (struct opened){ .merge = merge, .parameters = parameters_for(folders) };
+	opened->graph = opened->parameters ? bt.graph_create(merge->protocol) : NULL;
+	merge->has_given_up = opened->graph && !attempt_quietly(add_source, opened);
+	return opened->is_open;
 }
 
 static void close_trace(struct opened *opened)
 {
-	bt.graph_put_ref(opened->graph);
+	if (!opened->merge->has_given_up)
+		bt.graph_put_ref(opened->graph);
 	bt.value_put_ref(opened->parameters);
 }
 
 static bool can_open(void *context, const char *folder)
 {
-	const struct merge *merge = context;
 	struct opened opened;
-	bool opens = open_trace(&opened, merge->source, &(folder_list){ &folder, 1, 1 });
+	bool opens = open_trace(&opened, context, &(folder_list){ &folder, 1, 1 });
 
 	if (!opens)
 		babeltrace_fail(NULL, "cannot open", folder);
@@ -117,7 +127,7 @@ static int read_folders(struct merge *merge, const folder_list *folders)
 	struct opened opened;
 	int result;
 
-	if (open_trace(&opened, merge->source, folders)) {
+	if (open_trace(&opened, merge, folders)) {
 		merge->parameters = opened.parameters;
 		result = run_graph(opened.graph, opened.source, merge);
 	} else {
@@ -159,9 +169,10 @@ static int read_trace(struct merge *merge, const folder_list *folders)
 		folders->count, folders->items[0], folders->items[1]);
 }
 
-int babeltrace_read(struct trace_reader *reader, const folder_list *folders, struct error *error)
+int babeltrace_read(struct trace_reader *reader, const folder_list *folders, bool is_ctf2, struct error *error)
 {
 	struct merge merge = { .layouts.reader = reader,
+ .protocol = is_ctf2,
 			       .path = folders->items[0],
 			       .error = error };
 	const bt_plugin *plugin = NULL;
@@ -169,6 +180,12 @@ int babeltrace_read(struct trace_reader *reader, const folder_list *folders, str
 
 	if (result)
 		return result;
+	if (merge.protocol > bt.get_maximal_mip_version())
+		return FAIL(error, -ENOTSUP,
+			    "%s is in CTF 2, which takes libbabeltrace2 2.1 or later, and this machine "
+			    "has %u.%u",
+			    merge.path, bt.version_get_major(), bt.version_get_minor());
+	attempts_begin();
 	if (bt.plugin_find("ctf", true, true, true, true, false, &plugin) ==
 	    BT_PLUGIN_FIND_STATUS_OK)
 		merge.source = bt.plugin_borrow_source_component_class_by_name_const(plugin, "fs");
@@ -177,6 +194,7 @@ int babeltrace_read(struct trace_reader *reader, const folder_list *folders, str
 	else
 		result = FAIL(error, -ELIBACC,
 			      "libbabeltrace2 has no ctf plugin: install the babeltrace2 package");
+	attempts_end();
 	layouts_release(&merge.layouts);
 	bt.plugin_put_ref(plugin);
 	return result;

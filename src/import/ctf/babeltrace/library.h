@@ -37,6 +37,7 @@
 	EACH(field_integer_unsigned_get_value) \
 	EACH(field_string_get_value) \
 	EACH(field_structure_borrow_member_field_by_index_const) \
+	EACH(get_maximal_mip_version) \
 	EACH(graph_add_simple_sink_component) \
 	EACH(graph_add_source_component) \
 	EACH(graph_connect_ports) \
@@ -74,7 +75,9 @@
 	EACH(value_map_create) \
 	EACH(value_map_insert_empty_array_entry) \
 	EACH(value_put_ref) \
-	EACH(value_string_get)
+	EACH(value_string_get) \
+	EACH(version_get_major) \
+	EACH(version_get_minor)
 /* clang-format on */
 
 #define DECLARE_POINTER(name) __typeof__(bt_##name) *(name);

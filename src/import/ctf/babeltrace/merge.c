@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "import/ctf/babeltrace/attempt.h"
 #include "import/ctf/salvage.h"
 
 #include <errno.h>
@@ -49,27 +50,33 @@ static void read_notice(struct merge *merge, struct stream *stream, const bt_mes
 		stream->lost_events |= type == BT_MESSAGE_TYPE_DISCARDED_EVENTS;
 	} else if ((type == BT_MESSAGE_TYPE_PACKET_END && stream->lost_events) ||
 		   (type == BT_MESSAGE_TYPE_STREAM_END && stream->is_cut)) {
-		playback_add_gap(reader->playback, id_of(stream->last_cpu));
+		trace_reader_add_gap(reader, stream->last_cpu);
 		stream->lost_events = false;
 	}
 }
 
+static void ask_for_batch(void *context)
+{
+	struct stream *stream = context;
+
+	stream->status =
+		bt.message_iterator_next(stream->iterator, &stream->batch, &stream->batch_count);
+}
+
 static bool fetch_batch(struct merge *merge, struct stream *stream)
 {
-	bt_message_iterator_next_status status =
-		bt.message_iterator_next(stream->iterator, &stream->batch, &stream->batch_count);
-	int result;
+	bool has_answered = attempt(ask_for_batch, stream);
 
 	stream->used = 0;
-	if (status == BT_MESSAGE_ITERATOR_NEXT_STATUS_OK)
+	if (has_answered && stream->status == BT_MESSAGE_ITERATOR_NEXT_STATUS_OK)
 		return true;
 	stream->batch_count = 0;
-	if (status == BT_MESSAGE_ITERATOR_NEXT_STATUS_END)
+	if (has_answered && stream->status == BT_MESSAGE_ITERATOR_NEXT_STATUS_END)
 		return false;
-	result = babeltrace_fail(merge->result ? NULL : merge->error,
-				 "cannot read to the end of a stream of", merge->path);
-	merge->result = result;
-	playback_add_gap(merge->layouts.reader->playback, id_of(stream->last_cpu));
+	merge->has_given_up |= !has_answered;
+	merge->result = babeltrace_fail(merge->result ? NULL : merge->error,
+					"cannot read to the end of a stream of", merge->path);
+	trace_reader_add_gap(merge->layouts.reader, stream->last_cpu);
 	return false;
 }
 
@@ -83,6 +90,17 @@ static int64_t time_of(const struct stream *stream, const bt_message *event)
 					   : scale(value, SECOND, stream->frequency) & INT64_MAX;
 }
 
+/* An event with a wild time must not hold the rest of its stream back until the others' end. */
+static bool is_wild(const struct stream *stream)
+{
+	if (stream->time_ns - stream->order_ns <= LEAP_NS)
+		return false;
+	for (uint64_t i = stream->used + 1; i < stream->batch_count; i++)
+		if (bt.message_get_type(stream->batch[i]) == BT_MESSAGE_TYPE_EVENT)
+			return stream->time_ns - time_of(stream, stream->batch[i]) > LEAP_NS;
+	return false;
+}
+
 /* Moves on to the stream's next event. False if there is none. */
 static bool find_event(struct merge *merge, struct stream *stream)
 {
@@ -92,6 +110,7 @@ static bool find_event(struct merge *merge, struct stream *stream)
 
 		if (type == BT_MESSAGE_TYPE_EVENT && stream->frequency > 0) {
 			stream->time_ns = time_of(stream, message);
+			stream->order_ns = is_wild(stream) ? stream->order_ns : stream->time_ns;
 			return true;
 		}
 		if (type == BT_MESSAGE_TYPE_EVENT)
@@ -118,7 +137,7 @@ static void take_event(struct merge *merge, struct stream *stream)
 
 static bool is_before(const struct stream *one, const struct stream *other)
 {
-	return one->time_ns != other->time_ns ? one->time_ns < other->time_ns : one < other;
+	return one->order_ns != other->order_ns ? one->order_ns < other->order_ns : one < other;
 }
 
 static void sift_down(struct stream **heap, size_t count, size_t at)
@@ -150,5 +169,6 @@ void merge_streams(struct merge *merge)
 			heap[0] = heap[--count];
 		sift_down(heap, count, 0);
 	}
+	trace_reader_flush(merge->layouts.reader);
 	free(heap);
 }

@@ -51,7 +51,7 @@ bool jvm_read_concurrent(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct jvm_event event;
 
-	jvm_event_read(&event, line->message);
+	jvm_event_read(&event, jvm_event_alone(line->message));
 	if (jvm->concurrent_id != line->id)
 		jvm->concurrent_depth = 0;
 	jvm->concurrent_id = line->id;
@@ -98,7 +98,7 @@ bool jvm_read_cycle(struct jvm *jvm, const struct jvm_line *line)
 	struct jvm_event event;
 	struct line cause;
 
-	jvm_event_read(&event, line->message);
+	jvm_event_read(&event, jvm_event_alone(line->message));
 	cause = event.label;
 	jvm->is_concurrent = true;
 	jvm->run->collector = begins(event.label, "Garbage") ? "ZGC" : "generational ZGC";
@@ -141,7 +141,7 @@ bool jvm_read_stall(struct jvm *jvm, const struct jvm_line *line)
 	struct line name = before(without_generation(line->message), " (");
 	struct jvm_event event;
 
-	jvm_event_read(&event, line->message);
+	jvm_event_read(&event, jvm_event_alone(line->message));
 	if (event.wall_ns == UNKNOWN)
 		return line->topic != TOPIC_EVENT && ends(event.label, ")");
 	series_add(&groups_find(&recorder->stalls, &recorder->report->arena, name)->series,

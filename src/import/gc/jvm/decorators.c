@@ -12,7 +12,6 @@
 
 /* As milliseconds since 1970 this was in 2001, and as an uptime it is 31 years. */
 #define LEAST_UNIX_MILLISECONDS UINT64_C(1000000000000)
-#define YEAR_DIGITS 4
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 static uint64_t word_at(const char *at)
@@ -132,44 +131,6 @@ void jvm_line_split(struct jvm_line *split, struct line line)
 	split_untagged(line, split);
 }
 
-/* Days since 1970 of a date in the Gregorian calendar, counting years from March. */
-static int64_t days_of(int64_t year, int64_t month, int64_t day)
-{
-	year -= month <= 2;
-	month += month <= 2 ? 9 : -3;
-	return 365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day -
-	       719469;
-}
-
-static int64_t two_digits(const char *at)
-{
-	return (at[0] - '0') * 10 + at[1] - '0';
-}
-
-/* "2022-11-10T03:37:29.443-0800" */
-static int64_t unix_time_of(struct line text)
-{
-	const char *at = text.start;
-	int64_t second_ns;
-	int64_t minutes;
-
-	if (line_length(text) < 19 || at[7] != '-' || at[10] != 'T' || at[16] != ':')
-		return UNKNOWN;
-	minutes = days_of(two_digits(at) * 100 + two_digits(at + 2), two_digits(at + 5),
-			  two_digits(at + 8)) *
-			  1440 +
-		  two_digits(at + 11) * 60 + two_digits(at + 14);
-	text.start += 17;
-	if (!take_amount(&text, SECOND, &second_ns))
-		return UNKNOWN;
-	if (line_length(text) >= 5)
-		minutes -= (*text.start == '-' ? -1 : 1) *
-			   (two_digits(text.start + 1) * 60 + two_digits(text.end - 2));
-	if (minutes < 0 || minutes > MOST_TIME_NS / (60 * SECOND))
-		return UNKNOWN;
-	return minutes * 60 * SECOND + second_ns;
-}
-
 struct clocks {
 	int64_t unix_ns;
 	int64_t uptime_ns;
@@ -181,20 +142,21 @@ struct clocks {
 static bool take_clock(struct line *text, struct clocks *clocks)
 {
 	const char *start = text->start;
-	struct decimal number;
+	struct numeral number;
+	struct date date;
 
 	if (!take_decimal(text, &number))
 		return false;
 	if (take(text, "s")) {
 		clocks->uptime_ns = decimal_in(number, SECOND, MOST_TIME_NS);
 	} else if (take(text, "ms")) {
-		*(number.whole < LEAST_UNIX_MILLISECONDS ? &clocks->uptime_ns : &clocks->unix_ns) =
+		*(number.digits < LEAST_UNIX_MILLISECONDS ? &clocks->uptime_ns : &clocks->unix_ns) =
 			decimal_in(number, MILLISECOND, MOST_TIME_NS);
 	} else if (take(text, "ns") && clocks->nanos_count < COUNT_OF(clocks->nanos)) {
 		clocks->nanos[clocks->nanos_count++] = decimal_in(number, 1, MOST_TIME_NS);
-	} else if (text->start - start == YEAR_DIGITS && begins(*text, "-")) {
-		text->start = before(*text, "]").end;
-		clocks->unix_ns = unix_time_of(trim_end((struct line){ start, text->start }));
+	} else if (tally_scan_date(&start, text->end, &date) && date.unix_ns <= MOST_TIME_NS) {
+		text->start = start;
+		clocks->unix_ns = date.unix_ns;
 	} else {
 		return false;
 	}

@@ -26,6 +26,9 @@ static const char *const details[] = {
 	"At start of", "At end of", "Good progress", "Bad progress", "Cancel", "Failed to allocate",
 	"Start GC cycle", "Evacuation Targets", "Planning to promote", "New tenuring", "After ",
 	"Old-Gen", "Transfer", "Forcing transfer", "FullGC done", "Promot", "Degenerated GC upgrading",
+	/* GraalVM's native images. */
+	"Collect on allocation", "Eden:", "Survivor:", "Young:", "java.lang.System.gc()", "Hinted GC",
+	"Forced GC",
 	NULL
 };
 /* clang-format on */
@@ -33,6 +36,13 @@ static const char *const details[] = {
 bool jvm_is_verbose(const struct jvm_line *line)
 {
 	return find(line->decorators, "[debug") || find(line->decorators, "[trace");
+}
+
+/* A message with no id, such as that a flag is deprecated. What was cut or garbled is none. */
+bool jvm_is_notice(struct line message)
+{
+	return line_length(message) > strlen("GC(") && !find(message, "GC(") &&
+	       !find(message, "Pause") && !find(message, "->") && !ends(message, "ms");
 }
 
 bool jvm_is_detail(const struct jvm_line *line, struct line message)

@@ -1,4 +1,4 @@
-/* The state of the parser of a JVM's unified log, which the files in this folder share. */
+/* The state of the parser of a JVM's log, which the files in this folder and in ../jdk8 share. */
 #pragma once
 
 #include "import/gc/format.h"
@@ -10,6 +10,7 @@ enum {
 	MOST_CYCLES = 2, /* at once: ZGC's minor and major */
 	MOST_NAME_BYTES = 128,
 	MOST_KNOWN_LABELS = 32,
+	MOST_HEARD_MESSAGES = 1024,
 };
 
 /* A name that outlives its line. */
@@ -65,6 +66,12 @@ struct jvm {
 	bool is_decorated;
 	bool is_concurrent; /* Shenandoah or ZGC: only their pause lines time a pause */
 	bool in_heap_summary;
+	bool has_banner;
+	bool is_over; /* its banner came last, as in a log that runs backwards */
+	bool is_doubled; /* two outputs share the file */
+	uint64_t *heard; /* then, the hashes of its latest messages */
+	bool has_clock;
+	bool clock_is_uptime;
 	size_t prefix_length; /* before the message, in a log with no decorators */
 
 	/* The last pause is held back: later lines add to it, or show that it was nested. */
@@ -72,7 +79,9 @@ struct jvm {
 	struct pause held;
 	bool held_has_heap;
 	struct heap_change held_heap;
-	int64_t last_pause_end_ns;
+	int64_t open_remark_id; /* of a remark that has begun and not ended, or UNKNOWN */
+	int64_t inner_id;	/* of the pause that began next */
+	struct line rest;	/* of the line, after a pause's duration */
 	int64_t paused_in_safepoint_ns;
 	struct rows rows;
 	struct known_label labels[MOST_KNOWN_LABELS]; /* by length */
@@ -115,7 +124,14 @@ static inline struct line without_generation(struct line message)
 /* log.c */
 void jvm_event_read(struct jvm_event *event, struct line message);
 void jvm_restart(struct jvm *jvm);
-void jvm_count_collection(struct jvm *jvm, int64_t id);
+void jvm_end_run(struct jvm *jvm);
+void jvm_read_heap_summary(struct jvm *jvm, struct line text);
+
+/* The message without whatever follows its duration, such as the program's own output. */
+struct line jvm_event_alone(struct line message);
+
+/* Gives the stamp its time on the run's clock, which is the first that the run was seen with. */
+void jvm_align(struct jvm *jvm, struct stamp *stamp);
 
 /* Takes the line's time as one at which the run was alive, and returns it. */
 struct stamp jvm_reach(struct jvm *jvm, const struct jvm_line *line);
@@ -125,11 +141,17 @@ struct stamp jvm_reach(struct jvm *jvm, const struct jvm_line *line);
 /* pauses.c */
 bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line);
 bool jvm_read_cpu(struct jvm *jvm, struct line message);
-bool jvm_read_safepoint(struct jvm *jvm, const struct jvm_line *line);
+bool jvm_read_safepoint(struct jvm *jvm, struct line message, struct stamp stamp);
+bool jvm_find_type(struct jvm *jvm, struct line label, int64_t id, struct pause_type *type);
+
+/* Says whether the pause counts. It may restart the run. */
+bool jvm_admit(struct jvm *jvm, struct pause *pause, struct stamp stamp);
 void jvm_release_pause(struct jvm *jvm);
 
 /* rows.c */
 bool jvm_read_row(struct jvm *jvm, const struct jvm_line *line);
+void jvm_add_row(struct rows *rows, struct row row);
+void jvm_clear_rows(struct rows *rows);
 void jvm_place_rows(struct jvm *jvm, struct node *pause);
 
 /* cycles.c */
@@ -141,6 +163,7 @@ struct cycle *jvm_cycle_of(struct jvm *jvm, int64_t id);
 
 /* details.c */
 bool jvm_is_verbose(const struct jvm_line *line); /* of the level debug or trace */
+bool jvm_is_notice(struct line message);
 bool jvm_is_detail(const struct jvm_line *line, struct line message);
 
 /* tables.c */

@@ -1,10 +1,14 @@
-/* A JVM's unified log, JDK 9 and later: its runs, and which reader each message goes to. */
+/*
+ * A JVM's unified log, JDK 9 and later, and a native image's, which is modelled on it: its runs,
+ * and which reader each message goes to.
+ */
+#include "base/memory.h"
 #include "import/gc/amounts.h"
 #include "import/gc/jvm/jvm.h"
 
 #include <stdlib.h>
 
-/* "6M->2M(64M)", or ZGC's "84M(66%)->120M(94%)" */
+/* "6M->2M(64M)", ZGC's "84M(66%)->120M(94%)", or a native image's "24.50M->4.00M" */
 static bool take_heap(struct line text, struct heap_change *heap)
 {
 	if (!take_size(&text, &heap->before_bytes) ||
@@ -33,50 +37,96 @@ void jvm_event_read(struct jvm_event *event, struct line message)
 		event->wall_ns = wall_ns;
 		event->label.end = message.end;
 	}
-	if (ends(message, ")") && take_heap(take_last_word(&message), &event->heap)) {
+	if ((ends(message, ")") || ends(message, "M")) && take_heap(take_last_word(&message), &event->heap)) {
 		event->has_heap = true;
 		event->label.end = message.end;
 	}
 }
 
-static void finish(void *state, struct gc_recorder *recorder)
+struct line jvm_event_alone(struct line message)
 {
-	struct jvm *jvm = state;
+	for (const char *at = message.start; (at = find((struct line){ at, message.end }, "ms")); at++)
+		if (at - message.start > 5 && is_digit(at[-1]) && (at[-4] == '.' || at[-4] == ','))
+			return (struct line){ message.start, at + strlen("ms") };
+	return message;
+}
 
+void jvm_end_run(struct jvm *jvm)
+{
 	if (jvm->run) {
 		jvm_release_pause(jvm);
 		jvm_finish_tables(jvm);
-		recorder_end_run(recorder, jvm->run);
+		recorder_end_run(jvm->recorder, jvm->run);
 	}
 	free(jvm->rows.items);
 	free(jvm->rows.text);
+	free(jvm->heard);
+	*jvm = (struct jvm){ .recorder = jvm->recorder };
 }
 
 void jvm_restart(struct jvm *jvm)
 {
-	struct gc_recorder *recorder = jvm->recorder;
-
-	finish(jvm, recorder);
-	*jvm = (struct jvm){ .recorder = recorder,
-			     .run = recorder_begin_run(recorder, "JVM"),
-			     .last_pause_end_ns = UNKNOWN };
+	jvm_end_run(jvm);
+	jvm->run = recorder_begin_run(jvm->recorder, "JVM");
+	/* A collection that is called off, or a cycle whose lines were filtered out, takes an id. */
+	jvm->run->sequence.slack = 1;
+	jvm->open_remark_id = UNKNOWN;
 }
 
-void jvm_count_collection(struct jvm *jvm, int64_t id)
+void jvm_align(struct jvm *jvm, struct stamp *stamp)
 {
-	if (id <= jvm->run->highest_id)
-		return;
-	jvm->run->is_whole |= id == 0;
-	jvm->run->highest_id = id;
-	jvm->recorder->gc->collections++;
+	if (!jvm->has_clock && stamp->time_ns != UNKNOWN) {
+		jvm->has_clock = true;
+		jvm->clock_is_uptime = stamp->is_uptime;
+		jvm->run->origin_ns = stamp->is_uptime ? 0 : jvm->run->origin_ns;
+	}
+	if (stamp->is_uptime != jvm->clock_is_uptime)
+		stamp->time_ns = stamp->is_uptime ? stamp->unix_ns : UNKNOWN;
 }
 
 struct stamp jvm_reach(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct stamp stamp = jvm_line_stamp(line);
 
+	jvm_align(jvm, &stamp);
 	run_reach(jvm->run, stamp.time_ns);
 	return stamp;
+}
+
+/* Ids that leap ahead show a gap, or a restart if the uptime goes back. Older ids are not news. */
+static void count_collection(struct jvm *jvm, const struct jvm_line *line)
+{
+	struct stamp stamp = { UNKNOWN, UNKNOWN, false };
+
+	if (line->id <= jvm->run->highest_id)
+		return;
+	if (!sequence_goes_on(&jvm->run->sequence, line->id)) {
+		stamp = jvm_line_stamp(line);
+		if (stamp.is_uptime && stamp.time_ns + STAMP_TOLERANCE_NS < jvm->run->sound_ns)
+			jvm_restart(jvm);
+		jvm_align(jvm, &stamp);
+	}
+	jvm->run->is_whole |= line->id == 0;
+	run_count_id(jvm->run, line->id, stamp.time_ns);
+}
+
+/* Whether a line other than a pause's has been read before, with whatever decorators. */
+static bool is_repeat(struct jvm *jvm, const struct jvm_line *line)
+{
+	uint64_t hash;
+	uint64_t *slot;
+
+	if (!jvm->run || !jvm->is_doubled)
+		return false;
+	if (!jvm->heard)
+		jvm->heard = tally_allocate(MOST_HEARD_MESSAGES, sizeof(*jvm->heard));
+	hash = hash_of(line->message) +
+	       (uint64_t)(line->id == UNKNOWN ? jvm->run->highest_id : line->id);
+	slot = &jvm->heard[hash % MOST_HEARD_MESSAGES];
+	if (jvm->run->is_copying || *slot == hash)
+		return true;
+	*slot = hash;
+	return false;
 }
 
 /* The collector that a JVM's first lines announce, or NULL. */
@@ -115,24 +165,37 @@ static bool has_time_or_tags(const struct jvm_line *line)
 
 static void start_run(struct jvm *jvm, const struct jvm_line *line, const char *collector)
 {
-	struct stamp stamp;
+	struct stamp stamp = jvm_line_stamp(line);
+	const struct run *run = jvm->run;
 
-	jvm_restart(jvm);
-	stamp = jvm_reach(jvm, line);
+	if (run && jvm->has_banner && !run->id_count && run->collector == collector &&
+	    (!stamp.is_uptime || stamp.time_ns == run->last_ns)) {
+		jvm->is_doubled = true;
+		return;
+	}
+	if (run && run->is_disordered && !jvm->has_banner)
+		jvm->is_over = true;
+	else
+		jvm_restart(jvm);
+	jvm_align(jvm, &stamp);
+	if (jvm->is_over)
+		run_cover(jvm->run, stamp.time_ns);
+	else
+		run_reach(jvm->run, stamp.time_ns);
 	jvm->run->collector = collector;
 	jvm->run->origin_ns = stamp.is_uptime ? 0 : stamp.time_ns;
-	jvm->run->is_whole = true;
+	jvm->run->is_whole = jvm->has_banner = true;
 	jvm->is_decorated = has_time_or_tags(line);
 	jvm->is_concurrent = strcmp(collector, "Shenandoah") == 0 || strcmp(collector, "ZGC") == 0;
 }
 
 /* The lines under "Heap" at exit: each collector words what is in use differently. */
-static void read_heap_summary(struct jvm *jvm, struct line text)
+void jvm_read_heap_summary(struct jvm *jvm, struct line text)
 {
 	int64_t bytes;
 
 	take_spaces(&text);
-	if (begins(text, "Metaspace"))
+	if (begins(text, "Metaspace") || begins(text, "PSPermGen") || find(text, "perm gen"))
 		jvm->in_heap_summary = false;
 	else if (take_through(&text, "used ") && take_size(&text, &bytes))
 		add_to(&jvm->run->exit_bytes, bytes);
@@ -147,13 +210,30 @@ static bool is_stall(struct line message)
 	       begins(message, "Allocation Throttle (");
 }
 
+/* A native image stops the world for each collection, whether or not it says "Pause". */
+static bool read_native_pause(struct jvm *jvm, const struct jvm_line *line)
+{
+	bool is_understood = jvm_read_pause(jvm, line);
+
+	jvm->run->runtime = "GraalVM";
+	jvm->run->collector = "Serial";
+	return is_understood;
+}
+
 /* A message with a GC id. */
 static bool read_collection(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct line message = without_generation(line->message);
+	bool has_word = take(&message, "Pause ");
 
-	if (begins(message, "Pause "))
+	if (has_word && line->topic != TOPIC_UNTAGGED)
 		return jvm_read_pause(jvm, line);
+	if (begins(message, "Incremental GC") || begins(message, "Full GC"))
+		return read_native_pause(jvm, line);
+	if (has_word)
+		return jvm_read_pause(jvm, line);
+	if (is_repeat(jvm, line))
+		return true;
 	if (begins(message, "Reclaimed:"))
 		return jvm_read_reclaimed(jvm, line);
 	if (line->topic == TOPIC_DETAIL)
@@ -211,10 +291,12 @@ static enum reading read_other(struct jvm *jvm, const struct jvm_line *line)
 
 	if (collector) {
 		start_run(jvm, line, collector);
+	} else if ((line->topic != TOPIC_UNTAGGED || is_safepoint(message)) && is_repeat(jvm, line)) {
+		return LINE_UNDERSTOOD;
 	} else if (is_safepoint(message) || is_stall(message)) {
 		need_run(jvm);
 		return understood_if(is_stall(message) ? jvm_read_stall(jvm, line)
-						       : jvm_read_safepoint(jvm, line));
+						       : jvm_read_safepoint(jvm, message, jvm_line_stamp(line)));
 	} else if (read_table_row(jvm, line)) {
 		return LINE_UNDERSTOOD;
 	} else if (take(&message, "Entering safepoint region: ")) {
@@ -224,11 +306,11 @@ static enum reading read_other(struct jvm *jvm, const struct jvm_line *line)
 		jvm->in_heap_summary = true;
 		jvm->run->exit_bytes = UNKNOWN;
 	} else if (jvm->run && jvm->in_heap_summary) {
-		read_heap_summary(jvm, message);
+		jvm_read_heap_summary(jvm, message);
 	} else if (line->topic == TOPIC_UNTAGGED) {
 		return LINE_FOREIGN;
 	} else if (line->topic == TOPIC_EVENT) {
-		return understood_if(jvm_is_detail(line, message));
+		return understood_if(jvm_is_notice(message) || jvm_is_detail(line, message));
 	}
 	return LINE_UNDERSTOOD;
 }
@@ -251,18 +333,20 @@ static void skip_prefix(struct jvm *jvm, struct line text, struct jvm_line *line
 		line->message.start = text.start + jvm->prefix_length;
 }
 
-static enum reading read_line(void *state, struct gc_recorder *recorder, struct line text)
+static enum reading read_message(struct jvm *jvm, struct line text)
 {
-	struct jvm *jvm = state;
 	struct jvm_line line;
 	bool is_decorated;
 
 	jvm_line_split(&line, text);
 	is_decorated = has_time_or_tags(&line);
-	jvm->recorder = recorder;
 	if (line.id == UNKNOWN) {
 		if (line.topic == TOPIC_UNTAGGED && !jvm->is_decorated)
 			skip_prefix(jvm, text, &line);
+		/* A log with no decorators begins with its banner. Without one, this is JDK 8's. */
+		if (!is_decorated && !jvm->run && !begins(line.message, "Using ") &&
+		    !begins(line.message, "Safepoint \"") && !is_stall(line.message))
+			return LINE_FOREIGN;
 		/* What has no decorators, in a log that has them, is the program's own. */
 		if (!is_decorated && jvm->is_decorated && !collector_of(text))
 			return LINE_FOREIGN;
@@ -271,11 +355,27 @@ static enum reading read_line(void *state, struct gc_recorder *recorder, struct 
 	if (!is_decorated && jvm->is_decorated && !begins(text, "GC("))
 		return LINE_NOT_UNDERSTOOD;
 	need_run(jvm);
+	if (!jvm->run->is_copying)
+		count_collection(jvm, &line);
 	jvm->is_decorated = is_decorated;
 	if (is_empty(line.decorators))
 		jvm->prefix_length = line_length(before(text, "GC("));
-	jvm_count_collection(jvm, line.id);
 	return understood_if(read_collection(jvm, &line));
+}
+
+/* Where a line end was lost, another line follows a pause's. */
+static enum reading read_line(void *state, struct gc_recorder *recorder, struct line text)
+{
+	struct jvm *jvm = state;
+	enum reading reading;
+
+	jvm->recorder = recorder;
+	do {
+		jvm->rest = NO_TEXT;
+		reading = read_message(jvm, text);
+		text = jvm->rest;
+	} while (text.start && find(text, "GC("));
+	return reading;
 }
 
 static bool locate(struct line text, struct position *position)
@@ -286,14 +386,23 @@ static bool locate(struct line text, struct position *position)
 	jvm_line_split(&line, text);
 	stamp = jvm_line_stamp(&line);
 	*position = (struct position){ stamp.time_ns, stamp.unix_ns, line.id,
-				       collector_of(line.message) != NULL };
+				       collector_of(line.message) != NULL, false };
 	return position->at_start || line.id != UNKNOWN ||
 	       (line.topic != TOPIC_UNTAGGED && stamp.time_ns != UNKNOWN);
 }
 
-static struct run *current_run(void *state)
+static struct run *current_run(void *state, struct gc_recorder *recorder)
 {
+	(void)recorder;
 	return ((struct jvm *)state)->run;
 }
 
-const struct gc_format jvm_format = { sizeof(struct jvm), read_line, finish, locate, current_run };
+static void end_runs(void *state, struct gc_recorder *recorder)
+{
+	(void)recorder;
+	jvm_end_run(state);
+}
+
+const struct gc_format jvm_format = {
+	sizeof(struct jvm), read_line, end_runs, locate, current_run, NULL,
+};

@@ -2,9 +2,6 @@
 #include "import/gc/amounts.h"
 #include "import/gc/jvm/jvm.h"
 
-/* Two lines' times may each be rounded to a millisecond. */
-#define ROUNDING_NS (2 * MILLISECOND)
-
 struct label {
 	struct line kind;
 	struct line cause;
@@ -66,52 +63,78 @@ static bool holds_nested_full(const struct jvm *jvm, const struct pause_kind *ki
 	       equals(kind->group->key, "Pause Young");
 }
 
-/* A restart whose first lines are missing shows in ids, or in an uptime, that go back. */
-static bool follows_restart(const struct jvm *jvm, const struct pause_kind *kind, int64_t id,
-			    const struct stamp *stamp)
+/* With CMSScavengeBeforeRemark a young pause runs inside the remark, which then ends later. */
+static bool holds_nested_young(const struct jvm *jvm, const struct pause *pause, int64_t end_ns)
 {
-	if (kind->last_run == jvm->run->number && id < kind->last_id)
+	const struct pause *held = &jvm->held;
+	int64_t start_ns = end_ns - pause->wall_ns;
+
+	if (!jvm->is_holding || held->id <= pause->id || held->wall_ns > pause->wall_ns ||
+	    !equals(pause->kind->group->key, "Pause Remark"))
+		return false;
+	if (equals(held->cause->key, "CMS Final Remark"))
 		return true;
-	return stamp->is_uptime && stamp->time_ns + ROUNDING_NS < jvm->last_pause_end_ns;
+	return held->end_ns != UNKNOWN && held->end_ns <= end_ns &&
+	       start_ns + STAMP_ROUNDING_NS < held->end_ns &&
+	       start_ns <= held->end_ns - held->wall_ns + STAMP_ROUNDING_NS;
+}
+
+static enum admission offer(struct jvm *jvm, struct pause *pause, struct stamp stamp)
+{
+	jvm_align(jvm, &stamp);
+	pause->end_ns = stamp.time_ns;
+	pause->end_unix_ns = stamp.unix_ns;
+	return recorder_admit(jvm->recorder, jvm->run, pause);
+}
+
+bool jvm_admit(struct jvm *jvm, struct pause *pause, struct stamp stamp)
+{
+	enum admission admission = jvm->is_over ? PAUSE_RESTARTS : offer(jvm, pause, stamp);
+
+	if (admission == PAUSE_RESTARTS) {
+		jvm_restart(jvm);
+		admission = offer(jvm, pause, stamp);
+	}
+	jvm->is_doubled |= admission == PAUSE_REPEATS;
+	jvm->run->is_whole |= admission == PAUSE_COUNTS && pause->id == 0;
+	return admission == PAUSE_COUNTS;
 }
 
 static void hold(struct jvm *jvm, const struct jvm_line *line, const struct jvm_event *event,
 		 struct pause_type type)
 {
 	struct stamp stamp = jvm_line_stamp(line);
-	int64_t id = line->id;
+	struct pause pause = pause_of(type, event->wall_ns);
 
-	if (holds_nested_full(jvm, type.kind, id, event->wall_ns)) {
+	pause.id = line->id;
+	pause.form = (uint8_t)line_length(line->decorators);
+	if (!jvm_admit(jvm, &pause, stamp))
+		return;
+	if (holds_nested_full(jvm, type.kind, pause.id, pause.wall_ns)) {
 		type = recorder_pause_type(jvm->recorder, text_of("Pause Young + Full"),
 					   type.cause->key);
-		id = jvm->held.id; /* so that it gets the phases of the Full */
-	} else {
+		pause.kind = type.kind;
+		pause.cause = type.cause;
+		pause.id = jvm->held.id; /* so that it gets the phases of the Full */
+	} else if (!holds_nested_young(jvm, &pause, stamp.time_ns)) {
 		jvm_release_pause(jvm);
 	}
-	if (follows_restart(jvm, type.kind, id, &stamp)) {
-		jvm_restart(jvm);
-		jvm_count_collection(jvm, id);
-	}
-	if (stamp.is_uptime)
-		jvm->run->origin_ns = 0;
 	jvm->is_holding = true;
-	jvm->held = pause_of(type, event->wall_ns);
-	jvm->held.id = id;
-	jvm->held.end_ns = jvm->last_pause_end_ns = stamp.time_ns;
-	jvm->held.end_unix_ns = stamp.unix_ns;
+	jvm->held = pause;
 	jvm->held_has_heap = event->has_heap;
 	jvm->held_heap = event->heap;
 }
 
 /* False if the text cannot be a label, as when two lines have run together. */
-static bool find_type(struct jvm *jvm, struct line text, int64_t id, struct pause_type *type)
+bool jvm_find_type(struct jvm *jvm, struct line text, int64_t id, struct pause_type *type)
 {
 	struct known_label *known = &jvm->labels[line_length(text) % COUNT_OF(jvm->labels)];
 	const struct cycle *cycle = jvm_cycle_of(jvm, id);
 	struct label label;
 
 	if (cycle || !same_text(name_kept(&known->text), text)) {
-		if (find(text, ">") || find(text, "["))
+		if (find(text, ">") || find(text, "[") || jvm_event_alone(text).end != text.end ||
+		    ends(text, "ms"))
 			return false;
 		label = split_label(text);
 		jvm->is_concurrent |= begins(text, "Pause Init ") || begins(text, "Pause Final ");
@@ -141,6 +164,28 @@ static bool names_thread(struct line label)
 	       (ends(label, ")") && is_digit(label.end[-2]) && find(label, "Worker#"));
 }
 
+/* Where the log has start lines, they show what lies inside a remark. */
+static bool is_inside_remark(struct jvm *jvm, int64_t id)
+{
+	if (jvm->open_remark_id == UNKNOWN)
+		return false;
+	if (id > jvm->open_remark_id && id == jvm->inner_id)
+		return true;
+	jvm->open_remark_id = UNKNOWN;
+	return false;
+}
+
+static bool read_start(struct jvm *jvm, const struct jvm_line *line, const struct jvm_event *event)
+{
+	if (equals(event->label, "Pause Remark") && !jvm->run->is_disordered) {
+		jvm->open_remark_id = line->id;
+		jvm->inner_id = UNKNOWN;
+	} else if (jvm->inner_id == UNKNOWN && !find(event->label, "G1")) {
+		jvm->inner_id = line->id;
+	}
+	return line->topic != TOPIC_EVENT && !event->has_heap && is_whole_label(event->label);
+}
+
 bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct pause_type type;
@@ -149,11 +194,16 @@ bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line)
 	jvm_event_read(&event, line->message);
 	if (names_thread(event.label))
 		return true;
-	if (event.wall_ns == UNKNOWN)
-		return line->topic != TOPIC_EVENT && !event.has_heap && is_whole_label(event.label);
-	if (!find_type(jvm, event.label, line->id, &type))
-		return false;
-	hold(jvm, line, &event, type);
+	if (event.wall_ns == UNKNOWN || !jvm_find_type(jvm, event.label, line->id, &type)) {
+		jvm_event_read(&event, jvm_event_alone(line->message));
+		if (event.wall_ns == UNKNOWN)
+			return read_start(jvm, line, &event);
+		if (!jvm_find_type(jvm, event.label, line->id, &type))
+			return false;
+		jvm->rest = (struct line){ jvm_event_alone(line->message).end, line->message.end };
+	}
+	if (!is_inside_remark(jvm, line->id))
+		hold(jvm, line, &event, type);
 	return true;
 }
 
@@ -197,9 +247,10 @@ static bool take_safepoint(struct line message, struct safepoint *safepoint)
 /* Total time for which application threads were stopped: 0.01 seconds, Stopping threads took: */
 static bool take_old_safepoint(struct line message, struct safepoint *safepoint)
 {
-	return take_through(&message, "stopped:") &&
-	       take_duration(&message, &safepoint->total_ns) && take_through(&message, "took:") &&
-	       take_duration(&message, &safepoint->time_to_stop_ns);
+	if (!take_through(&message, "stopped:") || !take_duration(&message, &safepoint->total_ns))
+		return false;
+	safepoint->time_to_stop_ns = amount_after(message, "took:", SECOND); /* since JDK 8u40 */
+	return true;
 }
 
 /* The safepoint is the held pause's gross time, less any earlier pauses that it also held. */
@@ -209,29 +260,30 @@ static void give_to_held(struct jvm *jvm, const struct safepoint *safepoint, int
 	int64_t rest_ns = safepoint->total_ns - jvm->paused_in_safepoint_ns;
 
 	if (safepoint->total_ns + MICROSECOND < held->wall_ns ||
-	    end_ns - held->end_ns > safepoint->total_ns + 10 * ROUNDING_NS)
+	    end_ns - held->end_ns > safepoint->total_ns + 10 * STAMP_ROUNDING_NS)
 		return;
 	held->gross_ns = rest_ns >= held->wall_ns ? rest_ns : safepoint->total_ns;
 	held->time_to_stop_ns = safepoint->time_to_stop_ns;
 	add_to(&jvm->recorder->safepoints_with_pause_ns, safepoint->total_ns);
 }
 
-bool jvm_read_safepoint(struct jvm *jvm, const struct jvm_line *line)
+bool jvm_read_safepoint(struct jvm *jvm, struct line message, struct stamp stamp)
 {
 	struct gc_recorder *recorder = jvm->recorder;
 	struct safepoint safepoint = { .operation = name_kept(&jvm->operation) };
 	struct group *operation;
-	struct stamp stamp;
 
-	if (!take_safepoint(line->message, &safepoint) &&
-	    !take_old_safepoint(line->message, &safepoint))
+	if (!take_safepoint(message, &safepoint) && !take_old_safepoint(message, &safepoint))
 		return false;
+	jvm_align(jvm, &stamp);
+	if (!run_reach(jvm->run, stamp.time_ns) && stamp.time_ns != UNKNOWN && jvm->is_doubled)
+		return true;
 	operation =
 		groups_find(&recorder->operations, &recorder->report->arena, safepoint.operation);
 	series_add(&operation->series, safepoint.total_ns);
 	series_add(&recorder->safepoints, safepoint.total_ns);
-	series_add(&recorder->times_to_stop, safepoint.time_to_stop_ns);
-	stamp = jvm_reach(jvm, line);
+	if (safepoint.time_to_stop_ns != UNKNOWN)
+		series_add(&recorder->times_to_stop, safepoint.time_to_stop_ns);
 	if (jvm->is_holding)
 		give_to_held(jvm, &safepoint, stamp.time_ns);
 	jvm_release_pause(jvm);

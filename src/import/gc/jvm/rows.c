@@ -22,20 +22,22 @@ static struct line keep_text(struct rows *rows, struct line text)
 	return (struct line){ copy, copy + length };
 }
 
-static void clear(struct rows *rows)
+void jvm_clear_rows(struct rows *rows)
 {
 	rows->count = 0;
 	rows->text_length = 0;
 	rows->open_count = 0;
 }
 
-static void add(struct rows *rows, struct row row)
+void jvm_add_row(struct rows *rows, struct row row)
 {
 	if (!rows->items) {
 		rows->items = tally_resize(NULL, MOST_ROWS, sizeof(*rows->items));
 		rows->text = tally_resize(NULL, ROW_TEXT_BYTES, 1);
 	}
 	row.name = keep_text(rows, row.name);
+	if (row.workers.start)
+		row.workers = keep_text(rows, row.workers);
 	if (rows->count == MOST_ROWS || is_empty(row.name))
 		return;
 	rows->items[rows->count++] = row;
@@ -44,7 +46,7 @@ static void add(struct rows *rows, struct row row)
 
 static void begin_phase(struct rows *rows, struct line name)
 {
-	add(rows, (struct row){ name, OUTERMOST + rows->open_count++, .wall_ns = UNKNOWN });
+	jvm_add_row(rows, (struct row){ name, OUTERMOST + rows->open_count++, .wall_ns = UNKNOWN });
 }
 
 static void end_phase(struct rows *rows, struct line name, int64_t wall_ns)
@@ -58,7 +60,7 @@ static void end_phase(struct rows *rows, struct line name, int64_t wall_ns)
 			return;
 		}
 	}
-	add(rows, (struct row){ name, OUTERMOST + rows->open_count, .wall_ns = wall_ns });
+	jvm_add_row(rows, (struct row){ name, OUTERMOST + rows->open_count, .wall_ns = wall_ns });
 }
 
 /* "Object Copy (ms): Min: 10.4, Avg: 10.8, Max: 11.1, Diff: 0.7, Sum: 21.5, Workers: 2" */
@@ -68,7 +70,7 @@ static bool read_workers_row(struct rows *rows, struct line text, int64_t indent
 					    "Total", NULL };
 	struct line head = before(text, "Min:");
 	struct row row = { trim_end(before(head, "(ms)")), indent, .of_workers = true };
-	struct decimal least_time;
+	struct numeral least_time;
 
 	text.start = head.end;
 	if (!take(&text, "Min:"))
@@ -77,7 +79,7 @@ static bool read_workers_row(struct rows *rows, struct line text, int64_t indent
 	if (!take_decimal(&text, &least_time))
 		return false;
 	/* A row of whole numbers counts cards or objects. */
-	if (!least_time.has_point || is_one_of(row.name, sums))
+	if (!least_time.exponent || is_one_of(row.name, sums))
 		return true;
 	row.name.end -= ends(row.name, ":");
 	row.wall_ns = amount_after(text, "Sum:", MILLISECOND);
@@ -86,7 +88,7 @@ static bool read_workers_row(struct rows *rows, struct line text, int64_t indent
 		row.busiest_ns = known_or_zero(amount_after(text, "Max:", MILLISECOND));
 	}
 	if (row.wall_ns != UNKNOWN)
-		add(rows, row);
+		jvm_add_row(rows, row);
 	return row.wall_ns != UNKNOWN;
 }
 
@@ -103,7 +105,7 @@ static bool read_timed_row(struct rows *rows, struct line text, int64_t indent)
 		return true;
 	text.end -= ends(text, ":");
 	if (indent)
-		add(rows, (struct row){ text, indent, .wall_ns = wall_ns });
+		jvm_add_row(rows, (struct row){ text, indent, .wall_ns = wall_ns });
 	else
 		end_phase(rows, text, wall_ns);
 	return true;
@@ -119,7 +121,7 @@ static void turn_to(struct jvm *jvm, int64_t id)
 {
 	jvm_release_pause(jvm);
 	if (jvm->rows.id != id)
-		clear(&jvm->rows);
+		jvm_clear_rows(&jvm->rows);
 	jvm->rows.id = id;
 }
 
@@ -172,5 +174,5 @@ void jvm_place_rows(struct jvm *jvm, struct node *pause)
 		add_to(&node->average_ns, row->average_ns);
 		node_add_workers(tree, node, row->workers, MILLISECOND);
 	}
-	clear(&jvm->rows);
+	jvm_clear_rows(&jvm->rows);
 }

@@ -29,8 +29,7 @@ struct events {
 
 bool v8_events_recognise(struct line text)
 {
-	while (!is_empty(text) && strchr(" \t\n", *text.start))
-		text.start++;
+	text = skip_blank_lines(text);
 	if (line_length(text) > RECOGNITION_BYTES)
 		text.end = text.start + RECOGNITION_BYTES;
 	if (begins(text, "{"))
@@ -46,7 +45,7 @@ static struct line string_after(struct line event, const char *key)
 /* A time in microseconds. It may count from boot, so it may be larger than any duration. */
 static int64_t time_of(struct line event)
 {
-	struct decimal number;
+	struct numeral number;
 
 	if (!take_through(&event, "\"ts\":") || !take_decimal(&event, &number))
 		return UNKNOWN;
@@ -72,12 +71,35 @@ static void end_pause(struct gc_recorder *recorder, struct isolate *isolate, str
 	int64_t wall_ns = time_ns - isolate->begin_ns;
 	struct pause pause;
 
-	if (isolate->begin_ns == UNKNOWN || wall_ns < 0 || wall_ns > MOST_AMOUNT)
+	if (isolate->begin_ns == UNKNOWN)
 		return;
+	isolate->begin_ns = UNKNOWN;
+	if (wall_ns < 0 || wall_ns > MOST_AMOUNT) {
+		oddity_note(&recorder->impossible_pauses, recorder->place);
+		return;
+	}
 	pause = pause_of(recorder_pause_type(recorder, kind, text_of(isolate->cause)), wall_ns);
 	pause.end_ns = time_ns;
-	isolate_add_collection(isolate, recorder, &pause, heap);
-	isolate->begin_ns = UNKNOWN;
+	isolate->held = pause;
+	isolate->held_heap = heap;
+	isolate->held_place = recorder->place;
+	isolate->is_holding = true;
+}
+
+/* Takes the time of an isolate's event, which cannot lie well inside the pause before it. */
+static void reach(struct gc_recorder *recorder, struct isolate *isolate, int64_t time_ns)
+{
+	const struct pause *held = &isolate->held;
+
+	if (isolate->is_holding && time_ns >= held->end_ns - held->wall_ns &&
+	    time_ns + STAMP_TOLERANCE_NS < held->end_ns) {
+		oddity_note(&recorder->impossible_pauses, isolate->held_place);
+		run_retract(isolate->run);
+	} else if (isolate->is_holding) {
+		isolate_add_collection(isolate, recorder, held, isolate->held_heap);
+	}
+	isolate->is_holding = false;
+	run_reach(isolate->run, time_ns);
 }
 
 static void read_event(struct events *events, struct line event)
@@ -97,7 +119,7 @@ static void read_event(struct events *events, struct line event)
 	isolate = isolates_find(&events->isolates, recorder, amount_after(event, "\"pid\":", 1),
 				amount_after(event, "\"tid\":", 1));
 	isolate->run->is_side_thread = isolate->key != isolate->pid;
-	run_reach(isolate->run, time_ns);
+	reach(recorder, isolate, time_ns);
 	if (equals(name, "V8.DeserializeIsolate")) {
 		isolate->run->origin_ns = time_ns;
 		isolate->run->is_whole = true;
@@ -128,6 +150,7 @@ static void read_character(struct events *events, char character)
 		events->in_string = events->is_escaped || character != '"';
 		events->is_escaped = !events->is_escaped && character == '\\';
 	} else if (character == ' ' || character == '\t' || character == '\n') {
+		events->recorder->place.line += character == '\n';
 		return;
 	} else if (character == '"') {
 		events->in_string = true;
@@ -150,6 +173,7 @@ bool v8_events_read(struct lines *lines, struct gc_recorder *recorder)
 	bool is_whole;
 
 	events->recorder = recorder;
+	recorder->place.line = 1;
 	while (lines_next_block(lines, &block))
 		for (const char *at = block.start; at < block.end; at++)
 			read_character(events, *at);

@@ -17,12 +17,21 @@ struct isolate {
 	int64_t begin_ns;
 	int64_t before_bytes;
 	char cause[128];
+
+	/* And the one that has ended, until the next event shows that it can be so long. */
+	bool is_holding;
+	struct pause held;
+	struct heap_change held_heap;
+	struct place held_place;
 };
 
 struct isolates {
 	struct isolate items[MOST_ISOLATES];
 	int64_t use_count;
 };
+
+/* NULL unless it has a run. */
+struct isolate *isolates_look_up(struct isolates *isolates, int64_t pid, int64_t key);
 
 /* Begins a run for an isolate that is new. */
 struct isolate *isolates_find(struct isolates *isolates, struct gc_recorder *recorder, int64_t pid,

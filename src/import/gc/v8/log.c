@@ -14,15 +14,34 @@
 /* No line says that V8 has started. A log that begins this early is taken to be whole. */
 #define LATEST_START_NS (10 * SECOND)
 
-struct v8 {
-	struct isolates isolates;
-	bool in_crash_report; /* which repeats the last few lines */
+enum {
+	MOST_CRASH_LINES = 32,
+	MOST_CRASH_LINE_BYTES = 512, /* the size of V8's buffer for them all */
+	MOST_LOGGED_HEAPS = 256,
 };
 
 struct opening {
 	int64_t pid;
 	int64_t isolate;
 	int64_t time_ns;
+};
+
+struct crash_line {
+	struct opening opening;
+	struct place place;
+	char text[MOST_CRASH_LINE_BYTES];
+};
+
+/*
+ * A crash report repeats the last few collections. It goes to standard error, and so may be read
+ * before or after the log, or alone. Its lines wait until it is clear that the log lacks them.
+ */
+struct v8 {
+	struct isolates isolates;
+	bool in_crash_report;
+	struct crash_line waiting[MOST_CRASH_LINES];
+	size_t waiting_count;
+	struct opening logged[MOST_LOGGED_HEAPS]; /* the last line of each, by a hash */
 };
 
 struct collection {
@@ -209,15 +228,26 @@ static struct isolate *isolate_at(struct v8 *v8, struct gc_recorder *recorder,
 	struct isolate *isolate =
 		isolates_find(&v8->isolates, recorder, opening->pid, opening->isolate);
 
+	isolate->run->origin_ns = 0;
+	return isolate;
+}
+
+/* Gives NULL if the pause does not count. */
+static struct isolate *admit(struct v8 *v8, struct gc_recorder *recorder,
+			     const struct opening *opening, struct pause *pause)
+{
+	struct isolate *isolate = isolate_at(v8, recorder, opening);
+	enum admission admission = recorder_admit(recorder, isolate->run, pause);
+
 	/* In a container a restarted process has the same pid, and often the same address. */
-	if (opening->time_ns < isolate->run->last_ns) {
+	if (admission == PAUSE_RESTARTS) {
 		isolate_end(isolate, recorder);
-		isolate = isolates_find(&v8->isolates, recorder, opening->pid, opening->isolate);
+		isolate = isolate_at(v8, recorder, opening);
+		admission = recorder_admit(recorder, isolate->run, pause);
 	}
-	if (isolate->run->origin_ns == UNKNOWN) {
-		isolate->run->origin_ns = 0;
-		isolate->run->is_whole = opening->time_ns <= LATEST_START_NS;
-	}
+	if (admission != PAUSE_COUNTS)
+		return NULL;
+	isolate->run->is_whole |= opening->time_ns <= LATEST_START_NS;
 	return isolate;
 }
 
@@ -232,10 +262,12 @@ static bool read_collection(struct v8 *v8, struct gc_recorder *recorder,
 
 	if (has_pairs ? !take_pairs(text, &collection) : !take_plain(text, &collection))
 		return false;
-	isolate = isolate_at(v8, recorder, opening);
 	pause = pause_of(recorder_pause_type(recorder, collection.kind, collection.cause),
 			 collection.wall_ns);
 	pause.end_ns = opening->time_ns;
+	isolate = admit(v8, recorder, opening, &pause);
+	if (!isolate)
+		return true;
 	isolate_add_collection(isolate, recorder, &pause, collection.heap);
 	if (collection.incremental_ns > 0)
 		recorder_add_concurrent(recorder, isolate->run, text_of("Incremental marking"),
@@ -245,6 +277,55 @@ static bool read_collection(struct v8 *v8, struct gc_recorder *recorder,
 	return true;
 }
 
+static struct opening *last_logged(struct v8 *v8, const struct opening *opening)
+{
+	return &v8->logged[(uint64_t)(opening->pid + opening->isolate) % MOST_LOGGED_HEAPS];
+}
+
+static bool is_logged(struct v8 *v8, const struct opening *opening)
+{
+	const struct opening *last = last_logged(v8, opening);
+
+	return last->pid == opening->pid && last->isolate == opening->isolate &&
+	       last->time_ns + MILLISECOND >= opening->time_ns;
+}
+
+/* Drops the waiting lines that the log has, and records the others, or those of live runs. */
+static void settle_crash_lines(struct v8 *v8, struct gc_recorder *recorder, bool is_final)
+{
+	struct place place = recorder->place;
+	size_t kept = 0;
+
+	for (struct crash_line *line = v8->waiting; line < v8->waiting + v8->waiting_count; line++) {
+		const struct opening *opening = &line->opening;
+
+		recorder->place = line->place;
+		if (is_logged(v8, opening))
+			continue;
+		if (is_final || isolates_look_up(&v8->isolates, opening->pid, opening->isolate))
+			read_collection(v8, recorder, opening, text_of(line->text));
+		else
+			v8->waiting[kept++] = *line;
+	}
+	v8->waiting_count = kept;
+	recorder->place = place;
+}
+
+static void keep_crash_line(struct v8 *v8, struct gc_recorder *recorder,
+			    const struct opening *opening, struct line text)
+{
+	struct crash_line *line;
+
+	if (is_logged(v8, opening))
+		return;
+	if (v8->waiting_count == MOST_CRASH_LINES)
+		settle_crash_lines(v8, recorder, true);
+	line = &v8->waiting[v8->waiting_count++];
+	*line = (struct crash_line){ .opening = *opening, .place = recorder->place };
+	memcpy(line->text, text.start,
+	       (size_t)least((int64_t)line_length(text), MOST_CRASH_LINE_BYTES - 1));
+}
+
 /* Its first line may be cut, and its blank ones may have a prefix: only a heading ends it. */
 static void follow_crash_report(struct v8 *v8, struct line line)
 {
@@ -252,7 +333,7 @@ static void follow_crash_report(struct v8 *v8, struct line line)
 		v8->in_crash_report =
 			!find(line, "<--- JS stacktrace") && !find(line, "FATAL ERROR");
 	else
-		v8->in_crash_report = v8->isolates.use_count && find(line, "<--- Last few GCs");
+		v8->in_crash_report = find(line, "<--- Last few GCs");
 }
 
 static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
@@ -269,13 +350,32 @@ static enum reading read_line(void *state, struct gc_recorder *recorder, struct 
 			       ? understood_if(v8->in_crash_report)
 			       : LINE_FOREIGN;
 	}
-	return understood_if(v8->in_crash_report || begins_with_any(text, details) ||
-			     read_collection(v8, recorder, &opening, text));
+	if (begins_with_any(text, details))
+		return LINE_UNDERSTOOD;
+	if (v8->in_crash_report) {
+		keep_crash_line(v8, recorder, &opening, text);
+		return LINE_UNDERSTOOD;
+	}
+	/* A restart ends the wait for the rest of the log before it. */
+	if (v8->waiting_count && opening.time_ns < last_logged(v8, &opening)->time_ns)
+		settle_crash_lines(v8, recorder, false);
+	*last_logged(v8, &opening) = opening;
+	return understood_if(read_collection(v8, recorder, &opening, text));
+}
+
+static void end_runs(void *state, struct gc_recorder *recorder)
+{
+	struct v8 *v8 = state;
+
+	settle_crash_lines(v8, recorder, false);
+	isolates_finish(&v8->isolates, recorder);
+	v8->in_crash_report = false;
 }
 
 static void finish(void *state, struct gc_recorder *recorder)
 {
-	isolates_finish(&((struct v8 *)state)->isolates, recorder);
+	settle_crash_lines(state, recorder, true);
+	end_runs(state, recorder);
 }
 
 static bool locate(struct line line, struct position *position)
@@ -284,18 +384,21 @@ static bool locate(struct line line, struct position *position)
 
 	if (!take_opening(&line, &opening))
 		return false;
-	*position = (struct position){ opening.time_ns, UNKNOWN, UNKNOWN, false };
+	*position = (struct position){ opening.time_ns, UNKNOWN, UNKNOWN, false, false };
 	return true;
 }
 
-static struct run *current_run(void *state)
+static struct run *current_run(void *state, struct gc_recorder *recorder)
 {
 	struct isolates *isolates = &((struct v8 *)state)->isolates;
 
+	(void)recorder;
 	for (size_t i = 0; i < MOST_ISOLATES; i++)
 		if (isolates->items[i].last_use == isolates->use_count)
 			return isolates->items[i].run;
 	return NULL;
 }
 
-const struct gc_format v8_format = { sizeof(struct v8), read_line, finish, locate, current_run };
+const struct gc_format v8_format = {
+	sizeof(struct v8), read_line, end_runs, locate, current_run, finish,
+};

@@ -1,0 +1,66 @@
+/*
+ * Survives libbabeltrace2's giving up. It does so by abort(), which a handler may jump out of, and
+ * has then touched nothing of ours: so the streams that are sound can still be read.
+ */
+#include "import/ctf/babeltrace/attempt.h"
+
+#include <fcntl.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <unistd.h>
+
+static const int faults[] = { SIGABRT, SIGSEGV, SIGBUS, SIGFPE };
+static struct sigaction old_actions[COUNT_OF(faults)];
+static sigjmp_buf *escape;
+
+/* A fault outside an attempt is our own, and takes its usual course. */
+static void on_fault(int number)
+{
+	if (escape)
+		siglongjmp(*escape, 1);
+	attempts_end();
+	raise(number);
+}
+
+void attempts_begin(void)
+{
+	struct sigaction action = { .sa_handler = on_fault, .sa_flags = SA_NODEFER };
+
+	for (size_t i = 0; i < COUNT_OF(faults); i++)
+		sigaction(faults[i], &action, &old_actions[i]);
+}
+
+void attempts_end(void)
+{
+	for (size_t i = 0; i < COUNT_OF(faults); i++)
+		sigaction(faults[i], &old_actions[i], NULL);
+}
+
+bool attempt(void (*work)(void *context), void *context)
+{
+	sigjmp_buf here;
+
+	if (sigsetjmp(here, 0)) {
+		escape = NULL;
+		return false;
+	}
+	escape = &here;
+	work(context);
+	escape = NULL;
+	return true;
+}
+
+bool attempt_quietly(void (*work)(void *context), void *context)
+{
+	int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	bool is_done;
+
+	if (saved >= 0)
+		dup2(nowhere, STDERR_FILENO);
+	is_done = attempt(work, context);
+	dup2(saved, STDERR_FILENO);
+	close(saved);
+	close(nowhere);
+	return is_done;
+}

@@ -1,0 +1,35 @@
+/* Which of a run's collections its log has, by their ids, and so which are missing. */
+#pragma once
+
+#include "base/list.h"
+
+struct id_range {
+	int64_t first_id;
+	int64_t last_id;
+	int64_t first_ns; /* either may be UNKNOWN */
+	int64_t last_ns;
+};
+
+/* Collections that are missing between two ranges. */
+struct gaps {
+	int64_t count;
+	int64_t missing_ns;
+	int64_t first_id; /* and last, of the first gap */
+	int64_t last_id;
+};
+
+/* It starts zeroed. */
+struct sequence {
+	int64_t slack;		      /* how many ids in a row the runtime may leave unlogged */
+	LIST(struct id_range) ranges; /* in order */
+	struct gaps settled;	      /* between older ranges, for which there is no room */
+};
+
+/* Whether an id is the last one, or the one that could be expected next. */
+bool sequence_goes_on(const struct sequence *sequence, int64_t id);
+
+/* Adds an id in any order, and says whether it is new. `latest_ns` is the run's time before it. */
+bool sequence_add(struct sequence *sequence, int64_t id, int64_t time_ns, int64_t latest_ns);
+
+/* Sums the gaps up, and empties the sequence. */
+struct gaps sequence_finish(struct sequence *sequence);

@@ -1,0 +1,202 @@
+/* Unpacks with libarchive: zip and tar, which hold files, and xz, zstd, bzip2 and lz4. */
+#include "import/input/archive.h"
+
+#include "base/memory.h"
+#include "import/input/libarchive.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+typedef int support(struct archive *);
+
+/* Looking for these here spares every other file the loading of the library. */
+static const struct packing {
+	const char *name;
+	const char *magic;
+	size_t offset;
+	support **enable;
+	bool has_members;
+} packings[] = {
+	{ "zip", "PK\3\4", 0, &libarchive.read_support_format_zip_streamable, true },
+	{ "zip", "PK\5\6", 0, &libarchive.read_support_format_zip_streamable, true },
+	{ "tar", "ustar", 257, &libarchive.read_support_format_tar, true },
+	{ "xz", "\3757zXZ", 0, &libarchive.read_support_filter_xz, false },
+	{ "zstd", "\x28\xb5\x2f\xfd", 0, &libarchive.read_support_filter_zstd, false },
+	{ "zstd", "\x50\x2a\x4d\x18", 0, &libarchive.read_support_filter_zstd, false }, /* pzstd */
+	{ "bzip2", "1AY&SY", 4, &libarchive.read_support_filter_bzip2, false },
+	{ "lz4", "\x04\x22\x4d\x18", 0, &libarchive.read_support_filter_lz4, false },
+};
+
+struct unpacking {
+	struct byte_stream stream;
+	const struct packing *packing;
+	struct archive *archive;
+	bool wants_one_member;
+	char packed[STREAM_BLOCK_BYTES];
+};
+
+static la_ssize_t supply(struct archive *archive, void *context, const void **bytes)
+{
+	struct unpacking *unpacking = context;
+
+	(void)archive;
+	*bytes = unpacking->packed;
+	return (la_ssize_t)stream_read(unpacking->stream.below, unpacking->packed,
+				       sizeof(unpacking->packed));
+}
+
+static void note_damage(struct unpacking *unpacking)
+{
+	const char *cause = libarchive.error_string(unpacking->archive);
+	struct byte_stream *stream = &unpacking->stream;
+
+	cause = cause ? cause : "it ends too soon";
+	stream->result = FAIL(&stream->error, -EBADMSG, "%s is a damaged %s file: %.*s",
+			      stream->name, unpacking->packing->name, (int)strcspn(cause, "\n"), cause);
+}
+
+/* NULL at the end, and on damage. */
+static struct archive_entry *next_entry(struct unpacking *unpacking)
+{
+	struct archive_entry *entry;
+	int status = libarchive.read_next_header(unpacking->archive, &entry);
+
+	if (status == ARCHIVE_OK || status == ARCHIVE_WARN) /* of a name in a strange encoding */
+		return entry;
+	if (status != ARCHIVE_EOF)
+		note_damage(unpacking);
+	return NULL;
+}
+
+static const char *path_of(struct archive_entry *entry)
+{
+	const char *path = libarchive.entry_pathname(entry);
+
+	path = path ? path : libarchive.entry_pathname_utf8(entry);
+	return path && *path ? path : "unnamed";
+}
+
+static bool is_hidden(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return *(slash ? slash + 1 : path) == '.';
+}
+
+bool stream_next_member(struct byte_stream *stream, struct member *member)
+{
+	struct archive_entry *entry;
+
+	while (!stream->result && (entry = next_entry((struct unpacking *)stream))) {
+		*member = (struct member){ path_of(entry), libarchive.entry_size(entry) };
+		if (libarchive.entry_filetype(entry) != AE_IFREG || is_hidden(member->path))
+			continue;
+		stream->ended = false;
+		stream->head_length = stream->head_used = 0;
+		return true;
+	}
+	return false;
+}
+
+void stream_choose_only_member(struct byte_stream *stream)
+{
+	struct member member;
+
+	((struct unpacking *)stream)->wants_one_member = true;
+	if (!stream_next_member(stream, &member) && !stream->result)
+		stream->result = FAIL(&stream->error, -ENODATA, "%s holds no files", stream->name);
+}
+
+static size_t read_unpacked(struct byte_stream *stream, char *bytes, size_t room)
+{
+	struct unpacking *unpacking = (struct unpacking *)stream;
+	la_ssize_t count = libarchive.read_data(unpacking->archive, bytes, room);
+	struct member other;
+
+	if (count > 0)
+		return (size_t)count;
+	if (count < 0)
+		note_damage(unpacking);
+	else if (unpacking->wants_one_member && stream_next_member(stream, &other))
+		stream->result = FAIL(&stream->error, -EINVAL,
+				      "%s holds several files, such as %s: unpack it, and give one",
+				      stream->name, other.path);
+	return 0;
+}
+
+static void release(struct byte_stream *stream)
+{
+	struct unpacking *unpacking = (struct unpacking *)stream;
+
+	if (unpacking->archive)
+		libarchive.read_free(unpacking->archive);
+}
+
+static void start(struct unpacking *unpacking)
+{
+	const struct packing *packing = unpacking->packing;
+	struct archive *archive = unpacking->archive = libarchive.read_new();
+	struct byte_stream *stream = &unpacking->stream;
+
+	(*packing->enable)(archive);
+	if (!packing->has_members) {
+		libarchive.read_support_format_raw(archive);
+		libarchive.read_support_format_empty(archive);
+	}
+	if (libarchive.read_open(archive, unpacking, NULL, supply, NULL) != ARCHIVE_OK)
+		note_damage(unpacking);
+	else if (libarchive.filter_count(archive) > MOST_WRAPPINGS + 1)
+		stream->result = FAIL(&stream->error, -ELOOP,
+				      "%s is packed beyond the limit of %d levels", stream->name,
+				      MOST_WRAPPINGS);
+	else if (!packing->has_members)
+		stream->ended = !next_entry(unpacking);
+}
+
+static struct byte_stream *open_as(struct byte_stream *below, const struct packing *packing)
+{
+	struct unpacking *unpacking = tally_allocate(1, sizeof(*unpacking));
+	struct byte_stream *stream = &unpacking->stream;
+	const char *fault = libarchive_load();
+
+	*stream = (struct byte_stream){
+		.read = read_unpacked, .release = release, .below = below, .name = below->name
+	};
+	unpacking->packing = packing;
+	if (fault)
+		stream->result = FAIL(&stream->error, -ELIBACC,
+				      "%s is packed with %s, which takes libarchive to read: install "
+				      "libarchive13 (Debian, Ubuntu) or libarchive (Fedora). %s",
+				      below->name, packing->name, fault);
+	else
+		start(unpacking);
+	return stream;
+}
+
+struct byte_stream *archive_stream_open(struct byte_stream *below)
+{
+	/* Text may spell out any word, but only a tar header has a zero before that one. */
+	for (const struct packing *each = packings; each < packings + COUNT_OF(packings); each++)
+		if (memcmp(below->head + each->offset, each->magic, strlen(each->magic)) == 0 &&
+		    (strcmp(each->name, "tar") != 0 || memchr(below->head, 0, each->offset)))
+			return open_as(below, each);
+	return NULL;
+}
+
+bool stream_has_members(const struct byte_stream *stream)
+{
+	return stream->read == read_unpacked &&
+	       ((const struct unpacking *)stream)->packing->has_members;
+}
+
+size_t unpacked_name_length(const char *name)
+{
+	static const char *const suffixes[] = { ".gz", ".xz", ".zst", ".bz2", ".lz4" };
+	const char *dot = strrchr(name, '.');
+
+	for (size_t i = 0; dot && dot > name && i < COUNT_OF(suffixes); i++)
+		if (strcasecmp(dot, suffixes[i]) == 0)
+			return (size_t)(dot - name);
+	return strlen(name);
+}

@@ -1,0 +1,169 @@
+/* Reads stored bytes, and stacks a stream on them for each level of packing. */
+#include "import/input/source.h"
+
+#include "base/memory.h"
+#include "import/input/archive.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct store {
+	struct byte_stream stream;
+	int descriptor;
+	const char *memory;
+	int64_t size_bytes;
+	int64_t done_bytes;
+};
+
+static size_t read_memory(struct byte_stream *stream, char *bytes, size_t room)
+{
+	struct store *store = (struct store *)stream;
+	int64_t count = least((int64_t)room, store->size_bytes - store->done_bytes);
+
+	if (count)
+		memcpy(bytes, store->memory + store->done_bytes, (size_t)count);
+	store->done_bytes += count;
+	return (size_t)count;
+}
+
+static size_t read_descriptor(struct byte_stream *stream, char *bytes, size_t room)
+{
+	struct store *store = (struct store *)stream;
+	ssize_t count;
+
+	do
+		count = read(store->descriptor, bytes, room);
+	while (count < 0 && errno == EINTR);
+	if (count < 0) {
+		stream->result = FAIL_ERRNO(&stream->error, "cannot read %s", stream->name);
+		return 0;
+	}
+	store->done_bytes += count;
+	return (size_t)count;
+}
+
+static void close_descriptor(struct byte_stream *stream)
+{
+	close(((struct store *)stream)->descriptor);
+}
+
+static void open_store(struct source *source, const char *name, const struct store *contents)
+{
+	struct store *store = tally_allocate(1, sizeof(*store));
+
+	*store = *contents;
+	store->stream.name = name;
+	*source = (struct source){
+		.name = name,
+		.size_bytes = store->size_bytes,
+		.most_zero_bytes = store->size_bytes == UNKNOWN ? ENDLESS_BYTES : INT64_MAX,
+		.stream = &store->stream,
+	};
+	stream_peek(source->stream);
+}
+
+static void refuse_depth(struct byte_stream *stream)
+{
+	stream->head_length = 0;
+	stream->result = FAIL(&stream->error, -ELOOP, "%s is packed beyond the limit of %d levels",
+			      stream->name, MOST_WRAPPINGS);
+}
+
+/* Stops at an archive, since which of its files to read is for the caller to say. */
+static void unpack(struct source *source)
+{
+	struct byte_stream *inner;
+
+	while ((inner = gzip_stream_open(source->stream)) ||
+	       (inner = archive_stream_open(source->stream))) {
+		source->stream = inner;
+		if (++source->wrappings > MOST_WRAPPINGS)
+			refuse_depth(inner);
+		if (stream_has_members(inner))
+			return;
+		stream_peek(inner);
+	}
+}
+
+void source_choose_only_member(struct source *source)
+{
+	const struct byte_stream *chosen = NULL;
+
+	while (source->stream != chosen && stream_has_members(source->stream)) {
+		chosen = source->stream;
+		stream_choose_only_member(source->stream);
+		stream_peek(source->stream);
+		unpack(source);
+	}
+}
+
+void source_open_descriptor(struct source *source, const char *name, int descriptor)
+{
+	struct store store = { .stream.read = read_descriptor,
+			       .descriptor = descriptor,
+			       .size_bytes = UNKNOWN };
+	struct stat status;
+
+	if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+		store.size_bytes = status.st_size;
+	open_store(source, name, &store);
+}
+
+void source_open_memory(struct source *source, const char *name, const void *bytes, size_t length)
+{
+	open_store(source, name,
+		   &(struct store){ .stream.read = read_memory,
+				    .memory = bytes,
+				    .size_bytes = (int64_t)length });
+	unpack(source);
+}
+
+static int open_file(struct source *source, const char *path, const char *name, struct error *error)
+{
+	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+	struct stat status;
+
+	if (descriptor < 0)
+		return FAIL_ERRNO(error, "cannot open %s", name);
+	if (fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
+		close(descriptor);
+		return FAIL(error, -EISDIR, "%s is a directory: name the files in it", name);
+	}
+	source_open_descriptor(source, name, descriptor);
+	source->stream->release = close_descriptor;
+	return 0;
+}
+
+int source_open(struct source *source, const char *path, const char *name, struct error *error)
+{
+	int result = 0;
+
+	if (strcmp(path, "-") == 0)
+		source_open_descriptor(source, "standard input", STDIN_FILENO);
+	else
+		result = open_file(source, path, name ? name : path, error);
+	if (!result)
+		unpack(source);
+	return result;
+}
+
+double source_progress(const struct source *source)
+{
+	const struct byte_stream *stream = source->stream;
+
+	while (stream->below)
+		stream = stream->below;
+	return ratio(((const struct store *)stream)->done_bytes, source->size_bytes);
+}
+
+int source_close(struct source *source, struct error *error)
+{
+	int result = stream_result(source->stream, error);
+
+	stream_close(source->stream);
+	source->stream = NULL;
+	return result;
+}

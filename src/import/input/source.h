@@ -1,0 +1,38 @@
+/* The bytes of a file or of memory, unpacked. Read text with import/lines.h instead. */
+#pragma once
+
+#include "import/input/stream.h"
+
+enum {
+	ENDLESS_BYTES = 1 << 30 /* of one line, or of zeroes in a pipe: the text is refused */
+};
+
+/* It may be moved. */
+struct source {
+	const char *name;      /* for messages */
+	int64_t size_bytes;    /* as stored; UNKNOWN for a pipe */
+	int wrappings;	       /* how many levels of packing were taken off */
+	int64_t most_zero_bytes; /* in a row, beyond which it is taken for no text */
+	struct byte_stream *stream; /* with its head filled */
+};
+
+/*
+ * The path "-" is standard input, and the name may be NULL. An archive is left at its start, for
+ * archive.h or source_choose_only_member(). There is nothing to close if this fails.
+ */
+int source_open(struct source *source, const char *path, const char *name, struct error *error);
+
+/* The name, and the memory or the descriptor, must outlive the source. */
+void source_open_memory(struct source *source, const char *name, const void *bytes, size_t length);
+
+/* For what a program that walltally ran has written. That is never unpacked. */
+void source_open_descriptor(struct source *source, const char *name, int descriptor);
+
+/* If the source is an archive, it becomes the only file in that. */
+void source_choose_only_member(struct source *source);
+
+/* The share of the stored bytes that has been read. NaN for a pipe. */
+double source_progress(const struct source *source);
+
+/* Says whether the bytes were read without a fault: -EBADMSG for damaged packing. */
+int source_close(struct source *source, struct error *error);

@@ -1,0 +1,62 @@
+/* Unpacked files can be large, and a long reading is often interrupted. */
+#include "import/input/temporary.h"
+
+#include "os/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void remove_when_closed(const char *path, const int ends[static 2])
+{
+	sigset_t all;
+	char byte;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	close(ends[1]);
+	if (read(ends[0], &byte, 1) == 0)
+		tally_folder_remove(path);
+	_exit(0);
+}
+
+int temporary_make(struct temporary *temporary, struct error *error)
+{
+	const char *parent = getenv("TMPDIR");
+	int ends[2];
+
+	if (*temporary->path)
+		return 0;
+	parent = parent && *parent ? parent : "/tmp";
+	snprintf(temporary->path, sizeof(temporary->path), "%s/walltally-XXXXXX", parent);
+	if (!mkdtemp(temporary->path)) {
+		*temporary->path = '\0';
+		return FAIL_ERRNO(error, "cannot make a folder in %s, which TMPDIR can change",
+				  parent);
+	}
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return 0;
+	temporary->remover = fork();
+	if (temporary->remover == 0)
+		remove_when_closed(temporary->path, ends);
+	close(ends[0]);
+	temporary->pipe_end = ends[1];
+	return 0;
+}
+
+void temporary_remove(struct temporary *temporary)
+{
+	if (*temporary->path)
+		tally_folder_remove(temporary->path);
+	if (temporary->remover > 0) {
+		kill(temporary->remover, SIGKILL);
+		waitpid(temporary->remover, NULL, 0);
+	}
+	if (temporary->remover)
+		close(temporary->pipe_end);
+	*temporary = (struct temporary){ 0 };
+}

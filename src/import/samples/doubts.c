@@ -1,0 +1,248 @@
+/* Judges columns by their headings, and by how their numbers run in the first rows. */
+#include "import/samples/doubts.h"
+
+#include "import/samples/headings.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+
+enum {
+	MOST_COLUMNS = 64, /* that are looked at */
+	LEAST_CLOCK_ROWS = 5,
+};
+
+/* How a column's numbers run. */
+struct trend {
+	struct cell heading;
+	int64_t unit_ns; /* of the heading */
+	size_t count;
+	size_t rises;
+	size_t falls;
+	bool has_units;
+	bool has_fractions;
+	double first;
+	double last;
+	double most;
+};
+
+static struct trend trend_of(const row_list *rows, const struct layout *layout, size_t column)
+{
+	struct trend trend = { 0 };
+	struct number number;
+
+	trend.heading = heading_of(rows, layout, column, &trend.unit_ns);
+	for (size_t i = layout->first_row; i < rows->count; i++) {
+		double value;
+
+		if (!number_at(&rows->items[i], layout->separator, column, &number))
+			continue;
+		value = (double)number.value.digits * pow(10, number.value.exponent);
+		if (number.unit_ns != UNKNOWN)
+			value = value * (double)number.unit_ns + (double)number.minutes_ns;
+		if (!trend.count++)
+			trend.first = trend.last = value;
+		trend.rises += value > trend.last;
+		trend.falls += value < trend.last;
+		trend.has_units |= number.unit_ns != UNKNOWN;
+		trend.has_fractions |= value != floor(value);
+		trend.most = fmax(trend.most, value);
+		trend.last = value;
+	}
+	return trend;
+}
+
+static bool only_rises(const struct trend *trend)
+{
+	return trend->rises && !trend->falls;
+}
+
+static bool is_strictly_ordered(const struct trend *trend)
+{
+	return trend->count > 1 && (trend->rises + 1 == trend->count || trend->falls + 1 == trend->count);
+}
+
+static size_t columns_of(const struct layout *layout)
+{
+	return (size_t)least((int64_t)layout->width, MOST_COLUMNS);
+}
+
+/* "2 (response_ms)" */
+struct label {
+	char text[80];
+};
+
+static struct label label_of(const struct trend *trend, size_t column)
+{
+	struct label label;
+
+	if (cell_length(trend->heading))
+		snprintf(label.text, sizeof(label.text), "%zu (%.*s)", column + 1,
+			 EXCERPT(trend->heading));
+	else
+		snprintf(label.text, sizeof(label.text), "%zu", column + 1);
+	return label;
+}
+
+static bool is_named_as_clock(struct cell heading)
+{
+	return mentions(heading, WORDS("stamp", "epoch", "uptime", "since", "offset", "cumul",
+				       "running", "clock")) &&
+	       !mentions(heading, WORDS("wall"));
+}
+
+/* Seconds or more since 1970, or since a boot long ago. */
+static bool is_far_from_zero(const struct trend *trend)
+{
+	return trend->first >= 1e9 && !trend->has_units && trend->last - trend->first < trend->first / 1000;
+}
+
+static bool looks_like_clock(const struct trend *trend)
+{
+	if (!only_rises(trend))
+		return false;
+	return is_named_as_clock(trend->heading) ||
+	       (trend->count >= LEAST_CLOCK_ROWS &&
+		(mentions(trend->heading, WORDS("elapsed")) ||
+		 (is_far_from_zero(trend) && !speaks_of_time(trend->heading))));
+}
+
+/* "elapsed", or a unit alone, fits the time since the start as well as it fits a duration. */
+static int doubt_rival(const row_list *rows, const struct layout *layout, const struct trend *chosen,
+		       struct error *error)
+{
+	for (size_t column = 0; column < columns_of(layout); column++) {
+		struct trend rival = trend_of(rows, layout, column);
+
+		if (column == layout->column || !rival.count)
+			continue;
+		if (only_rises(&rival) ? !only_rises(chosen) || !speaks_of_time(rival.heading) ||
+						 is_named_as_clock(rival.heading)
+				       : rival.unit_ns == UNKNOWN &&
+						 !mentions(rival.heading, WORDS("response_t", "response t",
+										"responset", "rtt")) &&
+						 !(only_rises(chosen) && rival.falls))
+			continue;
+		return FAIL(error, -EINVAL,
+			    "column %s may be the samples, or a running clock beside the samples in "
+			    "column %s: give --column",
+			    label_of(chosen, layout->column).text, label_of(&rival, column).text);
+	}
+	return 0;
+}
+
+/* Whether the numbers only count the rows: 1, 2, 3. */
+static bool counts_rows(const struct trend *trend)
+{
+	return !trend->has_fractions && !trend->has_units && trend->first <= 1 &&
+	       trend->rises + 1 == trend->count && trend->last - trend->first == (double)trend->rises;
+}
+
+int doubt_guess(const row_list *rows, const struct layout *layout, struct error *error)
+{
+	struct trend chosen = trend_of(rows, layout, layout->column);
+	int result;
+
+	if (mentions(chosen.heading, WORDS("latenc", "duration")))
+		return 0;
+	result = doubt_rival(rows, layout, &chosen, error);
+	if (result)
+		return result;
+	if (looks_like_clock(&chosen))
+		return FAIL(error, -EINVAL,
+			    "column %s only rises, so it may be a running clock or sorted samples: for "
+			    "samples, give --column %zu",
+			    label_of(&chosen, layout->column).text, layout->column + 1);
+	if (layout->width > 1 && !speaks_of_time(chosen.heading) &&
+	    (is_any_of(chosen.heading, WORDS("id", "seq", "run", "index", "status", "code", "bytes",
+					     "size", "count")) ||
+	     (layout->column == 0 && chosen.count > 2 && counts_rows(&chosen))))
+		return FAIL(error, -EINVAL,
+			    "column %s has the only numbers, but may be no durations: if it is, give "
+			    "--column %zu",
+			    label_of(&chosen, layout->column).text, layout->column + 1);
+	return 0;
+}
+
+static bool is_named_as_count(struct cell heading)
+{
+	return mentions(heading, WORDS("count", "freq", "occurr", "observations", "weight")) ||
+	       is_any_of(heading, WORDS("n", "#", "num", "number", "cnt", "samples", "hits", "requests",
+					"reqs", "calls", "events", "times", "total", "ops"));
+}
+
+static bool may_be_histogram(const struct layout *layout, const struct trend *samples,
+			     const struct trend *counts)
+{
+	if (!counts->count || counts->has_fractions || counts->has_units || counts->most <= 1 ||
+	    counts_rows(counts))
+		return false;
+	if (!is_named_as_count(counts->heading))
+		return !cell_length(samples->heading) && layout->width == 2 && samples->count > 2 &&
+		       is_strictly_ordered(samples) && counts->falls;
+	return layout->width == 2 || is_strictly_ordered(samples) || !counts->rises;
+}
+
+int doubt_rows(const row_list *rows, const struct layout *layout, struct error *error)
+{
+	struct trend samples = trend_of(rows, layout, layout->column);
+
+	for (size_t column = 0; column < columns_of(layout); column++) {
+		struct trend other = trend_of(rows, layout, column);
+
+		if (column == layout->column)
+			continue;
+		if (mentions(other.heading, WORDS("percentile", "quantile")) && !samples.falls &&
+		    (only_rises(&other) || !other.count))
+			return FAIL(error, -EINVAL,
+				    "by column %s, the rows may be percentiles and not samples: give the "
+				    "samples themselves, or --count none if these are",
+				    label_of(&other, column).text);
+		if (may_be_histogram(layout, &samples, &other) && (other.rises || other.falls))
+			return FAIL(error, -EINVAL,
+				    "a row may be one sample or, as in a histogram, as many as column %s "
+				    "says: give --count %zu, or --count none",
+				    label_of(&other, column).text, column + 1);
+	}
+	return 0;
+}
+
+/* Labels of things that are no durations, or the three times that a shell prints for one run. */
+static bool has_other_metrics(const row_list *rows, const struct layout *layout, size_t column)
+{
+	bool has_duration = false;
+	bool has_other = false;
+	struct cell label;
+
+	for (size_t i = layout->first_row; i < rows->count; i++) {
+		if (!row_has_content(&rows->items[i]) ||
+		    !cell_at(rows->items[i].text, layout->separator, column, &label) ||
+		    memchr(label.start, '/', cell_length(label)))
+			continue;
+		if (mentions(label, WORDS("latency", "duration")) || unit_of_heading(label) != UNKNOWN ||
+		    is_any_of(label, WORDS("real", "wall")))
+			has_duration = true;
+		else
+			has_other |= !layout->names_time || is_any_of(label, WORDS("user", "sys"));
+	}
+	return has_duration && has_other;
+}
+
+int64_t metric_column(const row_list *rows, const struct layout *layout)
+{
+	bool is_generic = mentions(layout->heading, WORDS("value")) && !layout->names_time;
+
+	for (size_t column = 0; column < columns_of(layout); column++) {
+		struct trend labels = trend_of(rows, layout, column);
+
+		if (column == layout->column || labels.count || (int64_t)column == layout->unit_column)
+			continue;
+		if (mentions(labels.heading, WORDS("metric", "measure", "statistic")) ||
+		    is_any_of(labels.heading, WORDS("stat", "_field", "__name__", "variable")) ||
+		    (is_generic && is_any_of(labels.heading, WORDS("name", "key", "type", "kind",
+								   "field", "counter"))) ||
+		    has_other_metrics(rows, layout, column))
+			return (int64_t)column;
+	}
+	return UNKNOWN;
+}
