@@ -20,20 +20,35 @@ static const struct {
 	{ "h", 3600 * SECOND },
 };
 
-bool tally_decimal_times(struct numeral number, int64_t unit, int64_t *product)
+struct numeral tally_decimal_extend(struct numeral number, const char *digits, const char *end)
 {
+	for (; digits < end; digits++) {
+		if (number.digits < UINT64_C(1000000000000000000))
+			number.digits = 10 * number.digits + (uint64_t)(*digits - '0');
+		else
+			number.exponent++;
+	}
+	return number;
+}
+
+int64_t tally_decimal_times(struct numeral number, int64_t unit)
+{
+	static const uint32_t powers[] = { 1,	   10,	    100,      1000,	 10000,
+					   100000, 1000000, 10000000, 100000000, 1000000000 };
 	__extension__ unsigned __int128 value = number.digits;
 
 	value *= (uint64_t)unit;
 	for (; number.exponent > 0 && value <= INT64_MAX; number.exponent--)
 		value *= 10;
-	for (; number.exponent < 0 && value; number.exponent++) {
-		value += number.exponent == -1 ? 5 : 0;
+	while (number.exponent < 0 && value) {
+		int places = (int)least(-number.exponent, COUNT_OF(powers) - 1);
+
+		number.exponent += places;
+		value += number.exponent ? 0 : powers[places] / 2;
 		/* The same either way, but a narrow division is many times faster. */
-		value = value <= UINT64_MAX ? (uint64_t)value / 10 : value / 10;
+		value = value <= UINT64_MAX ? (uint64_t)value / powers[places] : value / powers[places];
 	}
-	*product = (int64_t)value;
-	return value <= INT64_MAX;
+	return value <= INT64_MAX ? (int64_t)value : -1;
 }
 
 bool tally_scan_decimal(const char **cursor, const char *end, char point, int64_t unit,

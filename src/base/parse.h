@@ -3,6 +3,9 @@
 
 #include "base/error.h"
 
+/* For what a parser does for every line. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 static inline bool is_digit(char character)
 {
 	return character >= '0' && character <= '9';
@@ -39,24 +42,28 @@ struct numeral {
 	int exponent;	 /* of ten */
 };
 
+/* What decimal_append() does when there may be more digits than fit. */
+struct numeral tally_decimal_extend(struct numeral number, const char *digits, const char *end);
+
 /* Appends a run of digits to the number's whole part, and returns how many there were. */
-static inline int decimal_append(struct numeral *number, const char **cursor, const char *end)
+ALWAYS_INLINE int decimal_append(struct numeral *number, const char **cursor, const char *end)
 {
 	const char *start = *cursor;
 	const char *at = start;
+	uint64_t digits = number->digits;
 
-	for (; is_digit_at(at, end); at++) {
-		if (number->digits < UINT64_C(1000000000000000000))
-			number->digits = 10 * number->digits + (uint64_t)(*at - '0');
-		else
-			number->exponent++;
-	}
+	for (; at < end && (unsigned char)(*at - '0') <= 9; at++)
+		digits = 10 * digits + (unsigned char)(*at - '0');
+	if (at - start > 9 || number->digits > UINT32_MAX)
+		*number = tally_decimal_extend(*number, start, at);
+	else
+		number->digits = digits;
 	*cursor = at;
 	return (int)(at - start);
 }
 
 /* "12", "12.5" or ".5". Either of two characters may be the point. */
-static inline bool scan_decimal(const char **cursor, const char *end, char point, char other_point,
+ALWAYS_INLINE bool scan_decimal(const char **cursor, const char *end, char point, char other_point,
 				struct numeral *number)
 {
 	const char *start = *cursor;
@@ -74,24 +81,31 @@ static inline bool scan_decimal(const char **cursor, const char *end, char point
 	return *cursor > start;
 }
 
-/* What decimal_times() does when the product is large or has to be rounded. */
-bool tally_decimal_times(struct numeral number, int64_t unit, int64_t *product);
+/* What decimal_times() does with any number. -1 if the product does not fit. */
+int64_t tally_decimal_times(struct numeral number, int64_t unit);
 
-/* The number times a unit, to the nearest integer. False if that does not fit in 63 bits. */
-static inline bool decimal_times(struct numeral number, int64_t unit, int64_t *product)
+/*
+ * The number times a unit, to the nearest integer. False if that does not fit in 63 bits. The usual
+ * counts of decimals are spelt out, since dividing by a constant is several times faster.
+ */
+ALWAYS_INLINE bool decimal_times(struct numeral number, int64_t unit, int64_t *product)
 {
-	static const uint32_t powers[] = { 1,	   10,	    100,      1000,	 10000,
-					   100000, 1000000, 10000000, 100000000, 1000000000 };
-	uint32_t power;
+	int64_t whole;
+	bool fits = !__builtin_mul_overflow(number.digits, unit, &whole) && whole < INT64_MAX / 2;
 
-	if (number.exponent > 0 || number.exponent <= -(int)COUNT_OF(powers) || unit > UINT32_MAX)
-		return tally_decimal_times(number, unit, product);
-	power = powers[-number.exponent];
-	if (!number.exponent)
-		return !__builtin_mul_overflow(number.digits, unit, product);
-	if ((uint32_t)unit % power)
-		return tally_decimal_times(number, unit, product);
-	return !__builtin_mul_overflow(number.digits, (uint32_t)unit / power, product);
+	if (fits && number.exponent == 0)
+		*product = whole;
+	else if (fits && number.exponent == -3)
+		*product = (int64_t)(((uint64_t)whole + 500) / 1000);
+	else if (fits && number.exponent == -2)
+		*product = (int64_t)(((uint64_t)whole + 50) / 100);
+	else if (fits && number.exponent == -1)
+		*product = (int64_t)(((uint64_t)whole + 5) / 10);
+	else if (fits && number.exponent == -7)
+		*product = (int64_t)(((uint64_t)whole + 5000000) / 10000000);
+	else
+		*product = tally_decimal_times(number, unit);
+	return *product >= 0;
 }
 
 /* A decimal times `unit`, in one step. */

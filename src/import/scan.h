@@ -7,6 +7,8 @@
 #include "base/parse.h"
 #include "import/lines.h"
 
+#include <endian.h>
+
 /* No text at all, which differs from an empty one. */
 #define NO_TEXT ((struct line){ NULL, NULL })
 
@@ -42,8 +44,6 @@ static inline uint64_t hash_of(struct line text)
 }
 
 /* Given a literal, these compile to a few comparisons of whole words. */
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 ALWAYS_INLINE bool begins(struct line text, const char *word)
 {
 	return line_length(text) >= strlen(word) && memcmp(text.start, word, strlen(word)) == 0;
@@ -76,6 +76,41 @@ ALWAYS_INLINE const char *find(struct line text, const char *word)
 			return text.start;
 		text.start++;
 	}
+	return NULL;
+}
+
+/* These three let a search look at eight bytes at once. */
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+static inline uint64_t word_at(const char *at)
+{
+	uint64_t word;
+
+	memcpy(&word, at, sizeof(word));
+	return le64toh(word);
+}
+
+/* Has the top bit of each byte that is zero in the word, and no other. */
+static inline uint64_t zero_bytes(uint64_t word)
+{
+	uint64_t low_bits = 0x7f * EACH_BYTE;
+
+	return ~(((word & low_bits) + low_bits) | word | low_bits);
+}
+
+/* Where a character last occurs, or NULL. It is for those that lie near the end. */
+ALWAYS_INLINE const char *find_last(struct line text, char character)
+{
+	for (; line_length(text) >= sizeof(uint64_t); text.end -= sizeof(uint64_t)) {
+		uint64_t hits = zero_bytes(word_at(text.end - sizeof(uint64_t)) ^
+					   (unsigned char)character * EACH_BYTE);
+
+		if (hits)
+			return text.end - 1 - __builtin_clzll(hits) / 8;
+	}
+	while (text.end > text.start)
+		if (*--text.end == character)
+			return text.end;
 	return NULL;
 }
 
@@ -139,12 +174,11 @@ static inline struct line trim_end(struct line text)
 }
 
 /* Takes the last word off the end, with the spaces before it. */
-static inline struct line take_last_word(struct line *text)
+ALWAYS_INLINE struct line take_last_word(struct line *text)
 {
-	struct line word = { text->end, text->end };
+	const char *space = find_last(*text, ' ');
+	struct line word = { space ? space + 1 : text->start, text->end };
 
-	while (word.start > text->start && word.start[-1] != ' ')
-		word.start--;
 	*text = trim_end((struct line){ text->start, word.start });
 	return word;
 }

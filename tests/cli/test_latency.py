@@ -158,7 +158,7 @@ def test_options_settle_doubts(text, arguments, total_ns):
     ("1\n2 237\n3 251\n", "or two columns"),
     ("1\n2,23\n3,25\n", "or two columns"),
     ("elapsed_s,response_ms\n0.5,18\n1,21\n1.5,17\n", "a running clock beside the samples"),
-    ("0.5s 18\n1s 21\n1.5s 17\n", "a running clock beside the samples"),
+    ("0.5s 18.5\n1s 21\n1.5s 17\n", "a running clock beside the samples"),
     ("timestamp,status\n1741684442,ok\n1741684443,ok\n", "a running clock or sorted samples"),
     ("id,time\n1,00:01.5\n2,00:01.7\n", "column 1 (id) has the only numbers"),
     ("64 bytes from a: seq=1 time=11.3 ms\n", "give --column time"),

@@ -15,7 +15,7 @@ from harness import FIXTURES, WALLTALLY, report_of, tool, walltally, warning_cod
 from made_up_traces import Text
 
 G1 = (FIXTURES / "gc" / "g1.log").read_bytes()
-BENCH = FIXTURES / "format-1" / "bench.json"
+SAVED = (FIXTURES / "format-1" / "latency.json").read_bytes()
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -51,8 +51,8 @@ INPUTS = {
     "latency": (b"1ms\n22ms\n", lambda report: report["latency"][0]["total_ns"]),
     "trace": (Text().switch(0, 0, 0, "R", 7).tick(30).text().encode(),
               lambda report: report["processes"]),
-    "report": (BENCH.read_bytes(), lambda report: report["benchmarks"]),
-    "merge": (BENCH.read_bytes(), lambda report: report["benchmarks"]),
+    "report": (SAVED, lambda report: report["latency"]),
+    "merge": (SAVED, lambda report: report["latency"]),
 }
 
 

@@ -100,13 +100,16 @@ static void stop_copying(struct gc_recorder *recorder, struct run *run)
 }
 
 /* What follows the end of the original is all that is left of a run that copies it. */
-static void leave_original(struct run *run)
+static void leave_original(struct run *run, int64_t now_ns)
 {
+	int64_t end_ns = run->copying.original.last_ns;
+
 	run->recorder->gc->collections -= run->id_count;
 	sequence_finish(&run->sequence);
 	run->id_count = 0;
 	run->is_whole = false;
-	run->first_ns = run->last_ns = run->sound_ns = UNKNOWN;
+	run->first_ns = run->last_ns = run->sound_ns =
+		end_ns <= now_ns && now_ns - end_ns < OTHER_CLOCK_NS ? end_ns : UNKNOWN;
 }
 
 static bool copies(struct gc_recorder *recorder, struct run *run, const struct pause *pause,
@@ -120,7 +123,7 @@ static bool copies(struct gc_recorder *recorder, struct run *run, const struct p
 	if (is_same(slot, now) ? slot->run == now->run
 			       : !is_within && slot->key != now->key) {
 		if (!run->pause_count)
-			leave_original(run);
+			leave_original(run, pause->end_ns);
 		return false;
 	}
 	if (!is_same(slot, now) && (slot->key == now->key || original->pause_count <= SLOT_COUNT / 16)) {
@@ -169,13 +172,13 @@ static enum order order_by_time(const struct run *run, const struct pause *pause
 static enum order order_by_id(const struct run *run, const struct pause *pause, bool was_seen)
 {
 	bool is_young = run->is_disordered || run->pause_count < SHUFFLED_IDS;
+	int64_t reach = (is_young ? SHUFFLED_IDS : 1) * (run->sequence.slack + 1);
 	bool is_later = pause->end_ns != UNKNOWN && pause->end_ns > run->pause_end_ns;
 
 	if (was_seen || (is_later && run->sequence.ranges.count == 1))
 		return ORDER_RESTART;
 	if (pause->id < run->lowest_id)
-		return run->lowest_id - pause->id <= (is_young ? SHUFFLED_IDS : 1) ? ORDER_LATE
-										  : ORDER_RESTART;
+		return run->lowest_id - pause->id <= reach ? ORDER_LATE : ORDER_RESTART;
 	if (pause->id == run->lowest_id && !run->is_disordered)
 		return ORDER_RESTART;
 	return run->sequence.ranges.count > 1 || run->highest_id - pause->id < SURELY_REMEMBERED_IDS
@@ -231,13 +234,15 @@ static bool check_time(struct gc_recorder *recorder, struct run *run, struct pau
 	return true;
 }
 
-static void remember(struct run *run, struct pause *pause, const struct sighting *now)
+static void remember(struct run *run, struct pause *pause)
 {
+	struct sighting now = sighting_of(run, pause);
+
 	if (!run->pause_count++) {
-		run->first_sighting = *now;
+		run->first_sighting = now;
 		run->lowest_id = pause->id;
 	}
-	*slot_of(run->recorder, now) = *now;
+	*slot_of(run->recorder, &now) = now;
 	run->lowest_id = least(run->lowest_id, pause->id);
 	run->pause_end_ns = greatest(run->pause_end_ns, pause->end_ns);
 	if (pause->end_unix_ns != UNKNOWN)
@@ -247,15 +252,21 @@ static void remember(struct run *run, struct pause *pause, const struct sighting
 	pause->is_admitted = true;
 }
 
-enum admission recorder_admit(struct gc_recorder *recorder, struct run *run, struct pause *pause)
+/* As nearly every pause does. It then need not be looked for among the others. */
+static bool plainly_follows(const struct run *run, const struct pause *pause)
+{
+	return run->pause_count && !run->copying.count && pause->end_ns > run->pause_end_ns &&
+	       (pause->id == UNKNOWN ||
+		(pause->kind->last_run == run->number && pause->id > pause->kind->last_id));
+}
+
+static enum admission examine(struct gc_recorder *recorder, struct run *run, struct pause *pause,
+			      enum order *order)
 {
 	struct sighting now = sighting_of(run, pause);
 	const struct sighting *slot = slot_of(recorder, &now);
 	bool is_known = slot->run == now.run && slot->key == now.key;
-	enum order order;
 
-	if (pause->id == UNKNOWN && pause->end_ns == UNKNOWN)
-		return PAUSE_COUNTS;
 	if (run->pause_count > 1 && begins_again(&run->first_sighting, &now, pause))
 		return PAUSE_RESTARTS;
 	run->is_copying = !recorder->watcher && is_copy(recorder, run, pause, &now);
@@ -263,10 +274,23 @@ enum admission recorder_admit(struct gc_recorder *recorder, struct run *run, str
 		oddity_note(&recorder->repeats, recorder->place);
 		return PAUSE_REPEATS;
 	}
-	order = order_of(run, pause, is_known);
-	if (order == ORDER_RESTART)
-		return PAUSE_RESTARTS;
-	if (pause->id != UNKNOWN)
+	*order = order_of(run, pause, is_known);
+	return *order == ORDER_RESTART ? PAUSE_RESTARTS : PAUSE_COUNTS;
+}
+
+enum admission recorder_admit(struct gc_recorder *recorder, struct run *run, struct pause *pause)
+{
+	enum order order = ORDER_NEXT;
+
+	if (pause->id == UNKNOWN && pause->end_ns == UNKNOWN)
+		return PAUSE_COUNTS;
+	if (!plainly_follows(run, pause)) {
+		enum admission admission = examine(recorder, run, pause, &order);
+
+		if (admission != PAUSE_COUNTS)
+			return admission;
+	}
+	if (pause->id != run->highest_id)
 		run_count_id(run, pause->id, pause->end_ns);
 	if (order == ORDER_LATE) {
 		oddity_note(&recorder->late_pauses, recorder->place);
@@ -275,14 +299,14 @@ enum admission recorder_admit(struct gc_recorder *recorder, struct run *run, str
 	} else if (!check_time(recorder, run, pause)) {
 		return PAUSE_IS_IMPOSSIBLE;
 	}
-	remember(run, pause, &now);
+	remember(run, pause);
 	return PAUSE_COUNTS;
 }
 
 void recorder_retire(struct gc_recorder *recorder, struct run *run)
 {
 	if (run->copying.count && !run->pause_count)
-		leave_original(run);
+		leave_original(run, UNKNOWN);
 	if (!run->pause_count)
 		return;
 	memmove(recorder->past_runs + 1, recorder->past_runs,

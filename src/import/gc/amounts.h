@@ -26,7 +26,7 @@ ALWAYS_INLINE int64_t decimal_in(struct numeral number, int64_t unit, int64_t mo
 }
 
 /* A number that is known to be in this unit. Spaces may come first. */
-static inline bool take_amount(struct line *text, int64_t unit, int64_t *amount)
+ALWAYS_INLINE bool take_amount(struct line *text, int64_t unit, int64_t *amount)
 {
 	struct line rest = *text;
 	struct numeral number;

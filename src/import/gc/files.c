@@ -91,8 +91,13 @@ static bool is_earlier(const struct piece *a, const struct piece *b)
 	if (left->unix_ns != UNKNOWN && right->unix_ns != UNKNOWN &&
 	    left->unix_ns != right->unix_ns)
 		return left->unix_ns < right->unix_ns;
-	if (left->at_start || right->at_start)
-		return left->at_start && !right->at_start;
+	if (left->at_start != right->at_start)
+		return left->at_start;
+	/* Of two outputs of one runtime, the one that is read first gives the details. */
+	if (left->time_ns == right->time_ns && left->id == right->id && left->time_ns != UNKNOWN)
+		return a->input->status.st_size > b->input->status.st_size;
+	if (left->at_start)
+		return false;
 	if (left->time_ns != right->time_ns)
 		return (uint64_t)left->time_ns < (uint64_t)right->time_ns; /* UNKNOWN comes last */
 	return (uint64_t)a->start.greatest_id < (uint64_t)b->start.greatest_id;

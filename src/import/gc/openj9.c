@@ -21,6 +21,7 @@ enum {
 	MOST_KIND_BYTES = 64,
 	MOST_OPERATIONS = 16,
 	MOST_COLLECTIONS = 4,
+	MOST_ELEMENTS = 100, /* in one pause */
 	UNLOGGED_IDS = 8, /* in a row: every element has an id, but only the outer ones are read */
 };
 
@@ -38,6 +39,7 @@ struct operation {
 struct exclusive {
 	bool is_open;
 	struct place place;
+	int64_t first_id;
 	int64_t start_ns;
 	int64_t time_to_stop_ns;
 	int64_t user_ns;
@@ -164,7 +166,8 @@ static void note_id(struct openj9 *openj9, struct line tag)
 /* Each rotated piece repeats this element, and only the first has the first id. */
 static void read_initialized(struct openj9 *openj9, struct gc_recorder *recorder, struct line tag)
 {
-	if (amount_of(tag, "id=\"", 1) > 1)
+	if (amount_of(tag, "id=\"", 1) > 1 ||
+	    (openj9->run && !openj9->run->pause_count && openj9->run->origin_ns == stamp_of(tag)))
 		return;
 	begin_run(openj9, recorder);
 	openj9->run->is_whole = true;
@@ -198,6 +201,7 @@ static void begin_pause(struct openj9 *openj9, struct gc_recorder *recorder, str
 	openj9->follows_on = start_ns != UNKNOWN;
 	openj9->exclusive = (struct exclusive){ .is_open = true,
 						.place = recorder->place,
+						.first_id = amount_of(tag, "id=\"", 1),
 						.start_ns = start_ns,
 						.time_to_stop_ns = UNKNOWN,
 						.user_ns = UNKNOWN,
@@ -295,6 +299,15 @@ static enum admission admit(struct openj9 *openj9, struct gc_recorder *recorder,
 	return recorder_admit(recorder, openj9->run, pause);
 }
 
+/* The elements of a pause that came late were passed over by note_id(). */
+static void note_late_ids(struct run *run, const struct exclusive *exclusive, int64_t last_id)
+{
+	if (!exclusive->is_open || last_id - exclusive->first_id > MOST_ELEMENTS)
+		return;
+	for (int64_t id = last_id; id >= greatest(exclusive->first_id, 0); id--)
+		run_count_id(run, id, exclusive->start_ns);
+}
+
 static bool end_pause(struct openj9 *openj9, struct gc_recorder *recorder, struct line tag)
 {
 	struct exclusive exclusive = openj9->exclusive;
@@ -318,6 +331,8 @@ static bool end_pause(struct openj9 *openj9, struct gc_recorder *recorder, struc
 	    pause.end_ns - exclusive.start_ns + STAMP_TOLERANCE_NS < wall_ns) {
 		oddity_note(&recorder->impossible_pauses, recorder->place);
 	} else if (admit(openj9, recorder, &pause) == PAUSE_COUNTS) {
+		if (openj9->run->is_disordered)
+			note_late_ids(openj9->run, &exclusive, pause.id);
 		recorder_add_pause(recorder, openj9->run, &pause);
 		add_details(openj9, recorder, &exclusive, pause.kind->phase);
 	}

@@ -267,11 +267,8 @@ struct pause_type recorder_pause_type(struct gc_recorder *recorder, struct line 
 /* A pause of which nothing else is known yet. */
 static inline struct pause pause_of(struct pause_type type, int64_t wall_ns)
 {
-	return (struct pause){
-		.kind = type.kind,
-		.cause = type.cause,
+	static const struct pause unknown = {
 		.id = UNKNOWN,
-		.wall_ns = wall_ns,
 		.end_ns = UNKNOWN,
 		.end_unix_ns = UNKNOWN,
 		.gross_ns = UNKNOWN,
@@ -280,6 +277,12 @@ static inline struct pause pause_of(struct pause_type type, int64_t wall_ns)
 		.system_ns = UNKNOWN,
 		.real_ns = UNKNOWN,
 	};
+	struct pause pause = unknown;
+
+	pause.kind = type.kind;
+	pause.cause = type.cause;
+	pause.wall_ns = wall_ns;
+	return pause;
 }
 
 void recorder_add_pause(struct gc_recorder *recorder, struct run *run, const struct pause *pause);

@@ -68,6 +68,10 @@ void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t 
 		(struct recent_pause){ start_ns, utilisation->end_ns, utilisation->paused_ns };
 	utilisation->paused_ns += utilisation->end_ns - start_ns;
 	for (size_t window = 0; window < WINDOW_COUNT; window++) {
+		/* A short window has often been paused throughout, and can get no worse. */
+		if (utilisation->most_paused_ns[window] == window_lengths_ns[window] &&
+		    window < WINDOW_COUNT - 1)
+			continue;
 		if (is_full(utilisation, window))
 			utilisation->most_paused_ns[window] = UNKNOWN;
 		if (utilisation->most_paused_ns[window] != UNKNOWN)

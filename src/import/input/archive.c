@@ -5,6 +5,7 @@
 #include "import/input/libarchive.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <string.h>
 #include <strings.h>
 
@@ -32,6 +33,8 @@ struct unpacking {
 	struct byte_stream stream;
 	const struct packing *packing;
 	struct archive *archive;
+	locale_t utf8;	  /* may be null, which leaves the locale as it is */
+	const char *path; /* of the entry */
 	bool wants_one_member;
 	char packed[STREAM_BLOCK_BYTES];
 };
@@ -56,25 +59,29 @@ static void note_damage(struct unpacking *unpacking)
 			      stream->name, unpacking->packing->name, (int)strcspn(cause, "\n"), cause);
 }
 
+/* libarchive gives names in the locale's encoding, and none that it cannot put in that. */
+static int read_header(struct unpacking *unpacking, struct archive_entry **entry)
+{
+	locale_t old = uselocale(unpacking->utf8);
+	int status = libarchive.read_next_header(unpacking->archive, entry);
+
+	if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+		unpacking->path = libarchive.entry_pathname(*entry);
+	uselocale(old);
+	return status;
+}
+
 /* NULL at the end, and on damage. */
 static struct archive_entry *next_entry(struct unpacking *unpacking)
 {
 	struct archive_entry *entry;
-	int status = libarchive.read_next_header(unpacking->archive, &entry);
+	int status = read_header(unpacking, &entry);
 
 	if (status == ARCHIVE_OK || status == ARCHIVE_WARN) /* of a name in a strange encoding */
 		return entry;
 	if (status != ARCHIVE_EOF)
 		note_damage(unpacking);
 	return NULL;
-}
-
-static const char *path_of(struct archive_entry *entry)
-{
-	const char *path = libarchive.entry_pathname(entry);
-
-	path = path ? path : libarchive.entry_pathname_utf8(entry);
-	return path && *path ? path : "unnamed";
 }
 
 static bool is_hidden(const char *path)
@@ -86,10 +93,13 @@ static bool is_hidden(const char *path)
 
 bool stream_next_member(struct byte_stream *stream, struct member *member)
 {
+	struct unpacking *unpacking = (struct unpacking *)stream;
 	struct archive_entry *entry;
 
-	while (!stream->result && (entry = next_entry((struct unpacking *)stream))) {
-		*member = (struct member){ path_of(entry), libarchive.entry_size(entry) };
+	while (!stream->result && (entry = next_entry(unpacking))) {
+		const char *path = unpacking->path;
+
+		*member = (struct member){ path && *path ? path : "unnamed", libarchive.entry_size(entry) };
 		if (libarchive.entry_filetype(entry) != AE_IFREG || is_hidden(member->path))
 			continue;
 		stream->ended = false;
@@ -131,6 +141,8 @@ static void release(struct byte_stream *stream)
 
 	if (unpacking->archive)
 		libarchive.read_free(unpacking->archive);
+	if (unpacking->utf8)
+		freelocale(unpacking->utf8);
 }
 
 static void start(struct unpacking *unpacking)
@@ -140,7 +152,9 @@ static void start(struct unpacking *unpacking)
 	struct byte_stream *stream = &unpacking->stream;
 
 	(*packing->enable)(archive);
-	if (!packing->has_members) {
+	if (packing->has_members) {
+		unpacking->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+	} else {
 		libarchive.read_support_format_raw(archive);
 		libarchive.read_support_format_empty(archive);
 	}

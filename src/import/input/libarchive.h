@@ -11,7 +11,6 @@
 #define LIBARCHIVE_FUNCTIONS(EACH) \
 	EACH(entry_filetype) \
 	EACH(entry_pathname) \
-	EACH(entry_pathname_utf8) \
 	EACH(entry_size) \
 	EACH(error_string) \
 	EACH(filter_count) \

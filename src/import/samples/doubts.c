@@ -114,7 +114,7 @@ static int doubt_rival(const row_list *rows, const struct layout *layout, const 
 	for (size_t column = 0; column < columns_of(layout); column++) {
 		struct trend rival = trend_of(rows, layout, column);
 
-		if (column == layout->column || !rival.count)
+		if (column == layout->column || (int64_t)column == layout->count_column || !rival.count)
 			continue;
 		if (only_rises(&rival) ? !only_rises(chosen) || !speaks_of_time(rival.heading) ||
 						 is_named_as_clock(rival.heading)

@@ -246,9 +246,8 @@ static int detect_table(const row_list *rows, const struct sample_format *format
 		narrow_to_headings(rows, layout);
 	if (!format->decimal_mark)
 		layout->decimal_mark = likely_mark(rows, layout);
-	if (!choice)
-		result = doubt_guess(rows, layout, error);
-	return result ? result : find_other_columns(rows, format, layout, error);
+	result = find_other_columns(rows, format, layout, error);
+	return result || choice ? result : doubt_guess(rows, layout, error);
 }
 
 int layout_detect(const row_list *rows, const struct sample_format *format, struct layout *layout,

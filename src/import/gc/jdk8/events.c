@@ -4,21 +4,21 @@
 /* ", 0.0143172 secs" or ", 0.401 ms" at the end of a text. G1 once left the unit out. */
 static int64_t duration_ending(struct line text)
 {
-	int64_t unit_ns = ends(text, " ms") ? MILLISECOND : SECOND;
+	bool is_in_ms = ends(text, " ms");
 	struct line number;
 	int64_t duration_ns;
 
 	if (ends(text, " secs"))
 		text.end -= strlen(" secs");
-	else if (ends(text, " sec") || ends(text, " ms"))
+	else if (ends(text, " sec") || is_in_ms)
 		take_last_word(&text);
-	for (number.start = number.end = text.end;
-	     number.start > text.start && number.start[-1] != ' ' && number.start[-1] != '/';)
-		number.start--;
-	text.end = number.start;
-	if (!ends(text, ", ") && !ends(text, "/") && !ends(text, ",  "))
+	number = take_last_word(&text);
+	/* CMS gives a concurrent phase's own time, and then its wall time. */
+	if (!ends(text, ",") && !take_through(&number, "/"))
 		return UNKNOWN;
-	return take_amount(&number, unit_ns, &duration_ns) && is_empty(number) ? duration_ns : UNKNOWN;
+	if (!take_amount(&number, is_in_ms ? MILLISECOND : SECOND, &duration_ns) || !is_empty(number))
+		return UNKNOWN;
+	return duration_ns;
 }
 
 /* "Times: user=0.02 sys=0.00, real=0.01 secs" */
@@ -164,6 +164,7 @@ static void read_inner(struct jdk8 *jdk8, struct line text, bool is_closed)
 
 /* An opening bracket, with the text on either side of it as far as the next brackets. */
 struct opening {
+	const char *line_start;
 	struct line before;
 	struct line text;
 	bool is_closed; /* by the bracket that ends the text */
@@ -204,7 +205,10 @@ static bool read_opening(struct jdk8 *jdk8, struct opening *opening)
 	phase = text;
 	kind = take_kind(jdk8, &text, &cause);
 	if (kind) {
-		open_pause(jdk8, kind, cause, jdk8_stamp_before(opening->before));
+		open_pause(jdk8, kind, cause, jdk8_drop_stamp(&opening->before));
+		if (jdk8->depth == 1)
+			jdk8_learn_prefix(&jdk8->prefix,
+					  (struct line){ opening->line_start, opening->before.end });
 		opening->text.start = text.start;
 	} else if (!begins(phase, "0x")) { /* a range of addresses ends in ")" */
 		read_inner(jdk8, phase, opening->is_closed);
@@ -247,27 +251,34 @@ static bool read_closing(struct jdk8 *jdk8, struct line text, struct line rest)
 	return true;
 }
 
-/* A line may hold zero bytes, and ends in a newline. */
-static const char *next_bracket(const char *at, const char *end)
+/* It looks into the line's slack. A terminal's escape sequences open no bracket. */
+ALWAYS_INLINE const char *next_bracket(const char *from, struct line line)
 {
-	while ((at += strcspn(at, "[]\n")) < end && !*at)
-		at++;
-	return at;
+	for (const char *at = from; at < line.end;) {
+		uint64_t word = word_at(at);
+		uint64_t hits = zero_bytes(word ^ '[' * EACH_BYTE) | zero_bytes(word ^ ']' * EACH_BYTE);
+
+		at += hits ? __builtin_ctzll(hits) / 8 : (int)sizeof(word);
+		if (hits && at < line.end && (at == line.start || at[-1] != '\033'))
+			return at;
+		at += hits != 0;
+	}
+	return line.end;
 }
 
 bool jdk8_read_events(struct jdk8 *jdk8, struct line line)
 {
-	struct line text = { line.start, next_bracket(line.start, line.end) };
+	struct line text = { line.start, next_bracket(line.start, line) };
 	bool is_ours = false;
 
 	for (;;) {
-		struct opening opening = { .before = text };
+		struct opening opening = { .line_start = line.start, .before = text };
 
 		if (jdk8->depth && jdk8->brackets[jdk8->depth - 1].is_pause)
 			jdk8_note_text(jdk8, text);
 		if (text.end >= line.end)
 			break;
-		opening.text = (struct line){ text.end + 1, next_bracket(text.end + 1, line.end) };
+		opening.text = (struct line){ text.end + 1, next_bracket(text.end + 1, line) };
 		opening.is_closed = *opening.text.end == ']';
 		if (*text.end == ']')
 			is_ours |= read_closing(jdk8, text, (struct line){ text.end + 1, line.end });
@@ -275,7 +286,7 @@ bool jdk8_read_events(struct jdk8 *jdk8, struct line line)
 			is_ours |= read_opening(jdk8, &opening);
 		text = opening.text;
 		if (text.start > text.end)
-			text.end = next_bracket(text.start, line.end);
+			text.end = next_bracket(text.start, line);
 	}
 	if (!is_in_pause(jdk8))
 		jdk8->depth = 0;

@@ -54,8 +54,15 @@ struct bracket {
 	size_t row; /* its index among the pause's rows, or MOST_ROWS */
 };
 
+/* What a log collector puts before each line. It hides the indentation of those with no stamp. */
+struct prefix {
+	size_t length;
+	char ending[2];
+};
+
 struct jdk8 {
 	struct jvm jvm;
+	struct prefix prefix;
 	bool is_rotated; /* the banner that follows heads a piece, and not a run */
 	bool has_damage; /* in the line being read */
 
@@ -64,6 +71,7 @@ struct jdk8 {
 	size_t depth;
 	struct rows rows; /* of the open pause, which may turn out to begin another run */
 
+	struct pause_type types[EVENT_KINDS]; /* the latest of each kind */
 	struct place held_place;
 	bool takes_times;	    /* the last event to end was the held pause */
 	bool takes_rows;	    /* and G1 logs its phases after it */
@@ -74,8 +82,17 @@ struct jdk8 {
 
 /* stamps.c */
 
-/* The date and the uptime that a text ends in, as in "DATE: 2.731: #7: ". */
-struct stamp jdk8_stamp_before(struct line text);
+/* Takes the date and the uptime off the end of a text, as in "DATE: 2.731: #7: ". */
+struct stamp jdk8_drop_stamp(struct line *text);
+
+static inline struct stamp jdk8_stamp_before(struct line text)
+{
+	return jdk8_drop_stamp(&text);
+}
+
+/* The text is all that came before the stamps of a pause, on its first line. */
+void jdk8_learn_prefix(struct prefix *prefix, struct line text);
+struct line jdk8_without_prefix(const struct prefix *prefix, struct line line);
 
 /* events.c */
 

@@ -138,10 +138,12 @@ static const char *find_stop(struct line line)
 
 static enum reading read_text(struct jdk8 *jdk8, struct line line)
 {
+	struct line own = jdk8_without_prefix(&jdk8->prefix, line);
 	const char *stop;
 	bool has_events;
 
-	if (jdk8->jvm.run && (begins(line, " ") ? read_indented(jdk8, line) : is_detail(line)))
+	if ((jdk8->jvm.run || jdk8->depth) &&
+ (begins(own, " ") ? read_indented(jdk8, own) : is_detail(own)))
 		return LINE_UNDERSTOOD;
 	/* A unified log follows, as after an upgrade. */
 	if (begins(line, "[") && (find(line, "[gc") || find(line, "[safepoint") || find(line, "GC(") ||
@@ -154,7 +156,7 @@ static enum reading read_text(struct jdk8 *jdk8, struct line line)
 	if (stop)
 		return understood_if(read_stop(jdk8, trim_end(line), stop));
 	jdk8->jvm.in_heap_summary &= !has_events;
-	return has_events ? LINE_UNDERSTOOD : read_other(jdk8, trim_end(line));
+	return has_events ? LINE_UNDERSTOOD : read_other(jdk8, trim_end(own));
 }
 
 static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)

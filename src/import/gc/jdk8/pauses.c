@@ -115,14 +115,13 @@ void jdk8_note_bracket(struct jdk8 *jdk8, struct line name)
 /* "7851.6K(49152.0K)->3106.6K(49152.0K)" or "13184K->4400K(47552K)", around the last arrow. */
 bool jdk8_find_heap(struct line text, struct heap_change *heap)
 {
-	const char *arrow = memrchr(text.start, '>', line_length(text));
-	struct line before = { arrow, arrow };
+	const char *arrow = find_last(text, '>');
 	struct heap_change found;
+	struct line before;
 
 	if (!arrow)
 		return false;
-	while (before.start > text.start && before.start[-1] != ' ')
-		before.start--;
+	before = take_last_word(&(struct line){ text.start, arrow });
 	text.start = arrow + 1;
 	if (!take_size(&before, &found.before_bytes) || !take_size(&text, &found.after_bytes))
 		return false;
@@ -164,6 +163,7 @@ static bool find_type(struct jdk8 *jdk8, struct pause_type *type)
 {
 	struct open_pause *pause = &jdk8->pause;
 	struct line cause = name_kept(&pause->cause);
+	struct pause_type *known;
 
 	if (pause->kind == PAUSE_SHENANDOAH)
 		return jvm_find_type(&jdk8->jvm, cause, UNKNOWN, type);
@@ -172,7 +172,10 @@ static bool find_type(struct jdk8 *jdk8, struct pause_type *type)
 		pause->kind = pause->holds_young ? PAUSE_REMARK : PAUSE_CMS;
 	if (pause->kind == PAUSE_REMARK || pause->kind == PAUSE_INITIAL_MARK)
 		cause = NO_TEXT;
-	*type = recorder_pause_type(jdk8->jvm.recorder, text_of(labels[pause->kind]), cause);
+	known = &jdk8->types[pause->kind];
+	if (!known->kind || !same_text(known->cause->key, cause))
+		*known = recorder_pause_type(jdk8->jvm.recorder, text_of(labels[pause->kind]), cause);
+	*type = *known;
 	return true;
 }
 

@@ -1,9 +1,10 @@
-/* Stamps are read backwards from their event, since anything may come before them. */
+/* What comes before an event: its stamps, which are read backwards, and a log collector's prefix. */
 #include "import/gc/jdk8/jdk8.h"
 
+#define MOST_PREFIX_CHANGE INT64_C(8)
 #define DATE_BYTES (sizeof("2025-03-11T09:14:02.914+0000") - 1)
 
-static bool drop(struct line *text, const char *word)
+ALWAYS_INLINE bool drop(struct line *text, const char *word)
 {
 	bool is_there = ends(*text, word);
 
@@ -20,9 +21,12 @@ static const char *digits_before(struct line text)
 
 static void drop_id(struct line *text)
 {
-	struct line rest = { text->start, digits_before(*text) };
+	struct line rest = *text;
 
-	if (drop(&rest, "#") && drop(&rest, ": "))
+	if (!drop(&rest, ": "))
+		return;
+	rest.end = digits_before(rest);
+	if (drop(&rest, "#"))
 		*text = rest;
 }
 
@@ -39,33 +43,59 @@ static int64_t drop_uptime(struct line *text)
 	if (ends(*text, ".") || ends(*text, ",") || ends(*text, "+") || ends(*text, "-") ||
 	    !take_decimal(&number, &seconds) || !is_empty(number))
 		return UNKNOWN;
-	drop(text, ": ");
 	return decimal_in(seconds, SECOND, MOST_TIME_NS);
 }
 
-static int64_t date_before(struct line text)
+static int64_t drop_date(struct line *text)
 {
+	struct line words = *text;
 	struct date date;
 
-	if (line_length(text) < DATE_BYTES)
+	if (line_length(words) < DATE_BYTES)
 		return UNKNOWN;
-	text.start = text.end - DATE_BYTES;
-	return tally_scan_date(&text.start, text.end, &date) && is_empty(text) &&
-			       date.unix_ns <= MOST_TIME_NS
-		       ? date.unix_ns
-		       : UNKNOWN;
+	words.start = words.end - DATE_BYTES;
+	if (!tally_scan_date(&words.start, words.end, &date) || !is_empty(words) ||
+	    date.unix_ns > MOST_TIME_NS)
+		return UNKNOWN;
+	text->end -= DATE_BYTES;
+	return date.unix_ns;
 }
 
-struct stamp jdk8_stamp_before(struct line text)
+struct stamp jdk8_drop_stamp(struct line *text)
 {
+	struct line rest = *text;
 	int64_t uptime_ns;
 	int64_t unix_ns;
 
-	if (!drop(&text, ": "))
-		return (struct stamp){ UNKNOWN, UNKNOWN, false };
-	drop_id(&text);
-	uptime_ns = drop_uptime(&text);
-	unix_ns = date_before(text);
+	drop_id(&rest);
+	*text = rest;
+	uptime_ns = drop(&rest, ": ") ? drop_uptime(&rest) : UNKNOWN;
+	*text = uptime_ns == UNKNOWN ? *text : rest;
+	rest = *text;
+	unix_ns = drop(&rest, ": ") ? drop_date(&rest) : UNKNOWN;
+	*text = unix_ns == UNKNOWN ? *text : rest;
 	return (struct stamp){ uptime_ns == UNKNOWN ? unix_ns : uptime_ns, unix_ns,
 			       uptime_ns != UNKNOWN };
+}
+
+void jdk8_learn_prefix(struct prefix *prefix, struct line text)
+{
+	prefix->length = line_length(text) < sizeof(prefix->ending) ? 0 : line_length(text);
+	if (prefix->length)
+		memcpy(prefix->ending, text.end - sizeof(prefix->ending), sizeof(prefix->ending));
+}
+
+/* A prefix varies a little in length, as its own time stamp does. */
+struct line jdk8_without_prefix(const struct prefix *prefix, struct line line)
+{
+	const int64_t size = sizeof(prefix->ending);
+
+	for (int64_t tried = 0; prefix->length && tried <= 2 * MOST_PREFIX_CHANGE; tried++) {
+		int64_t length = (int64_t)prefix->length + (tried % 2 ? -(tried + 1) / 2 : tried / 2);
+
+		if (length >= size && length <= (int64_t)line_length(line) &&
+		    memcmp(line.start + length - size, prefix->ending, (size_t)size) == 0)
+			return (struct line){ line.start + length, line.end };
+	}
+	return line;
 }

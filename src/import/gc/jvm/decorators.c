@@ -8,27 +8,8 @@
 #include "base/parse.h"
 #include "import/gc/amounts.h"
 
-#include <endian.h>
-
 /* As milliseconds since 1970 this was in 2001, and as an uptime it is 31 years. */
 #define LEAST_UNIX_MILLISECONDS UINT64_C(1000000000000)
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-
-static uint64_t word_at(const char *at)
-{
-	uint64_t word;
-
-	memcpy(&word, at, sizeof(word));
-	return le64toh(word);
-}
-
-/* Has the top bit of each byte that is zero in the word, and no other. */
-static uint64_t zero_bytes(uint64_t word)
-{
-	uint64_t low_bits = 0x7f * EACH_BYTE;
-
-	return ~(((word & low_bits) + low_bits) | word | low_bits);
-}
 
 /* Where "] " first occurs, or the end. It looks at eight places at once, into the line's slack. */
 static const char *find_decorators_end(struct line text)
@@ -44,18 +25,6 @@ static const char *find_decorators_end(struct line text)
 		}
 	}
 	return text.end;
-}
-
-/* Where the last '[' of the text is, or NULL. */
-static const char *find_last_opening(struct line text)
-{
-	for (; line_length(text) >= sizeof(uint64_t); text.end -= sizeof(uint64_t)) {
-		uint64_t hits = zero_bytes(word_at(text.end - sizeof(uint64_t)) ^ '[' * EACH_BYTE);
-
-		if (hits)
-			return text.end - 1 - __builtin_clzll(hits) / 8;
-	}
-	return memrchr(text.start, '[', line_length(text));
 }
 
 static enum topic topic_of(struct line tags)
@@ -112,7 +81,7 @@ void jvm_line_split(struct jvm_line *split, struct line line)
 	line = trim_end(line);
 	*split = (struct jvm_line){ { from, from }, { from, line.end }, .id = UNKNOWN };
 	while ((close = find_decorators_end((struct line){ from, line.end })) < line.end) {
-		const char *open = find_last_opening((struct line){ from, close });
+		const char *open = find_last((struct line){ from, close }, '[');
 		struct line message = { close + 1 < line.end ? close + 2 : line.end, line.end };
 		enum topic topic = topic_of((struct line){ open ? open + 1 : from, close });
 		bool is_chained = open && open > line.start && open[-1] == ']';
