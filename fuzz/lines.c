@@ -11,6 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct line line;
 
 	lines_open_memory(&lines, "input", data, size);
+	lines_repair(&lines, size % 2 ? REPAIR_WRAPPING | REPAIR_SPACES : 0);
 	while (lines_next(&lines, &line))
 		if (line_length(line) > LINE_MOST_BYTES || *line.end != '\n' ||
 		    memchr(line.start, '\r', line_length(line)))

@@ -9,7 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
 	static const char *const columns[] = { NULL, "2", "latency" };
 	const struct sample_format format = { .column = columns[length % COUNT_OF(columns)],
- .where = length % 7 ? NULL : "1=a*", .unit_ns = UNKNOWN };
+					      .where = length % 7 ? NULL : "1=a*",
+					      .unit_ns = UNKNOWN };
 	struct distribution found;
 	sample_list samples = { 0 };
 	struct report report;

@@ -23,7 +23,8 @@ walltally_layer(import tally_account tally_os PkgConfig::JANSSON ZLIB::ZLIB)
 walltally_layer(collect tally_import tally_channel)
 walltally_layer(bench tally_collect)
 # gcc would load a parser's two cursors as one vector just after storing them apart, which stalls.
-target_compile_options(tally_import PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+target_compile_options(tally_import PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
+  $<$<CONFIG:RelWithDebInfo>:-O3>)
 include(import/input/Libarchive.cmake)
 include(import/ctf/Babeltrace.cmake)
 include(collect/probes/gc/Probe.cmake)

@@ -46,7 +46,8 @@ int64_t tally_decimal_times(struct numeral number, int64_t unit)
 		number.exponent += places;
 		value += number.exponent ? 0 : powers[places] / 2;
 		/* The same either way, but a narrow division is many times faster. */
-		value = value <= UINT64_MAX ? (uint64_t)value / powers[places] : value / powers[places];
+		value = value <= UINT64_MAX ? (uint64_t)value / powers[places]
+					    : value / powers[places];
 	}
 	return value <= INT64_MAX ? (int64_t)value : -1;
 }
@@ -58,7 +59,8 @@ bool tally_scan_decimal(const char **cursor, const char *end, char point, int64_
 	struct numeral number;
 	int64_t product;
 
-	if (!scan_decimal(&at, end, point, point, &number) || !decimal_times(number, unit, &product))
+	if (!scan_decimal(&at, end, point, point, &number) ||
+	    !decimal_times(number, unit, &product))
 		return false;
 	*cursor = at;
 	*value = product;

@@ -78,17 +78,19 @@ static const struct example examples[] = {
 static int apply_limit(struct report *report, const char *name, int64_t limit_ns,
 		       int64_t measured_ns)
 {
-	const char *doubt = measured_ns == UNKNOWN ? "the log has no pause lines" : gc_doubt(report);
+	const char *doubt =
+		measured_ns == UNKNOWN ? "the log has no pause lines" : gc_doubt(report);
 	bool is_exceeded = measured_ns > limit_ns;
 
 	if (limit_ns == UNKNOWN)
 		return STATUS_SUCCESS;
-	*LIST_ADD_IN(&report->arena, &report->gc->limits) = (struct gc_limit){
-		name, limit_ns, doubt && !is_exceeded ? UNKNOWN : measured_ns, is_exceeded
-	};
+	*LIST_ADD_IN(&report->arena, &report->gc->limits) =
+		(struct gc_limit){ name, limit_ns, doubt && !is_exceeded ? UNKNOWN : measured_ns,
+				   is_exceeded };
 	if (is_exceeded)
 		return STATUS_REGRESSION;
-	return doubt ? complain(STATUS_FAILURE, "cannot check --%s: %s", name, doubt) : STATUS_SUCCESS;
+	return doubt ? complain(STATUS_FAILURE, "cannot check --%s: %s", name, doubt)
+		     : STATUS_SUCCESS;
 }
 
 /* Completes the report, and returns the exit status. */
@@ -144,7 +146,8 @@ const struct verb gc_verb = {
 	.operands = "LOG...",
 	.summary = "Show what a garbage collector did, from its log",
 	.description =
-		"Reads the GC logs of HotSpot (JDK 6 and later), OpenJ9, GraalVM native images, Node, "
+		"Reads the GC logs of HotSpot (JDK 6 and later), OpenJ9, GraalVM native images, "
+		"Node, "
 		"Go and the Boehm collector, and shows pauses, phases, workers and the heap. A log "
 		"may be compressed, in a zip or tar archive, or rotated into pieces that are given "
 		"in any order. The file - is standard input.",

@@ -155,7 +155,8 @@ const struct verb latency_verb = {
 	.operands = "FILE...",
 	.summary = "Give percentiles, tail means and scores of samples",
 	.description =
-		"Reads durations, one a line, from a column of a table or from a JSON array, and gives "
+		"Reads durations, one a line, from a column of a table or from a JSON array, and "
+		"gives "
 		"their "
 		"percentiles and the exact mean of the worst few. Each file is a series named "
 		"by its stem, and files with equal stems in different folders are its rounds. "

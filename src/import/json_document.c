@@ -1,6 +1,7 @@
 /*
  * Parses JSON with Jansson as it arrives. A value costs far more in memory than in text, and the
- * text may cost next to nothing in a packed file, so it is Jansson's memory that is held to a limit.
+ * text may cost next to nothing in a packed file, so it is Jansson's memory that is held to a
+ * limit.
  */
 #include "import/json.h"
 #include "import/scan.h"
@@ -181,7 +182,8 @@ int json_document_load(struct lines *lines, struct json_document *document, stru
 	const struct source *source = &lines->source;
 	struct loading loading = { .lines = lines,
 				   .document = document,
-				   .is_stored = source->size_bytes != UNKNOWN && !source->wrappings };
+				   .is_stored =
+					   source->size_bytes != UNKNOWN && !source->wrappings };
 	json_error_t fault;
 	int result;
 

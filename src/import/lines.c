@@ -45,8 +45,8 @@ static size_t unify_line_ends(struct lines *lines, char *text, size_t length)
 /* Repairs the whole lines that have not been given, and closes up the text behind them. */
 static void repair(struct lines *lines)
 {
-	char *last = lines->repairs ? memrchr(lines->next, '\n', line_length(lines_peek(lines)))
-				    : NULL;
+	char *last =
+		lines->repairs ? memrchr(lines->next, '\n', line_length(lines_peek(lines))) : NULL;
 	size_t length = last ? (size_t)(last + 1 - lines->next) : 0;
 	size_t rest = line_length(lines_peek(lines)) - length;
 
@@ -94,7 +94,8 @@ static void skip_zeroes(struct lines *lines)
 		count += lines->end - lines->next;
 		lines->next = lines->end;
 		if (count > lines->source.most_zero_bytes)
-			refuse(lines, "is binary: it has more zero bytes in a row than the limit of 1 GiB");
+			refuse(lines, "is binary: it has more zero bytes in a row than the limit "
+				      "of 1 GiB");
 		else
 			read_block(lines);
 	}

@@ -60,7 +60,8 @@ void lines_open_memory(struct lines *lines, const char *name, const void *bytes,
 
 /*
  * Says whether the text was read to its true end: -EBADMSG for damaged packing, -EILSEQ for what is
- * no text, or the error of a read. The lines given before that are good. The members that are figures stay readable.
+ * no text, or the error of a read. The lines given before that are good. The members that are
+ * figures stay readable.
  */
 int lines_close(struct lines *lines, struct error *error);
 

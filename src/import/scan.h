@@ -161,7 +161,8 @@ static inline int64_t take_spaces(struct line *text)
 /* The text from its first character that is neither a blank nor a line end. */
 static inline struct line skip_blank_lines(struct line text)
 {
-	while (!is_empty(text) && (*text.start == ' ' || *text.start == '\t' || *text.start == '\n'))
+	while (!is_empty(text) &&
+	       (*text.start == ' ' || *text.start == '\t' || *text.start == '\n'))
 		text.start++;
 	return text;
 }

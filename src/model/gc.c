@@ -111,7 +111,8 @@ static const struct type lines_type = RECORD(gc_lines, lines_fields);
 static const struct field limit_fields[] = {
 	FIELD(gc_limit, name, "The option that set it: max-pause or max-tail."),
 	FIELD(gc_limit, limit_ns, "The most that is allowed."),
-	FIELD(gc_limit, measured_ns, "What the log shows; null if it cannot show that the limit held."),
+	FIELD(gc_limit, measured_ns,
+	      "What the log shows; null if it cannot show that the limit held."),
 	FIELD(gc_limit, exceeded, "Whether that is more."),
 };
 static const struct type limit_type = RECORD(gc_limit, limit_fields);

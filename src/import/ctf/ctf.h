@@ -9,4 +9,5 @@ typedef LIST(const char *) folder_list;
 int ctf_read(struct trace_reader *reader, const char *path, struct error *error);
 
 /* The same for folders that hold the pieces of one trace. Only a build with the library has it. */
-int babeltrace_read(struct trace_reader *reader, const folder_list *folders, bool is_ctf2, struct error *error);
+int babeltrace_read(struct trace_reader *reader, const folder_list *folders, bool is_ctf2,
+		    struct error *error);

@@ -53,7 +53,8 @@ static bool is_ctf2(const struct buffer *file)
 	struct packet_header header;
 
 	if (read_header(file, 0, &header))
-		return file->length > MAJOR_VERSION_OFFSET && file->bytes[MAJOR_VERSION_OFFSET] == 2;
+		return file->length > MAJOR_VERSION_OFFSET &&
+		       file->bytes[MAJOR_VERSION_OFFSET] == 2;
 	return *tally_buffer_text(file) == RECORD_SEPARATOR;
 }
 

@@ -4,9 +4,11 @@
 #include "base/error.h"
 
 struct metadata {
-	bool is_of_user_space; /* a program's trace, which an LTTng session keeps beside the kernel's */
+	bool is_of_user_space; /* a program's trace, which an LTTng session keeps beside the
+				  kernel's */
 	bool is_ctf2;
 };
 
-/* Fails for a kernel trace's that is cut short, since libbabeltrace2 2.0 would read that for ever. */
+/* Fails for a kernel trace's that is cut short, since libbabeltrace2 2.0 would read that for ever.
+ */
 int metadata_check(const char *path, struct metadata *metadata, struct error *error);

@@ -30,8 +30,8 @@ static const char *make_folder(struct salvage *salvage, const char *original, co
 	if (temporary_make(&salvage->temporary, NULL) != 0)
 		return NULL;
 	folder = path_in(salvage, salvage->temporary.path, name);
-	if (mkdir(folder, S_IRWXU) != 0 ||
-	    symlink(path_in(salvage, original, "metadata"), path_in(salvage, folder, "metadata")) != 0)
+	if (mkdir(folder, S_IRWXU) != 0 || symlink(path_in(salvage, original, "metadata"),
+						   path_in(salvage, folder, "metadata")) != 0)
 		return NULL;
 	return folder;
 }

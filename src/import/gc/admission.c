@@ -31,7 +31,8 @@ static struct sighting sighting_of(const struct run *run, const struct pause *pa
 	int64_t kind = pause->kind - run->recorder->kinds;
 
 	return (struct sighting){
-		.key = (uint64_t)key + (uint64_t)kind * (SURELY_REMEMBERED_IDS + (UINT64_C(1) << 56)) +
+		.key = (uint64_t)key +
+		       (uint64_t)kind * (SURELY_REMEMBERED_IDS + (UINT64_C(1) << 56)) +
 		       run->identity,
 		.wall_ns = pause->wall_ns,
 		.end_ns = pause->end_ns,
@@ -120,13 +121,13 @@ static bool copies(struct gc_recorder *recorder, struct run *run, const struct p
 	bool is_within = pause->id == UNKNOWN ? pause->end_ns <= original->last_ns
 					      : pause->id < original->highest_id;
 
-	if (is_same(slot, now) ? slot->run == now->run
-			       : !is_within && slot->key != now->key) {
+	if (is_same(slot, now) ? slot->run == now->run : !is_within && slot->key != now->key) {
 		if (!run->pause_count)
 			leave_original(run, pause->end_ns);
 		return false;
 	}
-	if (!is_same(slot, now) && (slot->key == now->key || original->pause_count <= SLOT_COUNT / 16)) {
+	if (!is_same(slot, now) &&
+	    (slot->key == now->key || original->pause_count <= SLOT_COUNT / 16)) {
 		stop_copying(recorder, run);
 		return false;
 	}
@@ -155,7 +156,8 @@ static bool is_copy(struct gc_recorder *recorder, struct run *run, const struct 
 static bool is_of_same_start(const struct run *run, const struct pause *pause)
 {
 	return pause->end_unix_ns != pause->end_ns && pause->end_unix_ns != UNKNOWN &&
-	       llabs(pause->end_unix_ns - pause->end_ns - run->start_unix_ns) < 10 * STAMP_ROUNDING_NS;
+	       llabs(pause->end_unix_ns - pause->end_ns - run->start_unix_ns) <
+		       10 * STAMP_ROUNDING_NS;
 }
 
 /* Its time goes back. A restart goes nearly all the way, and only once. */
@@ -200,7 +202,8 @@ static enum order order_of(const struct run *run, const struct pause *pause, boo
 	if (pause->id == UNKNOWN)
 		return order_by_time(run, pause);
 	/* Where the ids go on, it is a time stamp that is wrong. */
-	if (!id_goes_back && !was_seen && (pause->id >= run->highest_id || pause->id == run->cycle_id))
+	if (!id_goes_back && !was_seen &&
+	    (pause->id >= run->highest_id || pause->id == run->cycle_id))
 		return pause->id <= run->highest_id || sequence_goes_on(&run->sequence, pause->id)
 			       ? ORDER_NEXT
 			       : ORDER_RESTART;

@@ -30,7 +30,7 @@ static void need_run(struct boehm *boehm, struct gc_recorder *recorder)
 	if (boehm->run)
 		return;
 	*boehm = (struct boehm){ recorder_begin_run(recorder, "Boehm"), UNKNOWN, UNKNOWN, false,
- boehm->last_line };
+				 boehm->last_line };
 }
 
 /* "68 after 15452816 allocated bytes" */
@@ -117,7 +117,8 @@ static bool read_sweep(struct boehm *boehm, struct gc_recorder *recorder, struct
 	return true;
 }
 
-static enum reading read_message(struct boehm *boehm, struct gc_recorder *recorder, struct line line)
+static enum reading read_message(struct boehm *boehm, struct gc_recorder *recorder,
+				 struct line line)
 {
 	if (take_through(&line, "Marking for collection #"))
 		return understood_if(read_start(boehm, recorder, line));
@@ -151,10 +152,10 @@ static enum reading read_line(void *state, struct gc_recorder *recorder, struct 
 		return LINE_UNDERSTOOD;
 	}
 	reading = read_message(boehm, recorder, line);
-	boehm->last_line = reading == LINE_UNDERSTOOD && boehm->run &&
-					   boehm->run->highest_id != UNKNOWN
-				   ? hash_of(line)
-				   : 0;
+	boehm->last_line =
+		reading == LINE_UNDERSTOOD && boehm->run && boehm->run->highest_id != UNKNOWN
+			? hash_of(line)
+			: 0;
 	return reading;
 }
 

@@ -285,9 +285,11 @@ void gc_diagnose_logs(struct report *report)
 
 const char *gc_doubt(const struct report *report)
 {
-	static const char *const codes[] = { "lines_not_understood", "missing_piece", "dropped_lines",
-					     "impossible_pause", "long_lines", "cut_trace",
-					     "damaged_input", "unfinished_pause", NULL };
+	static const char *const codes[] = {
+		"lines_not_understood", "missing_piece",    "dropped_lines",
+		"impossible_pause",	"long_lines",	    "cut_trace",
+		"damaged_input",	"unfinished_pause", NULL
+	};
 
 	LIST_EACH(warning, &report->warnings)
 		if (is_one_of(text_of(warning->code), codes))

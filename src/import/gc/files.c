@@ -194,7 +194,8 @@ static int read_pieces(struct set *set, struct error *error)
 			oddity_note(&set->others, (struct place){ piece->input->name, 0 });
 		else if (result == -EBADMSG && set->count > 1)
 			gc_note_damage(set->reader.recorder.report, error);
-		else if (result && (result != -ENODATA || piece->lines.refusal || !has_namesake(set, piece)))
+		else if (result &&
+			 (result != -ENODATA || piece->lines.refusal || !has_namesake(set, piece)))
 			return result;
 	}
 	return 0;
@@ -212,7 +213,8 @@ static int check_for_events(const struct set *set, const struct report *report, 
 		if (strcmp(warning->code, "impossible_pause") == 0)
 			return FAIL(error, -ENODATA, "%s No other pause is left", warning->message);
 	result = gc_reader_refuse(
-		&set->reader, set->count == 1 ? set->reader.recorder.place.source : "these files", error);
+		&set->reader, set->count == 1 ? set->reader.recorder.place.source : "these files",
+		error);
 	if (!gc->lines || !gc->lines->first_not_understood.count)
 		return result;
 	return FAIL(error, result, "%s; line %s is the first of %s that could not be understood",

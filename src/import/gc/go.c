@@ -67,7 +67,8 @@ static struct pause pause_in(struct gc_recorder *recorder, const struct cycle *c
 {
 	struct line kind = text_of(term == FIRST_PAUSE ? "Sweep termination" : "Mark termination");
 	struct line cause = cycle->is_forced ? text_of("forced") : NO_TEXT;
-	struct pause pause = pause_of(recorder_pause_type(recorder, kind, cause), cycle->clock_ns[term]);
+	struct pause pause =
+		pause_of(recorder_pause_type(recorder, kind, cause), cycle->clock_ns[term]);
 
 	pause.id = cycle->id;
 	pause.end_ns = cycle->start_ns;
@@ -88,7 +89,8 @@ static bool add_pauses(struct go *go, struct gc_recorder *recorder, const struct
 {
 	struct pause first = pause_in(recorder, cycle, FIRST_PAUSE);
 	struct pause last = pause_in(recorder, cycle, SECOND_PAUSE);
-	enum admission admission = go->run ? recorder_admit(recorder, go->run, &last) : PAUSE_RESTARTS;
+	enum admission admission =
+		go->run ? recorder_admit(recorder, go->run, &last) : PAUSE_RESTARTS;
 
 	if (admission == PAUSE_RESTARTS) {
 		begin_run(go, recorder);
@@ -100,7 +102,8 @@ static bool add_pauses(struct go *go, struct gc_recorder *recorder, const struct
 	first.end_ns = last.end_ns == UNKNOWN ? UNKNOWN : first.end_ns;
 	go->run->is_whole |= cycle->id == 1;
 	recorder_add_pause(recorder, go->run, &first);
-	recorder_add_concurrent(recorder, go->run, text_of("Concurrent mark"), cycle->clock_ns[MARKING]);
+	recorder_add_concurrent(recorder, go->run, text_of("Concurrent mark"),
+				cycle->clock_ns[MARKING]);
 	recorder_add_pause(recorder, go->run, &last);
 	return true;
 }

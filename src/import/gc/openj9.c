@@ -148,7 +148,8 @@ static void need_run(struct openj9 *openj9, struct gc_recorder *recorder)
 
 static int64_t on_clock(const struct openj9 *openj9, int64_t stamp_ns)
 {
-	return stamp_ns == UNKNOWN ? UNKNOWN : clamp(stamp_ns + openj9->clock_offset_ns, 0, MOST_TIME_NS);
+	return stamp_ns == UNKNOWN ? UNKNOWN
+				   : clamp(stamp_ns + openj9->clock_offset_ns, 0, MOST_TIME_NS);
 }
 
 static void note_id(struct openj9 *openj9, struct line tag)
@@ -192,7 +193,8 @@ static void begin_pause(struct openj9 *openj9, struct gc_recorder *recorder, str
 	int64_t step_ns = openj9->last_start_ns + interval_ns - start_ns;
 
 	if (openj9->follows_on && start_ns != UNKNOWN && interval_ns != UNKNOWN &&
-	    amount_of(tag, "id=\"", 1) == openj9->run->highest_id && llabs(step_ns) > CLOCK_CHANGE_NS) {
+	    amount_of(tag, "id=\"", 1) == openj9->run->highest_id &&
+	    llabs(step_ns) > CLOCK_CHANGE_NS) {
 		oddity_note(&recorder->wild_stamps, recorder->place);
 		openj9->clock_offset_ns += step_ns;
 		start_ns += step_ns;
@@ -288,7 +290,8 @@ static void add_details(const struct openj9 *openj9, struct gc_recorder *recorde
 }
 
 /* A restart whose first element is missing keeps what has been read of its first pause. */
-static enum admission admit(struct openj9 *openj9, struct gc_recorder *recorder, struct pause *pause)
+static enum admission admit(struct openj9 *openj9, struct gc_recorder *recorder,
+			    struct pause *pause)
 {
 	enum admission admission = recorder_admit(recorder, openj9->run, pause);
 
@@ -312,7 +315,8 @@ static bool end_pause(struct openj9 *openj9, struct gc_recorder *recorder, struc
 {
 	struct exclusive exclusive = openj9->exclusive;
 	int64_t wall_ns = amount_of(tag, "durationms=\"", MILLISECOND);
-	struct line kind = exclusive.kind.length ? word_text(&exclusive.kind) : text_of("exclusive");
+	struct line kind =
+		exclusive.kind.length ? word_text(&exclusive.kind) : text_of("exclusive");
 	struct pause pause;
 
 	openj9->exclusive = (struct exclusive){ 0 };
@@ -327,7 +331,8 @@ static bool end_pause(struct openj9 *openj9, struct gc_recorder *recorder, struc
 		pause.system_ns = exclusive.system_ns;
 		pause.real_ns = exclusive.user_ns == UNKNOWN ? UNKNOWN : exclusive.collecting_ns;
 	}
-	if (exclusive.is_open && exclusive.start_ns != UNKNOWN && pause.end_ns >= exclusive.start_ns &&
+	if (exclusive.is_open && exclusive.start_ns != UNKNOWN &&
+	    pause.end_ns >= exclusive.start_ns &&
 	    pause.end_ns - exclusive.start_ns + STAMP_TOLERANCE_NS < wall_ns) {
 		oddity_note(&recorder->impossible_pauses, recorder->place);
 	} else if (admit(openj9, recorder, &pause) == PAUSE_COUNTS) {
@@ -351,7 +356,8 @@ static void read_cause(struct exclusive *exclusive, struct line tag)
 		word_set(&exclusive->cause, attribute(tag, "reason=\""));
 	else if (begins(tag, "allocation-taxation"))
 		word_set(&exclusive->cause, text_of("Allocation Taxation"));
-	else if (begins(tag, "concurrent-collection-start") || begins(tag, "concurrent-global-final"))
+	else if (begins(tag, "concurrent-collection-start") ||
+		 begins(tag, "concurrent-global-final"))
 		word_set(&exclusive->cause, text_of("End of Concurrent Marking"));
 }
 
@@ -406,7 +412,8 @@ static bool take_opening(struct line *line)
 
 static bool is_first_tag(struct line tag)
 {
-	return begins(tag, "verbosegc") || begins(tag, "exclusive-") || begins(tag, "initialized id=");
+	return begins(tag, "verbosegc") || begins(tag, "exclusive-") ||
+	       begins(tag, "initialized id=");
 }
 
 static enum reading read_line(void *state, struct gc_recorder *recorder, struct line line)
@@ -417,7 +424,7 @@ static enum reading read_line(void *state, struct gc_recorder *recorder, struct 
 		return LINE_UNDERSTOOD;
 	if (!take_opening(&line))
 		return find(line, "\" durationms=\"") && ends(line, "/>") ? LINE_NOT_UNDERSTOOD
-									   : LINE_FOREIGN;
+									  : LINE_FOREIGN;
 	if (begins(line, "verbosegc"))
 		return LINE_UNDERSTOOD;
 	if (!openj9->run && !is_first_tag(line))

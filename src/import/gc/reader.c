@@ -54,11 +54,12 @@ static void note_odd_line(struct gc_reader *reader, int64_t number, struct line 
 /* The end of a unified log's pause line, in a file that was cut to size at its start. */
 static bool is_remnant(struct line line)
 {
-	static const char *const last_words[] = { "Start", "End",   "Mark", "Refs",
+	static const char *const last_words[] = { "Start", "End",  "Mark", "Refs",
 						  "Roots", "Evac", NULL };
 	struct line duration = take_last_word(&line);
 
-	if (!ends(duration, "ms") || strspn(duration.start, "0123456789.,") + 2 != line_length(duration))
+	if (!ends(duration, "ms") ||
+	    strspn(duration.start, "0123456789.,") + 2 != line_length(duration))
 		return false;
 	return is_empty(line) || ends(line, ")") || ends(line, "M") ||
 	       is_one_of(take_last_word(&line), last_words);
@@ -109,7 +110,8 @@ void gc_note_damage(struct report *report, const struct error *damage)
 }
 
 /* A fault is an error if nothing came before it. */
-static int close_lines(struct report *report, struct lines *lines, bool was_empty, struct error *error)
+static int close_lines(struct report *report, struct lines *lines, bool was_empty,
+		       struct error *error)
 {
 	struct error fault;
 	int result = lines_close(lines, &fault);
@@ -202,7 +204,8 @@ static void add_position(struct piece_start *start, const struct position *found
 	struct position *first = &start->position;
 
 	first->is_rotated |= found->is_rotated;
-	if (first->id == UNKNOWN && !first->is_rotated && (first->time_ns == UNKNOWN || found->time_ns != UNKNOWN))
+	if (first->id == UNKNOWN && !first->is_rotated &&
+	    (first->time_ns == UNKNOWN || found->time_ns != UNKNOWN))
 		first->at_start |= found->at_start;
 	if (first->time_ns == UNKNOWN) {
 		first->time_ns = found->time_ns;
@@ -218,7 +221,9 @@ static void add_position(struct piece_start *start, const struct position *found
 
 struct piece_start gc_piece_start(struct lines *lines)
 {
-	struct piece_start start = { { UNKNOWN, UNKNOWN, UNKNOWN, false, false }, UNKNOWN, UNKNOWN };
+	struct piece_start start = { { UNKNOWN, UNKNOWN, UNKNOWN, false, false },
+				     UNKNOWN,
+				     UNKNOWN };
 
 	if (v8_events_recognise(lines_peek(lines)))
 		return start;

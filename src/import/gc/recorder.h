@@ -103,13 +103,13 @@ __extension__ typedef __int128 byte_sum;
 struct run {
 	const char *collector;
 	int64_t pid;
-	bool is_side_thread; /* its pauses stop one thread, and not the process */
-	int64_t origin_ns;   /* what its clock read when the runtime started */
-	bool is_whole;	     /* its log begins at that start, with an empty heap */
-	int64_t exit_bytes;  /* in use at exit */
-	int64_t cycle_id;    /* of its latest concurrent cycle, which may outlast later ones */
+	bool is_side_thread;   /* its pauses stop one thread, and not the process */
+	int64_t origin_ns;     /* what its clock read when the runtime started */
+	bool is_whole;	       /* its log begins at that start, with an empty heap */
+	int64_t exit_bytes;    /* in use at exit */
+	int64_t cycle_id;      /* of its latest concurrent cycle, which may outlast later ones */
 	bool numbers_elements; /* its ids are not those of collections */
-	uint64_t identity;   /* tells apart the heaps that share a log */
+	uint64_t identity;     /* tells apart the heaps that share a log */
 	const char *runtime;
 	struct sequence sequence; /* only its slack */
 
@@ -128,7 +128,8 @@ struct run {
 	int64_t start_unix_ns;
 	struct sighting first_sighting;
 	bool is_disordered;
-	bool is_copying; /* its latest pause was an earlier run's, and so are the lines after that */
+	bool is_copying; /* its latest pause was an earlier run's, and so are the lines after that
+			  */
 	struct copying copying;
 
 	struct {
@@ -220,7 +221,8 @@ static inline int64_t run_origin(const struct run *run)
 
 /* clock.c */
 
-/* The slow part of run_reach(). `is_in_order` says that more than its place shows it to be later. */
+/* The slow part of run_reach(). `is_in_order` says that more than its place shows it to be later.
+ */
 bool run_reach_far(struct run *run, int64_t time_ns, bool is_in_order);
 
 /* Takes the stamp of the line being read. False if it is UNKNOWN, or lies too far back. */

@@ -64,7 +64,8 @@ static int64_t span_of(const struct run *run, int64_t missing_ns)
 		return UNKNOWN;
 	span_ns = run->last_ns - (from_origin ? run->origin_ns : run->first_ns);
 	span_ns -= missing_ns;
-	if (span_ns <= 0 || ((run->pauses.count == 1 || missing_ns) && span_ns <= run->pauses.total_ns))
+	if (span_ns <= 0 ||
+	    ((run->pauses.count == 1 || missing_ns) && span_ns <= run->pauses.total_ns))
 		return UNKNOWN;
 	return greatest(span_ns, run->pauses.total_ns);
 }
@@ -85,7 +86,8 @@ static void add_windows(struct gc_recorder *recorder, const struct run *run, int
 	if (run->pauses.count && !run->utilisation.count && !run->is_disordered)
 		return;
 	for (size_t i = 0; i < WINDOW_COUNT && window_lengths_ns[i] <= span_ns; i++) {
-		int64_t paused_ns = run->is_disordered ? UNKNOWN : run->utilisation.most_paused_ns[i];
+		int64_t paused_ns =
+			run->is_disordered ? UNKNOWN : run->utilisation.most_paused_ns[i];
 
 		recorder->window_overflowed[i] |= paused_ns == UNKNOWN;
 		recorder->most_paused_ns[i] = greatest(recorder->most_paused_ns[i], paused_ns);
@@ -160,7 +162,8 @@ void recorder_end_run(struct gc_recorder *recorder, struct run *run)
 	recorder_retire(recorder, run);
 	missing_ns = add_gaps(recorder, run);
 	if (run->copying.count && !run->pauses.count && run->number == gc->run_count)
-		gc->runs.count -= gc->run_count-- <= MOST_RUNS_LISTED; /* it was no run of its own */
+		gc->runs.count -=
+			gc->run_count-- <= MOST_RUNS_LISTED; /* it was no run of its own */
 	else
 		summarise(recorder, run, missing_ns);
 	series_release(&run->pauses);

@@ -7,15 +7,6 @@ enum {
 	MOST_RANGES = 1024
 };
 
-bool sequence_goes_on(const struct sequence *sequence, int64_t id)
-{
-	const struct id_range *ranges = sequence->ranges.items;
-	size_t count = sequence->ranges.count;
-
-	return count && id >= ranges[count - 1].last_id &&
-	       id <= ranges[count - 1].last_id + sequence->slack + 1;
-}
-
 static void add_gap(struct gaps *gaps, const struct id_range *before, const struct id_range *after)
 {
 	if (!gaps->count++) {

@@ -26,7 +26,14 @@ struct sequence {
 };
 
 /* Whether an id is the last one, or the one that could be expected next. */
-bool sequence_goes_on(const struct sequence *sequence, int64_t id);
+static inline bool sequence_goes_on(const struct sequence *sequence, int64_t id)
+{
+	const struct id_range *ranges = sequence->ranges.items;
+	size_t count = sequence->ranges.count;
+
+	return count && id >= ranges[count - 1].last_id &&
+	       id <= ranges[count - 1].last_id + sequence->slack + 1;
+}
 
 /* Adds an id in any order, and says whether it is new. `latest_ns` is the run's time before it. */
 bool sequence_add(struct sequence *sequence, int64_t id, int64_t time_ns, int64_t latest_ns);

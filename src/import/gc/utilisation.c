@@ -1,6 +1,7 @@
 /*
  * A window holds the most pause time when it ends where a pause ends: sliding it there from
- * anywhere else loses nothing. So only those windows are tried, as each pause arrives.
+ * anywhere else loses nothing. So only those windows are tried, and only once there has been
+ * enough pause time since the last try to set a record.
  */
 #include "import/gc/utilisation.h"
 
@@ -39,45 +40,64 @@ static void grow(struct utilisation *utilisation)
 	utilisation->capacity = capacity;
 }
 
-static bool is_full(const struct utilisation *utilisation, size_t window)
+/* Moves a window's oldest pause on to the first that it touches. */
+static const struct recent_pause *catch_up(struct utilisation *utilisation, size_t window)
 {
-	return utilisation->count - utilisation->oldest[window] == utilisation->capacity;
+	int64_t from_ns = utilisation->end_ns - window_lengths_ns[window];
+	uint64_t number = utilisation->oldest[window];
+
+	while (pause_at(utilisation, number)->end_ns <= from_ns)
+		number++;
+	utilisation->oldest[window] = number;
+	return pause_at(utilisation, number);
 }
 
 static void slide(struct utilisation *utilisation, size_t window)
 {
 	int64_t from_ns = utilisation->end_ns - window_lengths_ns[window];
-	const struct recent_pause *oldest;
-	int64_t paused_ns;
+	const struct recent_pause *oldest = catch_up(utilisation, window);
+	int64_t before_ns = oldest->paused_before_ns + greatest(from_ns - oldest->start_ns, 0);
+	int64_t *most_ns = &utilisation->most_paused_ns[window];
 
-	while ((oldest = pause_at(utilisation, utilisation->oldest[window]))->end_ns <= from_ns)
-		utilisation->oldest[window]++;
-	paused_ns = utilisation->paused_ns - oldest->paused_before_ns -
-		    (greatest(from_ns, oldest->start_ns) - oldest->start_ns);
-	if (paused_ns > utilisation->most_paused_ns[window])
-		utilisation->most_paused_ns[window] = paused_ns;
+	*most_ns = greatest(*most_ns, utilisation->paused_ns - before_ns);
+	utilisation->safe_until_ns[window] =
+		*most_ns == window_lengths_ns[window] ? INT64_MAX : add_known(before_ns, *most_ns);
+}
+
+/* Drops the pauses that no window can see. A window that sees more than fit becomes unknown. */
+static void make_room(struct utilisation *utilisation)
+{
+	for (size_t window = 0; utilisation->count && window < WINDOW_COUNT; window++)
+		catch_up(utilisation, window);
+	if (utilisation->capacity < MOST_CAPACITY &&
+	    utilisation->count - utilisation->oldest[WINDOW_COUNT - 1] >= utilisation->capacity / 2)
+		grow(utilisation);
+	utilisation->room_until = utilisation->count + utilisation->capacity;
+	for (size_t window = 0; window < WINDOW_COUNT; window++) {
+		if (utilisation->count - utilisation->oldest[window] > MOST_CAPACITY / 8 * 7) {
+			utilisation->most_paused_ns[window] = UNKNOWN;
+			utilisation->safe_until_ns[window] = INT64_MAX;
+		}
+		if (utilisation->most_paused_ns[window] == UNKNOWN)
+			utilisation->oldest[window] = utilisation->count - 1;
+		if (utilisation->oldest[window] + utilisation->capacity < utilisation->room_until)
+			utilisation->room_until =
+				utilisation->oldest[window] + utilisation->capacity;
+	}
 }
 
 void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t length_ns)
 {
-	if (is_full(utilisation, WINDOW_COUNT - 1) && utilisation->capacity < MOST_CAPACITY)
-		grow(utilisation);
+	if (utilisation->count == utilisation->room_until)
+		make_room(utilisation);
 	start_ns = greatest(start_ns, utilisation->end_ns);
 	utilisation->end_ns = add_known(start_ns, length_ns);
-	*pause_at(utilisation, utilisation->count) =
+	*pause_at(utilisation, utilisation->count++) =
 		(struct recent_pause){ start_ns, utilisation->end_ns, utilisation->paused_ns };
 	utilisation->paused_ns += utilisation->end_ns - start_ns;
-	for (size_t window = 0; window < WINDOW_COUNT; window++) {
-		/* A short window has often been paused throughout, and can get no worse. */
-		if (utilisation->most_paused_ns[window] == window_lengths_ns[window] &&
-		    window < WINDOW_COUNT - 1)
-			continue;
-		if (is_full(utilisation, window))
-			utilisation->most_paused_ns[window] = UNKNOWN;
-		if (utilisation->most_paused_ns[window] != UNKNOWN)
+	for (size_t window = 0; window < WINDOW_COUNT; window++)
+		if (utilisation->paused_ns > utilisation->safe_until_ns[window])
 			slide(utilisation, window);
-	}
-	utilisation->count++;
 }
 
 void utilisation_release(struct utilisation *utilisation)

@@ -14,8 +14,10 @@ struct utilisation {
 	struct recent_pause *ring;
 	uint64_t capacity;
 	uint64_t count;
-	uint64_t oldest[WINDOW_COUNT];	      /* the first pause that each window touches */
+	uint64_t oldest[WINDOW_COUNT];	      /* no window touches a pause before its own */
 	int64_t most_paused_ns[WINDOW_COUNT]; /* UNKNOWN once a window has held too many pauses */
+	int64_t safe_until_ns[WINDOW_COUNT];  /* the paused_ns up to which that stands */
+	uint64_t room_until;		      /* the count at which the ring is full */
 	int64_t paused_ns;
 	int64_t end_ns;
 };

@@ -55,8 +55,9 @@ static void note_damage(struct unpacking *unpacking)
 	struct byte_stream *stream = &unpacking->stream;
 
 	cause = cause ? cause : "it ends too soon";
-	stream->result = FAIL(&stream->error, -EBADMSG, "%s is a damaged %s file: %.*s",
-			      stream->name, unpacking->packing->name, (int)strcspn(cause, "\n"), cause);
+	stream->result =
+		FAIL(&stream->error, -EBADMSG, "%s is a damaged %s file: %.*s", stream->name,
+		     unpacking->packing->name, (int)strcspn(cause, "\n"), cause);
 }
 
 /* libarchive gives names in the locale's encoding, and none that it cannot put in that. */
@@ -99,7 +100,8 @@ bool stream_next_member(struct byte_stream *stream, struct member *member)
 	while (!stream->result && (entry = next_entry(unpacking))) {
 		const char *path = unpacking->path;
 
-		*member = (struct member){ path && *path ? path : "unnamed", libarchive.entry_size(entry) };
+		*member = (struct member){ path && *path ? path : "unnamed",
+					   libarchive.entry_size(entry) };
 		if (libarchive.entry_filetype(entry) != AE_IFREG || is_hidden(member->path))
 			continue;
 		stream->ended = false;
@@ -161,9 +163,9 @@ static void start(struct unpacking *unpacking)
 	if (libarchive.read_open(archive, unpacking, NULL, supply, NULL) != ARCHIVE_OK)
 		note_damage(unpacking);
 	else if (libarchive.filter_count(archive) > MOST_WRAPPINGS + 1)
-		stream->result = FAIL(&stream->error, -ELOOP,
-				      "%s is packed beyond the limit of %d levels", stream->name,
-				      MOST_WRAPPINGS);
+		stream->result =
+			FAIL(&stream->error, -ELOOP, "%s is packed beyond the limit of %d levels",
+			     stream->name, MOST_WRAPPINGS);
 	else if (!packing->has_members)
 		stream->ended = !next_entry(unpacking);
 }
@@ -179,10 +181,11 @@ static struct byte_stream *open_as(struct byte_stream *below, const struct packi
 	};
 	unpacking->packing = packing;
 	if (fault)
-		stream->result = FAIL(&stream->error, -ELIBACC,
-				      "%s is packed with %s, which takes libarchive to read: install "
-				      "libarchive13 (Debian, Ubuntu) or libarchive (Fedora). %s",
-				      below->name, packing->name, fault);
+		stream->result =
+			FAIL(&stream->error, -ELIBACC,
+			     "%s is packed with %s, which takes libarchive to read: install "
+			     "libarchive13 (Debian, Ubuntu) or libarchive (Fedora). %s",
+			     below->name, packing->name, fault);
 	else
 		start(unpacking);
 	return stream;

@@ -9,10 +9,10 @@ enum {
 
 /* It may be moved. */
 struct source {
-	const char *name;      /* for messages */
-	int64_t size_bytes;    /* as stored; UNKNOWN for a pipe */
-	int wrappings;	       /* how many levels of packing were taken off */
-	int64_t most_zero_bytes; /* in a row, beyond which it is taken for no text */
+	const char *name;	    /* for messages */
+	int64_t size_bytes;	    /* as stored; UNKNOWN for a pipe */
+	int wrappings;		    /* how many levels of packing were taken off */
+	int64_t most_zero_bytes;    /* in a row, beyond which it is taken for no text */
 	struct byte_stream *stream; /* with its head filled */
 };
 

@@ -10,7 +10,8 @@ enum {
 
 /* The first member of each kind of stream, which is on the heap and starts zeroed. */
 struct byte_stream {
-	/* Gives some bytes, or none at the end. It may set `result`, and is then not called again. */
+	/* Gives some bytes, or none at the end. It may set `result`, and is then not called again.
+	 */
 	size_t (*read)(struct byte_stream *stream, char *bytes, size_t room);
 	void (*release)(struct byte_stream *stream); /* may be NULL */
 	struct byte_stream *below;

@@ -93,7 +93,8 @@ static struct byte_stream *open_as(struct byte_stream *below, const struct encod
 
 struct byte_stream *unicode_stream_open(struct byte_stream *below)
 {
-	for (const struct encoding *each = encodings; each < encodings + COUNT_OF(encodings); each++)
+	for (const struct encoding *each = encodings; each < encodings + COUNT_OF(encodings);
+	     each++)
 		if (below->head_length >= each->unit_bytes &&
 		    memcmp(below->head, each->mark, each->unit_bytes) == 0)
 			return open_as(below, each);

@@ -57,8 +57,9 @@ static int end_element(struct reader *reader, struct array *array, bool is_last)
 	cells_next(&cursor, &cell);
 	if (memchr(cell.start, ' ', cell_length(cell)) && !cell.quoted)
 		return refuse_cell(reader, array->element_line, cell, "lacks a comma");
-	return read_plain(reader, cell.start, cell.end) ? 0
-							: read_cell(reader, array->element_line, cell);
+	return read_plain(reader, cell.start, cell.end)
+		       ? 0
+		       : read_cell(reader, array->element_line, cell);
 }
 
 static int read_character(struct reader *reader, struct array *array, char character)
@@ -98,8 +99,8 @@ int read_array(struct reader *reader)
 		for (const char *at = block.start; !result && at < block.end; at++)
 			result = read_character(reader, &array, *at);
 	if (!result && array.is_open)
-		return FAIL(reader->error, -EINVAL, "it is cut short: the array stops at line %" PRId64,
-			    array.line);
+		return FAIL(reader->error, -EINVAL,
+			    "it is cut short: the array stops at line %" PRId64, array.line);
 	if (!result && reader->samples->count == reader->first_sample)
 		return FAIL(reader->error, -ENODATA, "there are no samples");
 	return result;

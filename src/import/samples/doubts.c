@@ -59,7 +59,8 @@ static bool only_rises(const struct trend *trend)
 
 static bool is_strictly_ordered(const struct trend *trend)
 {
-	return trend->count > 1 && (trend->rises + 1 == trend->count || trend->falls + 1 == trend->count);
+	return trend->count > 1 &&
+	       (trend->rises + 1 == trend->count || trend->falls + 1 == trend->count);
 }
 
 static size_t columns_of(const struct layout *layout)
@@ -94,7 +95,8 @@ static bool is_named_as_clock(struct cell heading)
 /* Seconds or more since 1970, or since a boot long ago. */
 static bool is_far_from_zero(const struct trend *trend)
 {
-	return trend->first >= 1e9 && !trend->has_units && trend->last - trend->first < trend->first / 1000;
+	return trend->first >= 1e9 && !trend->has_units &&
+	       trend->last - trend->first < trend->first / 1000;
 }
 
 static bool looks_like_clock(const struct trend *trend)
@@ -108,25 +110,28 @@ static bool looks_like_clock(const struct trend *trend)
 }
 
 /* "elapsed", or a unit alone, fits the time since the start as well as it fits a duration. */
-static int doubt_rival(const row_list *rows, const struct layout *layout, const struct trend *chosen,
-		       struct error *error)
+static int doubt_rival(const row_list *rows, const struct layout *layout,
+		       const struct trend *chosen, struct error *error)
 {
 	for (size_t column = 0; column < columns_of(layout); column++) {
 		struct trend rival = trend_of(rows, layout, column);
 
-		if (column == layout->column || (int64_t)column == layout->count_column || !rival.count)
+		if (column == layout->column || (int64_t)column == layout->count_column ||
+		    !rival.count)
 			continue;
-		if (only_rises(&rival) ? !only_rises(chosen) || !speaks_of_time(rival.heading) ||
-						 is_named_as_clock(rival.heading)
-				       : rival.unit_ns == UNKNOWN &&
-						 !mentions(rival.heading, WORDS("response_t", "response t",
-										"responset", "rtt")) &&
-						 !(only_rises(chosen) && rival.falls))
+		if (only_rises(&rival)
+			    ? !only_rises(chosen) || !speaks_of_time(rival.heading) ||
+				      is_named_as_clock(rival.heading)
+			    : rival.unit_ns == UNKNOWN &&
+				      !mentions(rival.heading, WORDS("response_t", "response t",
+								     "responset", "rtt")) &&
+				      !(only_rises(chosen) && rival.falls))
 			continue;
-		return FAIL(error, -EINVAL,
-			    "column %s may be the samples, or a running clock beside the samples in "
-			    "column %s: give --column",
-			    label_of(chosen, layout->column).text, label_of(&rival, column).text);
+		return FAIL(
+			error, -EINVAL,
+			"column %s may be the samples, or a running clock beside the samples in "
+			"column %s: give --column",
+			label_of(chosen, layout->column).text, label_of(&rival, column).text);
 	}
 	return 0;
 }
@@ -135,7 +140,8 @@ static int doubt_rival(const row_list *rows, const struct layout *layout, const 
 static bool counts_rows(const struct trend *trend)
 {
 	return !trend->has_fractions && !trend->has_units && trend->first <= 1 &&
-	       trend->rises + 1 == trend->count && trend->last - trend->first == (double)trend->rises;
+	       trend->rises + 1 == trend->count &&
+	       trend->last - trend->first == (double)trend->rises;
 }
 
 int doubt_guess(const row_list *rows, const struct layout *layout, struct error *error)
@@ -149,26 +155,29 @@ int doubt_guess(const row_list *rows, const struct layout *layout, struct error 
 	if (result)
 		return result;
 	if (looks_like_clock(&chosen))
-		return FAIL(error, -EINVAL,
-			    "column %s only rises, so it may be a running clock or sorted samples: for "
-			    "samples, give --column %zu",
-			    label_of(&chosen, layout->column).text, layout->column + 1);
+		return FAIL(
+			error, -EINVAL,
+			"column %s only rises, so it may be a running clock or sorted samples: for "
+			"samples, give --column %zu",
+			label_of(&chosen, layout->column).text, layout->column + 1);
 	if (layout->width > 1 && !speaks_of_time(chosen.heading) &&
 	    (is_any_of(chosen.heading, WORDS("id", "seq", "run", "index", "status", "code", "bytes",
 					     "size", "count")) ||
 	     (layout->column == 0 && chosen.count > 2 && counts_rows(&chosen))))
-		return FAIL(error, -EINVAL,
-			    "column %s has the only numbers, but may be no durations: if it is, give "
-			    "--column %zu",
-			    label_of(&chosen, layout->column).text, layout->column + 1);
+		return FAIL(
+			error, -EINVAL,
+			"column %s has the only numbers, but may be no durations: if it is, give "
+			"--column %zu",
+			label_of(&chosen, layout->column).text, layout->column + 1);
 	return 0;
 }
 
 static bool is_named_as_count(struct cell heading)
 {
 	return mentions(heading, WORDS("count", "freq", "occurr", "observations", "weight")) ||
-	       is_any_of(heading, WORDS("n", "#", "num", "number", "cnt", "samples", "hits", "requests",
-					"reqs", "calls", "events", "times", "total", "ops"));
+	       is_any_of(heading,
+			 WORDS("n", "#", "num", "number", "cnt", "samples", "hits", "requests",
+			       "reqs", "calls", "events", "times", "total", "ops"));
 }
 
 static bool may_be_histogram(const struct layout *layout, const struct trend *samples,
@@ -195,12 +204,14 @@ int doubt_rows(const row_list *rows, const struct layout *layout, struct error *
 		if (mentions(other.heading, WORDS("percentile", "quantile")) && !samples.falls &&
 		    (only_rises(&other) || !other.count))
 			return FAIL(error, -EINVAL,
-				    "by column %s, the rows may be percentiles and not samples: give the "
+				    "by column %s, the rows may be percentiles and not samples: "
+				    "give the "
 				    "samples themselves, or --count none if these are",
 				    label_of(&other, column).text);
 		if (may_be_histogram(layout, &samples, &other) && (other.rises || other.falls))
 			return FAIL(error, -EINVAL,
-				    "a row may be one sample or, as in a histogram, as many as column %s "
+				    "a row may be one sample or, as in a histogram, as many as "
+				    "column %s "
 				    "says: give --count %zu, or --count none",
 				    label_of(&other, column).text, column + 1);
 	}
@@ -219,8 +230,8 @@ static bool has_other_metrics(const row_list *rows, const struct layout *layout,
 		    !cell_at(rows->items[i].text, layout->separator, column, &label) ||
 		    memchr(label.start, '/', cell_length(label)))
 			continue;
-		if (mentions(label, WORDS("latency", "duration")) || unit_of_heading(label) != UNKNOWN ||
-		    is_any_of(label, WORDS("real", "wall")))
+		if (mentions(label, WORDS("latency", "duration")) ||
+		    unit_of_heading(label) != UNKNOWN || is_any_of(label, WORDS("real", "wall")))
 			has_duration = true;
 		else
 			has_other |= !layout->names_time || is_any_of(label, WORDS("user", "sys"));
@@ -235,7 +246,8 @@ int64_t metric_column(const row_list *rows, const struct layout *layout)
 	for (size_t column = 0; column < columns_of(layout); column++) {
 		struct trend labels = trend_of(rows, layout, column);
 
-		if (column == layout->column || labels.count || (int64_t)column == layout->unit_column)
+		if (column == layout->column || labels.count ||
+		    (int64_t)column == layout->unit_column)
 			continue;
 		if (mentions(labels.heading, WORDS("metric", "measure", "statistic")) ||
 		    is_any_of(labels.heading, WORDS("stat", "_field", "__name__", "variable")) ||

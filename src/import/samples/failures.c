@@ -9,11 +9,12 @@ enum {
 /* Words that stand where a sample should, for a request that got no answer. */
 static bool tells_of_failure(struct cell cell)
 {
-	return is_any_of(cell, WORDS("-", "--", "?", "*", "x", "ko", "nil", "dnf", "oom", "false")) ||
-	       mentions(cell, WORDS("fail", "err", "timeout", "timed out", "time out", "refused", "lost",
-				    "abort", "cancel", "skip", "unreach", "crash", "kill", "exception",
-				    "missing", "dropped", "reset", "invalid", "denied", "no answer",
-				    "no response", "no reply"));
+	return is_any_of(cell,
+			 WORDS("-", "--", "?", "*", "x", "ko", "nil", "dnf", "oom", "false")) ||
+	       mentions(cell, WORDS("fail", "err", "timeout", "timed out", "time out", "refused",
+				    "lost", "abort", "cancel", "skip", "unreach", "crash", "kill",
+				    "exception", "missing", "dropped", "reset", "invalid", "denied",
+				    "no answer", "no response", "no reply"));
 }
 
 /* Whether a row has a label, such as "login", that a row of data has too. */
@@ -27,7 +28,8 @@ static bool shares_label(const row_list *rows, const struct layout *layout, cons
 	for (size_t column = 0; column < MOST_LABELS && cells_next(&cursor, &label); column++)
 		for (size_t i = layout->first_row; column != layout->column && i < rows->count; i++)
 			if (cell_length(label) &&
-			    number_at(&rows->items[i], layout->separator, layout->column, &number) &&
+			    number_at(&rows->items[i], layout->separator, layout->column,
+				      &number) &&
 			    cell_at(rows->items[i].text, layout->separator, column, &other) &&
 			    same_cells(other, label))
 				return true;

@@ -90,7 +90,7 @@ bool is_bare_unit(struct cell heading)
 }
 
 struct cell heading_of(const row_list *rows, const struct layout *layout, size_t column,
-			      int64_t *unit_ns)
+		       int64_t *unit_ns)
 {
 	struct cell heading = { 0 };
 
@@ -127,11 +127,12 @@ bool mentions(struct cell text, const char *const *words)
 
 bool speaks_of_time(struct cell text)
 {
-	if (!cell_length(text) || mentions(text, WORDS("timeout", "timed out", "time out", "stamp")))
+	if (!cell_length(text) ||
+	    mentions(text, WORDS("timeout", "timed out", "time out", "stamp")))
 		return false;
 	return unit_of_heading(text) != UNKNOWN ||
-	       mentions(text, WORDS("latenc", "duration", "elapsed", "time", "rtt", "delay", "pause",
-				    "took"));
+	       mentions(text, WORDS("latenc", "duration", "elapsed", "time", "rtt", "delay",
+				    "pause", "took"));
 }
 
 bool number_at(const struct row *row, char separator, size_t column, struct number *number)

@@ -188,8 +188,9 @@ static int find_other_columns(const row_list *rows, const struct sample_format *
 	layout->metric_column = metric_column(rows, layout);
 	if (result || (format->count && strcmp(format->count, "none") == 0))
 		return result;
-	return format->count ? find_column(rows, layout, format->count, &layout->count_column, error)
-			     : doubt_rows(rows, layout, error);
+	return format->count
+		       ? find_column(rows, layout, format->count, &layout->count_column, error)
+		       : doubt_rows(rows, layout, error);
 }
 
 /* Where most rows have a duration in a pair, any bare number in them is something else. */
@@ -215,12 +216,14 @@ static int look_for_pairs(const row_list *rows, const char *choice, struct layou
 	if (choice) {
 		layout->key = choice;
 		layout->first_row = (size_t)(first - rows->items);
-		layout->unit_ns = unit_of_heading((struct cell){ choice, strchr(choice, 0), false });
+		layout->unit_ns =
+			unit_of_heading((struct cell){ choice, strchr(choice, 0), false });
 		return 0;
 	}
 	find_timed_pair(first->text, &key, &pair);
 	return FAIL(error, -EINVAL,
-		    "line %" PRId64 " has a duration in '%.*s': give --column %.*s to read those, or "
+		    "line %" PRId64
+		    " has a duration in '%.*s': give --column %.*s to read those, or "
 		    "the number of a column",
 		    first->number, EXCERPT(pair), EXCERPT(key));
 }
@@ -266,7 +269,8 @@ int layout_detect(const row_list *rows, const struct sample_format *format, stru
 	if (result || layout->key)
 		return result;
 	result = detect_table(rows, format, layout, error);
-	if (!format->column && (result || !layout->names_time) && look_for_pairs(rows, NULL, layout, error))
+	if (!format->column && (result || !layout->names_time) &&
+	    look_for_pairs(rows, NULL, layout, error))
 		return -EINVAL;
 	return result;
 }

@@ -21,9 +21,9 @@ struct layout {
 	struct cell heading; /* of the column, pointing into the rows; empty if it has none */
 	int64_t unit_ns;     /* that the headings name, or UNKNOWN */
 	bool names_time;     /* they say that the column holds times */
-	const char *key;     /* of the KEY=VALUE that holds the sample, in place of a column; or NULL */
-	char decimal_mark;   /* 0 until something shows it */
-	bool may_be_pairs;   /* every row is like "12,5", which two columns would be too */
+	const char *key; /* of the KEY=VALUE that holds the sample, in place of a column; or NULL */
+	char decimal_mark;	  /* 0 until something shows it */
+	bool may_be_pairs;	  /* every row is like "12,5", which two columns would be too */
 	bool may_be_spaced_pairs; /* the same, for "1 250" */
 	int64_t doubtful_line;	  /* a title with a number in it, just above the samples; or 0 */
 

@@ -33,7 +33,8 @@ bool find_timed_pair(struct line row, struct cell *key, struct cell *pair)
 	struct number number;
 
 	while (take_pair(&row, key, pair))
-		if (cell_length(*key) && number_parse(*pair, &number) && number.unit_ns != UNKNOWN) {
+		if (cell_length(*key) && number_parse(*pair, &number) &&
+		    number.unit_ns != UNKNOWN) {
 			pair->start = key->start;
 			return true;
 		}

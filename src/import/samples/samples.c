@@ -11,8 +11,8 @@
 
 int refuse_cell(const struct reader *reader, int64_t line, struct cell cell, const char *cause)
 {
-	return FAIL(reader->error, -EINVAL, "line %" PRId64 ": '%.*s' %s", line,
-		    EXCERPT(cell), cause);
+	return FAIL(reader->error, -EINVAL, "line %" PRId64 ": '%.*s' %s", line, EXCERPT(cell),
+		    cause);
 }
 
 int read_cell(struct reader *reader, int64_t line, struct cell cell)

@@ -59,8 +59,8 @@ static bool is_same_file(const struct input *a, const struct input *b)
 static int check_new_round(const struct gathering *gathering, const struct sample_file *file)
 {
 	for (const struct sample_file *other = gathering->files.items; other < file; other++)
-		if (other->series == file->series &&
-		    (is_same_file(other->input, file->input) || strcmp(other->folder, file->folder) == 0))
+		if (other->series == file->series && (is_same_file(other->input, file->input) ||
+						      strcmp(other->folder, file->folder) == 0))
 			return FAIL(gathering->error, -EINVAL,
 				    "%s and %s would be the same round of one series: give each "
 				    "file once, and rounds in folders of their own",

@@ -100,8 +100,8 @@ static char likeliest_separator(const row_list *rows)
 		size_t support = support_for(rows, separators[i]);
 
 		/* A comma would find numbers in the fractions of cells that cannot be read. */
-		if (i < 2 && splits_evenly(rows, separators[i]) && support < support_for(rows, ',') &&
-		    (support || !splits_evenly(rows, ',')))
+		if (i < 2 && splits_evenly(rows, separators[i]) &&
+		    support < support_for(rows, ',') && (support || !splits_evenly(rows, ',')))
 			return separators[i];
 		/* Any title with a number in it reads as cells between blanks. */
 		if (support > most || (support && support == most && likeliest == BLANKS)) {

@@ -66,7 +66,8 @@ static int check_metric(struct reader *reader, const struct row *row)
 	struct cell *first = &reader->metric;
 
 	if (!first->start) {
-		first->start = tally_arena_copy_bytes(&reader->arena, metric.start, cell_length(metric));
+		first->start =
+			tally_arena_copy_bytes(&reader->arena, metric.start, cell_length(metric));
 		first->end = first->start + cell_length(metric);
 	}
 	if (reader->footer_line || cell_is(metric, first->start))
@@ -226,7 +227,8 @@ static int fail_for_no_samples(const struct reader *reader)
 	if (reader->format->where)
 		return FAIL(reader->error, -ENODATA, "no row with %s has a sample",
 			    reader->format->where);
-	return FAIL(reader->error, -ENODATA, "column %zu holds no samples", reader->layout.column + 1);
+	return FAIL(reader->error, -ENODATA, "column %zu holds no samples",
+		    reader->layout.column + 1);
 }
 
 int read_table(struct reader *reader)

@@ -34,9 +34,13 @@ static const struct printer {
 };
 
 /* Of its metadata, as text or in packets, and of its streams. */
-static const char *const ctf_magics[] = { "/* CTF",	      "\x57\x1d\xd1\x75",
-					  "\x75\xd1\x1d\x57", "\xc1\x1f\xfc\xc1",
-					  "\xc1\xfc\x1f\xc1", "\x1e{", NULL };
+static const char *const ctf_magics[] = { "/* CTF",
+					  "\x57\x1d\xd1\x75",
+					  "\x75\xd1\x1d\x57",
+					  "\xc1\x1f\xfc\xc1",
+					  "\xc1\xfc\x1f\xc1",
+					  "\x1e{",
+					  NULL };
 
 static const struct printer *printer_for(struct line start)
 {
@@ -185,7 +189,8 @@ static int read_archive(struct trace_reader *reader, struct inputs *inputs, stru
 
 	if (!folder)
 		return FAIL(error, -EINVAL,
-			    "%s holds several files and no CTF trace: unpack it, and give one", archive);
+			    "%s holds several files and no CTF trace: unpack it, and give one",
+			    archive);
 	result = read_folder(reader, folder, error);
 	if (result) {
 		rename_in(error, tally_arena_printf(&inputs->arena, "%s/1", inputs->temporary.path),

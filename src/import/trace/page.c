@@ -18,9 +18,9 @@ static void look_for_data(struct trace_page *page, struct line line)
 	struct line first = skip_blank_lines(line);
 
 	page->is_quoted = take(&first, "var linuxPerfData = \"");
-	page->in_data = page->is_quoted ||
-			(take_through(&first, "<script") && find(before(first, ">"), "trace-data") &&
-			 take_through(&first, ">") && !find(first, "</script>"));
+	page->in_data = page->is_quoted || (take_through(&first, "<script") &&
+					    find(before(first, ">"), "trace-data") &&
+					    take_through(&first, ">") && !find(first, "</script>"));
 }
 
 bool trace_page_take(struct trace_page *page, struct line *line)

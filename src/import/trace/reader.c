@@ -128,7 +128,7 @@ static struct record record_of(const struct values *values)
 }
 
 void trace_reader_record(struct trace_reader *reader, struct tracepoint tracepoint,
-			  const struct values *values)
+			 const struct values *values)
 {
 	enum action action = tracepoint.shape->action;
 	struct record record = record_of(values);

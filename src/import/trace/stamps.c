@@ -17,7 +17,8 @@ static void hold(struct trace_reader *reader, struct tracepoint tracepoint,
 	held->values = *values;
 	for (size_t i = 0; i < COUNT_OF(held->names); i++)
 		if (values->names[i])
-			held->values.names[i] = name_copy(text_of(values->names[i]), held->names[i]);
+			held->values.names[i] =
+				name_copy(text_of(values->names[i]), held->names[i]);
 }
 
 static void release(struct trace_reader *reader)
@@ -38,7 +39,8 @@ static void correct(struct trace_reader *reader, struct held_event *held, int64_
 
 static bool is_silence(int64_t gap_ns, int64_t span_ns)
 {
-	return gap_ns > LONGEST_SILENCE_NS && span_ns > 0 && gap_ns / MOST_SILENCE_FOR_SPAN > span_ns;
+	return gap_ns > LONGEST_SILENCE_NS && span_ns > 0 &&
+	       gap_ns / MOST_SILENCE_FOR_SPAN > span_ns;
 }
 
 static bool returns(int64_t before_ns, int64_t leap_ns, int64_t next_ns)
@@ -52,8 +54,9 @@ static void judge_first(struct trace_reader *reader, int64_t third_ns)
 	int64_t first_ns = reader->held[0].values.time_ns;
 	int64_t second_ns = reader->held[1].values.time_ns;
 
-	if (third_ns >= second_ns && (first_ns - third_ns > LEAP_NS ||
-				      is_silence(second_ns - first_ns, greatest(third_ns - second_ns, 1))))
+	if (third_ns >= second_ns &&
+	    (first_ns - third_ns > LEAP_NS ||
+	     is_silence(second_ns - first_ns, greatest(third_ns - second_ns, 1))))
 		correct(reader, &reader->held[0], second_ns);
 	else if (second_ns > first_ns && returns(first_ns, second_ns, third_ns))
 		correct(reader, &reader->held[1], first_ns);

@@ -206,8 +206,7 @@ static int explain_failure(const struct text *text, struct error *error)
 	if (count)
 		return FAIL(error, -EBADMSG,
 			    "%s has %" PRId64 " line%s that cannot be read, from line %" PRId64,
-			    lines->source.name, count, plural(count),
-			    text->first_unreadable);
+			    lines->source.name, count, plural(count), text->first_unreadable);
 	return 0;
 }
 
@@ -231,7 +230,8 @@ static void read_page(struct text *text)
 		bool has_events = page.in_data && text->event_lines > events_before;
 
 		if (has_events && lines->skipped_count > skipped_count)
-			note_unreadable(text, lines->number - 1, lines->skipped_count - skipped_count);
+			note_unreadable(text, lines->number - 1,
+					lines->skipped_count - skipped_count);
 		skipped_count = lines->skipped_count;
 		if (!trace_page_take(&page, &line))
 			events_before = text->event_lines;
@@ -288,10 +288,11 @@ static int read_json(struct trace_reader *reader, struct lines *lines, struct er
 				  json_string_length(text));
 		result = read_lines(reader, &inner, error);
 	} else {
-		result = FAIL(error, -EINVAL,
-			      "%s is JSON without \"systemTraceEvents\", where a trace viewer's file "
-			      "has the kernel's events: give ftrace's own text",
-			      document.name);
+		result = FAIL(
+			error, -EINVAL,
+			"%s is JSON without \"systemTraceEvents\", where a trace viewer's file "
+			"has the kernel's events: give ftrace's own text",
+			document.name);
 	}
 	json_document_close(&document);
 	return result;

@@ -1,4 +1,5 @@
-/* Reads the text that perf script, ftrace and trace-cmd report print, bare or in a viewer's file. */
+/* Reads the text that perf script, ftrace and trace-cmd report print, bare or in a viewer's file.
+ */
 #pragma once
 
 #include "import/lines.h"

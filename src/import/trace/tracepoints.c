@@ -195,7 +195,8 @@ size_t event_name_length(const char *name, size_t length)
 	length = slash ? (size_t)(slash - name) : length;
 	while (letters < length && strchr("ukhIGHpPSDWebR", name[length - letters - 1]))
 		letters++;
-	return letters < length && name[length - letters - 1] == ':' ? length - letters - 1 : length;
+	return letters < length && name[length - letters - 1] == ':' ? length - letters - 1
+								     : length;
 }
 
 struct meaning meaning_of_event(const char *name, bool is_lttng)

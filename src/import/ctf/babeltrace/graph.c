@@ -89,10 +89,10 @@ static void add_source(void *context)
 {
 	struct opened *opened = context;
 
-	opened->is_open = bt.graph_add_source_component(opened->graph, opened->merge->source, "source",
-							opened->parameters, BT_LOGGING_LEVEL_NONE,
-							&opened->source) ==
-			  BT_GRAPH_ADD_COMPONENT_STATUS_OK;
+	opened->is_open =
+		bt.graph_add_source_component(opened->graph, opened->merge->source, "source",
+					      opened->parameters, BT_LOGGING_LEVEL_NONE,
+					      &opened->source) == BT_GRAPH_ADD_COMPONENT_STATUS_OK;
 }
 
 /* Close it even if this fails, but take the library's error first. */
@@ -169,10 +169,11 @@ static int read_trace(struct merge *merge, const folder_list *folders)
 		folders->count, folders->items[0], folders->items[1]);
 }
 
-int babeltrace_read(struct trace_reader *reader, const folder_list *folders, bool is_ctf2, struct error *error)
+int babeltrace_read(struct trace_reader *reader, const folder_list *folders, bool is_ctf2,
+		    struct error *error)
 {
 	struct merge merge = { .layouts.reader = reader,
- .protocol = is_ctf2,
+			       .protocol = is_ctf2,
 			       .path = folders->items[0],
 			       .error = error };
 	const bt_plugin *plugin = NULL;
@@ -181,10 +182,11 @@ int babeltrace_read(struct trace_reader *reader, const folder_list *folders, boo
 	if (result)
 		return result;
 	if (merge.protocol > bt.get_maximal_mip_version())
-		return FAIL(error, -ENOTSUP,
-			    "%s is in CTF 2, which takes libbabeltrace2 2.1 or later, and this machine "
-			    "has %u.%u",
-			    merge.path, bt.version_get_major(), bt.version_get_minor());
+		return FAIL(
+			error, -ENOTSUP,
+			"%s is in CTF 2, which takes libbabeltrace2 2.1 or later, and this machine "
+			"has %u.%u",
+			merge.path, bt.version_get_major(), bt.version_get_minor());
 	attempts_begin();
 	if (bt.plugin_find("ctf", true, true, true, true, false, &plugin) ==
 	    BT_PLUGIN_FIND_STATUS_OK)

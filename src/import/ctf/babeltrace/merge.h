@@ -10,15 +10,15 @@ struct stream {
 	bt_message_iterator *iterator;
 	bt_message_array_const batch;
 	uint64_t batch_count;
-	uint64_t used;	   /* of the batch; the next one is the stream's next event */
-	int64_t time_ns;   /* of that event, on the clock without its offset */
-	int64_t order_ns;  /* the same, unless that time is wild */
+	uint64_t used;	  /* of the batch; the next one is the stream's next event */
+	int64_t time_ns;  /* of that event, on the clock without its offset */
+	int64_t order_ns; /* the same, unless that time is wild */
 	bt_message_iterator_next_status status; /* of the last fetch */
-	int64_t frequency; /* of the clock; 0 if there is none */
-	int64_t cpu;	   /* of the packet */
-	int64_t last_cpu;  /* of the last event */
-	bool is_cut;	   /* its end is missing */
-	bool lost_events;  /* in this packet */
+	int64_t frequency;			/* of the clock; 0 if there is none */
+	int64_t cpu;				/* of the packet */
+	int64_t last_cpu;			/* of the last event */
+	bool is_cut;				/* its end is missing */
+	bool lost_events;			/* in this packet */
 };
 
 struct merge {
@@ -29,10 +29,10 @@ struct merge {
 	const bt_component_class_source
 		*source; /* with its parameters, to ask how long the trace is */
 	const bt_value *parameters;
-	int64_t end_ns; /* the answer, from the clock's origin; 0 until it is needed */
+	int64_t end_ns;	   /* the answer, from the clock's origin; 0 until it is needed */
 	uint64_t protocol; /* the version of the library's messages: CTF 2 takes 1 */
 	bool has_given_up; /* the library has, so that its graph cannot be taken down */
-	int result;	/* of the first stream that failed */
+	int result;	   /* of the first stream that failed */
 	struct error *error;
 };
 

@@ -2,7 +2,7 @@
 #include "import/gc/jdk8/jdk8.h"
 
 /* ", 0.0143172 secs" or ", 0.401 ms" at the end of a text. G1 once left the unit out. */
-static int64_t duration_ending(struct line text)
+ALWAYS_INLINE int64_t duration_ending(struct line text)
 {
 	bool is_in_ms = ends(text, " ms");
 	struct line number;
@@ -16,7 +16,8 @@ static int64_t duration_ending(struct line text)
 	/* CMS gives a concurrent phase's own time, and then its wall time. */
 	if (!ends(text, ",") && !take_through(&number, "/"))
 		return UNKNOWN;
-	if (!take_amount(&number, is_in_ms ? MILLISECOND : SECOND, &duration_ns) || !is_empty(number))
+	if (!take_amount(&number, is_in_ms ? MILLISECOND : SECOND, &duration_ns) ||
+	    !is_empty(number))
 		return UNKNOWN;
 	return duration_ns;
 }
@@ -129,7 +130,8 @@ static void open_pause(struct jdk8 *jdk8, enum event_kind kind, struct line caus
 	pause->stamp = jdk8->has_announcement ? jdk8->announced : stamp;
 	pause->place = jdk8->jvm.recorder->place;
 	pause->collector = NULL;
-	pause->may_hold_young = cause.start ? equals(cause, "CMS Final Remark") : kind == PAUSE_YOUNG;
+	pause->may_hold_young =
+		cause.start ? equals(cause, "CMS Final Remark") : kind == PAUSE_YOUNG;
 	pause->holds_young = pause->has_heap = false;
 	name_keep(&pause->cause, cause.start ? cause : text_of(""));
 	jvm_clear_rows(&jdk8->rows);
@@ -180,6 +182,19 @@ static enum event_kind take_kind(const struct jdk8 *jdk8, struct line *text, str
 	return jdk8_take_kind(text, cause);
 }
 
+/* A pause without details has no inner brackets. */
+static bool end_at_once(struct jdk8 *jdk8, struct line text)
+{
+	int64_t wall_ns = ends(text, "s") ? duration_ending(text) : UNKNOWN;
+
+	if (wall_ns == UNKNOWN)
+		return false;
+	jdk8_note_text(jdk8, text);
+	jdk8->depth = 0;
+	jdk8_end_pause(jdk8, wall_ns);
+	return true;
+}
+
 /* Says whether it begins an event. Moves the text's start over all that has been dealt with. */
 static bool read_opening(struct jdk8 *jdk8, struct opening *opening)
 {
@@ -207,13 +222,18 @@ static bool read_opening(struct jdk8 *jdk8, struct opening *opening)
 	if (kind) {
 		open_pause(jdk8, kind, cause, jdk8_drop_stamp(&opening->before));
 		if (jdk8->depth == 1)
-			jdk8_learn_prefix(&jdk8->prefix,
-					  (struct line){ opening->line_start, opening->before.end });
+			jdk8_learn_prefix(&jdk8->prefix, (struct line){ opening->line_start,
+									opening->before.end });
 		opening->text.start = text.start;
 	} else if (!begins(phase, "0x")) { /* a range of addresses ends in ")" */
 		read_inner(jdk8, phase, opening->is_closed);
 	}
-	return kind && (jdk8->jvm.run || jdk8->pause.stamp.time_ns != UNKNOWN || !opening->is_closed);
+	if (kind && opening->is_closed && jdk8->depth == 1 && end_at_once(jdk8, text)) {
+		opening->text.start = text.end + 1;
+		return true;
+	}
+	return kind &&
+	       (jdk8->jvm.run || jdk8->pause.stamp.time_ns != UNKNOWN || !opening->is_closed);
 }
 
 /* Times follow a pause. Where they seem to follow a phase, the end of that was lost. */
@@ -256,7 +276,8 @@ ALWAYS_INLINE const char *next_bracket(const char *from, struct line line)
 {
 	for (const char *at = from; at < line.end;) {
 		uint64_t word = word_at(at);
-		uint64_t hits = zero_bytes(word ^ '[' * EACH_BYTE) | zero_bytes(word ^ ']' * EACH_BYTE);
+		uint64_t hits =
+			zero_bytes(word ^ '[' * EACH_BYTE) | zero_bytes(word ^ ']' * EACH_BYTE);
 
 		at += hits ? __builtin_ctzll(hits) / 8 : (int)sizeof(word);
 		if (hits && at < line.end && (at == line.start || at[-1] != '\033'))
@@ -281,10 +302,13 @@ bool jdk8_read_events(struct jdk8 *jdk8, struct line line)
 		opening.text = (struct line){ text.end + 1, next_bracket(text.end + 1, line) };
 		opening.is_closed = *opening.text.end == ']';
 		if (*text.end == ']')
-			is_ours |= read_closing(jdk8, text, (struct line){ text.end + 1, line.end });
+			is_ours |=
+				read_closing(jdk8, text, (struct line){ text.end + 1, line.end });
 		else
 			is_ours |= read_opening(jdk8, &opening);
 		text = opening.text;
+		if (text.start >= line.end && !jdk8->depth)
+			break;
 		if (text.start > text.end)
 			text.end = next_bracket(text.start, line);
 	}

@@ -73,10 +73,10 @@ struct jdk8 {
 
 	struct pause_type types[EVENT_KINDS]; /* the latest of each kind */
 	struct place held_place;
-	bool takes_times;	    /* the last event to end was the held pause */
-	bool takes_rows;	    /* and G1 logs its phases after it */
-	int64_t worker_count;	    /* in those */
-	struct stamp announced;	    /* the start of Shenandoah's next pause, if it logs that */
+	bool takes_times;	/* the last event to end was the held pause */
+	bool takes_rows;	/* and G1 logs its phases after it */
+	int64_t worker_count;	/* in those */
+	struct stamp announced; /* the start of Shenandoah's next pause, if it logs that */
 	bool has_announcement;
 };
 

@@ -143,11 +143,13 @@ static enum reading read_text(struct jdk8 *jdk8, struct line line)
 	bool has_events;
 
 	if ((jdk8->jvm.run || jdk8->depth) &&
- (begins(own, " ") ? read_indented(jdk8, own) : is_detail(own)))
+	    (begins(own, " ") ? read_indented(jdk8, own) : is_detail(own)))
 		return LINE_UNDERSTOOD;
 	/* A unified log follows, as after an upgrade. */
-	if (begins(line, "[") && (find(line, "[gc") || find(line, "[safepoint") || find(line, "GC(") ||
-				  find(line, "] Using ")) && !find(line, " secs]"))
+	if (begins(line, "[") &&
+	    (find(line, "[gc") || find(line, "[safepoint") || find(line, "GC(") ||
+	     find(line, "] Using ")) &&
+	    !find(line, " secs]"))
 		return LINE_FOREIGN;
 	stop = find_stop(trim_end(line));
 	has_events = (!stop || memchr(line.start, ']', (size_t)(stop - line.start)) ||

@@ -56,7 +56,8 @@ static enum event_kind take_plain_kind(struct line *text, struct line *cause)
 		return PAUSE_INITIAL_MARK;
 	if (cause->start || is_empty(*text))
 		return cause->start || *text->start != ']' ? PAUSE_YOUNG : NO_PAUSE;
-	/* "[GC ref-proc" and "[GC Worker Start" are other things, but these notes come in a pause. */
+	/* "[GC ref-proc" and "[GC Worker Start" are other things, but these notes come in a pause.
+	 */
 	take(text, " ");
 	return !isalpha((unsigned char)*text->start) || begins_with_any(*text, notes) ? PAUSE_YOUNG
 										      : NO_PAUSE;
@@ -70,7 +71,8 @@ enum event_kind jdk8_take_kind(struct line *text, struct line *cause)
 	if (take(text, "GC"))
 		return take_plain_kind(text, cause);
 	if (begins(*text, "Pause ")) {
-		*cause = (struct line){ text->start, text->start + strcspn(text->start, "0123456789,]\n") };
+		*cause = (struct line){ text->start,
+					text->start + strcspn(text->start, "0123456789,]\n") };
 		text->start = cause->end;
 		*cause = trim_end(*cause);
 		return PAUSE_SHENANDOAH;
@@ -168,13 +170,15 @@ static bool find_type(struct jdk8 *jdk8, struct pause_type *type)
 	if (pause->kind == PAUSE_SHENANDOAH)
 		return jvm_find_type(&jdk8->jvm, cause, UNKNOWN, type);
 	/* Without details or causes, CMS's own pauses are known by their single size. */
-	if (pause->kind == PAUSE_YOUNG && is_empty(cause) && (!pause->has_heap || pause->holds_young))
+	if (pause->kind == PAUSE_YOUNG && is_empty(cause) &&
+	    (!pause->has_heap || pause->holds_young))
 		pause->kind = pause->holds_young ? PAUSE_REMARK : PAUSE_CMS;
 	if (pause->kind == PAUSE_REMARK || pause->kind == PAUSE_INITIAL_MARK)
 		cause = NO_TEXT;
 	known = &jdk8->types[pause->kind];
 	if (!known->kind || !same_text(known->cause->key, cause))
-		*known = recorder_pause_type(jdk8->jvm.recorder, text_of(labels[pause->kind]), cause);
+		*known = recorder_pause_type(jdk8->jvm.recorder, text_of(labels[pause->kind]),
+					     cause);
 	*type = *known;
 	return true;
 }
@@ -206,7 +210,6 @@ static void hand_over_rows(struct jdk8 *jdk8)
 	struct rows spare = *rows;
 
 	*rows = jdk8->rows;
-	rows->id = UNKNOWN;
 	jdk8->rows = spare;
 }
 
@@ -236,7 +239,9 @@ void jdk8_end_pause(struct jdk8 *jdk8, int64_t wall_ns)
 	jvm->held_has_heap = open->has_heap;
 	jvm->held_heap = open->heap;
 	jdk8->held_place = open->place;
-	hand_over_rows(jdk8);
+	if (jdk8->rows.count)
+		hand_over_rows(jdk8);
+	jvm->rows.id = UNKNOWN;
 	describe_run(jdk8);
 }
 

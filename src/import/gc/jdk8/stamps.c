@@ -1,4 +1,5 @@
-/* What comes before an event: its stamps, which are read backwards, and a log collector's prefix. */
+/* What comes before an event: its stamps, which are read backwards, and a log collector's prefix.
+ */
 #include "import/gc/jdk8/jdk8.h"
 
 #define MOST_PREFIX_CHANGE INT64_C(8)
@@ -91,7 +92,8 @@ struct line jdk8_without_prefix(const struct prefix *prefix, struct line line)
 	const int64_t size = sizeof(prefix->ending);
 
 	for (int64_t tried = 0; prefix->length && tried <= 2 * MOST_PREFIX_CHANGE; tried++) {
-		int64_t length = (int64_t)prefix->length + (tried % 2 ? -(tried + 1) / 2 : tried / 2);
+		int64_t length =
+			(int64_t)prefix->length + (tried % 2 ? -(tried + 1) / 2 : tried / 2);
 
 		if (length >= size && length <= (int64_t)line_length(line) &&
 		    memcmp(line.start + length - size, prefix->ending, (size_t)size) == 0)

@@ -67,7 +67,7 @@ struct jvm {
 	bool is_concurrent; /* Shenandoah or ZGC: only their pause lines time a pause */
 	bool in_heap_summary;
 	bool has_banner;
-	bool is_over; /* its banner came last, as in a log that runs backwards */
+	bool is_over;	 /* its banner came last, as in a log that runs backwards */
 	bool is_doubled; /* two outputs share the file */
 	uint64_t *heard; /* then, the hashes of its latest messages */
 	bool has_clock;
@@ -85,6 +85,7 @@ struct jvm {
 	int64_t paused_in_safepoint_ns;
 	struct rows rows;
 	struct known_label labels[MOST_KNOWN_LABELS]; /* by length */
+	const struct known_label *last_label;
 
 	int64_t concurrent_id;
 	size_t concurrent_depth;
@@ -121,14 +122,19 @@ static inline struct line without_generation(struct line message)
 	return message;
 }
 
-/* log.c */
+/* event.c */
 void jvm_event_read(struct jvm_event *event, struct line message);
-void jvm_restart(struct jvm *jvm);
-void jvm_end_run(struct jvm *jvm);
-void jvm_read_heap_summary(struct jvm *jvm, struct line text);
+
+/* The same, more quickly, for the text after a known label. False unless it has both figures. */
+bool jvm_event_read_figures(struct jvm_event *event, struct line text);
 
 /* The message without whatever follows its duration, such as the program's own output. */
 struct line jvm_event_alone(struct line message);
+
+/* log.c */
+void jvm_restart(struct jvm *jvm);
+void jvm_end_run(struct jvm *jvm);
+void jvm_read_heap_summary(struct jvm *jvm, struct line text);
 
 /* Gives the stamp its time on the run's clock, which is the first that the run was seen with. */
 void jvm_align(struct jvm *jvm, struct stamp *stamp);

@@ -8,49 +8,6 @@
 
 #include <stdlib.h>
 
-/* "6M->2M(64M)", ZGC's "84M(66%)->120M(94%)", or a native image's "24.50M->4.00M" */
-static bool take_heap(struct line text, struct heap_change *heap)
-{
-	if (!take_size(&text, &heap->before_bytes) ||
-	    !(take(&text, "->") || take_through(&text, ")->")) ||
-	    !take_size(&text, &heap->after_bytes))
-		return false;
-	if (!take(&text, "(") || !take_size(&text, &heap->capacity_bytes))
-		heap->capacity_bytes = UNKNOWN;
-	heap->reclaimed_bytes = heap->before_bytes - heap->after_bytes;
-	return true;
-}
-
-void jvm_event_read(struct jvm_event *event, struct line message)
-{
-	struct line word;
-	int64_t wall_ns;
-
-	event->label.start = message.start;
-	event->label.end = message.end;
-	event->wall_ns = UNKNOWN;
-	event->has_heap = false;
-	if (ends(message, "s")) {
-		word = take_last_word(&message);
-		if (!take_duration(&word, &wall_ns) || !is_empty(word))
-			return;
-		event->wall_ns = wall_ns;
-		event->label.end = message.end;
-	}
-	if ((ends(message, ")") || ends(message, "M")) && take_heap(take_last_word(&message), &event->heap)) {
-		event->has_heap = true;
-		event->label.end = message.end;
-	}
-}
-
-struct line jvm_event_alone(struct line message)
-{
-	for (const char *at = message.start; (at = find((struct line){ at, message.end }, "ms")); at++)
-		if (at - message.start > 5 && is_digit(at[-1]) && (at[-4] == '.' || at[-4] == ','))
-			return (struct line){ message.start, at + strlen("ms") };
-	return message;
-}
-
 void jvm_end_run(struct jvm *jvm)
 {
 	if (jvm->run) {
@@ -68,7 +25,8 @@ void jvm_restart(struct jvm *jvm)
 {
 	jvm_end_run(jvm);
 	jvm->run = recorder_begin_run(jvm->recorder, "JVM");
-	/* A collection that is called off, or a cycle whose lines were filtered out, takes an id. */
+	/* A collection that is called off, or a cycle whose lines were filtered out, takes an id.
+	 */
 	jvm->run->sequence.slack = 1;
 	jvm->open_remark_id = UNKNOWN;
 }
@@ -291,12 +249,14 @@ static enum reading read_other(struct jvm *jvm, const struct jvm_line *line)
 
 	if (collector) {
 		start_run(jvm, line, collector);
-	} else if ((line->topic != TOPIC_UNTAGGED || is_safepoint(message)) && is_repeat(jvm, line)) {
+	} else if ((line->topic != TOPIC_UNTAGGED || is_safepoint(message)) &&
+		   is_repeat(jvm, line)) {
 		return LINE_UNDERSTOOD;
 	} else if (is_safepoint(message) || is_stall(message)) {
 		need_run(jvm);
-		return understood_if(is_stall(message) ? jvm_read_stall(jvm, line)
-						       : jvm_read_safepoint(jvm, message, jvm_line_stamp(line)));
+		return understood_if(
+			is_stall(message) ? jvm_read_stall(jvm, line)
+					  : jvm_read_safepoint(jvm, message, jvm_line_stamp(line)));
 	} else if (read_table_row(jvm, line)) {
 		return LINE_UNDERSTOOD;
 	} else if (take(&message, "Entering safepoint region: ")) {

@@ -49,7 +49,7 @@ void jvm_release_pause(struct jvm *jvm)
 	recorder_add_pause(jvm->recorder, jvm->run, &jvm->held);
 	if (jvm->held_has_heap)
 		recorder_add_heap(jvm->recorder, jvm->run, jvm->held_heap);
-	if (jvm->rows.id == jvm->held.id)
+	if (jvm->rows.count && jvm->rows.id == jvm->held.id)
 		jvm_place_rows(jvm, jvm->held.kind->phase);
 	add_to(&jvm->paused_in_safepoint_ns, jvm->held.wall_ns);
 }
@@ -100,6 +100,17 @@ bool jvm_admit(struct jvm *jvm, struct pause *pause, struct stamp stamp)
 	return admission == PAUSE_COUNTS;
 }
 
+/* Where the log has start lines, they show what lies inside a remark. */
+static bool is_inside_remark(struct jvm *jvm, int64_t id)
+{
+	if (jvm->open_remark_id == UNKNOWN)
+		return false;
+	if (id > jvm->open_remark_id && id == jvm->inner_id)
+		return true;
+	jvm->open_remark_id = UNKNOWN;
+	return false;
+}
+
 static void hold(struct jvm *jvm, const struct jvm_line *line, const struct jvm_event *event,
 		 struct pause_type type)
 {
@@ -108,7 +119,7 @@ static void hold(struct jvm *jvm, const struct jvm_line *line, const struct jvm_
 
 	pause.id = line->id;
 	pause.form = (uint8_t)line_length(line->decorators);
-	if (!jvm_admit(jvm, &pause, stamp))
+	if (is_inside_remark(jvm, pause.id) || !jvm_admit(jvm, &pause, stamp))
 		return;
 	if (holds_nested_full(jvm, type.kind, pause.id, pause.wall_ns)) {
 		type = recorder_pause_type(jvm->recorder, text_of("Pause Young + Full"),
@@ -143,6 +154,7 @@ bool jvm_find_type(struct jvm *jvm, struct line text, int64_t id, struct pause_t
 		name_keep(&known->text, cycle ? text_of("") : text);
 	}
 	*type = known->type;
+	jvm->last_label = known;
 	return true;
 }
 
@@ -164,17 +176,6 @@ static bool names_thread(struct line label)
 	       (ends(label, ")") && is_digit(label.end[-2]) && find(label, "Worker#"));
 }
 
-/* Where the log has start lines, they show what lies inside a remark. */
-static bool is_inside_remark(struct jvm *jvm, int64_t id)
-{
-	if (jvm->open_remark_id == UNKNOWN)
-		return false;
-	if (id > jvm->open_remark_id && id == jvm->inner_id)
-		return true;
-	jvm->open_remark_id = UNKNOWN;
-	return false;
-}
-
 static bool read_start(struct jvm *jvm, const struct jvm_line *line, const struct jvm_event *event)
 {
 	if (equals(event->label, "Pause Remark") && !jvm->run->is_disordered) {
@@ -186,7 +187,18 @@ static bool read_start(struct jvm *jvm, const struct jvm_line *line, const struc
 	return line->topic != TOPIC_EVENT && !event->has_heap && is_whole_label(event->label);
 }
 
-bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line)
+/* Most pauses have the label of the one before. */
+static bool read_usual(const struct jvm *jvm, struct line message, struct jvm_event *event)
+{
+	const struct kept_name *label = jvm->last_label ? &jvm->last_label->text : NULL;
+
+	return label && label->length && line_length(message) > label->length &&
+	       memcmp(message.start, label->bytes, label->length) == 0 &&
+	       jvm_event_read_figures(event,
+				      (struct line){ message.start + label->length, message.end });
+}
+
+static bool read_unusual(struct jvm *jvm, const struct jvm_line *line)
 {
 	struct pause_type type;
 	struct jvm_event event;
@@ -195,15 +207,26 @@ bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line)
 	if (names_thread(event.label))
 		return true;
 	if (event.wall_ns == UNKNOWN || !jvm_find_type(jvm, event.label, line->id, &type)) {
-		jvm_event_read(&event, jvm_event_alone(line->message));
+		struct line alone = jvm_event_alone(line->message);
+
+		jvm_event_read(&event, alone);
 		if (event.wall_ns == UNKNOWN)
 			return read_start(jvm, line, &event);
 		if (!jvm_find_type(jvm, event.label, line->id, &type))
 			return false;
-		jvm->rest = (struct line){ jvm_event_alone(line->message).end, line->message.end };
+		jvm->rest = (struct line){ alone.end, line->message.end };
 	}
-	if (!is_inside_remark(jvm, line->id))
-		hold(jvm, line, &event, type);
+	hold(jvm, line, &event, type);
+	return true;
+}
+
+bool jvm_read_pause(struct jvm *jvm, const struct jvm_line *line)
+{
+	struct jvm_event event;
+
+	if (!read_usual(jvm, line->message, &event))
+		return read_unusual(jvm, line);
+	hold(jvm, line, &event, jvm->last_label->type);
 	return true;
 }
 

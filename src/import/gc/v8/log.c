@@ -296,7 +296,8 @@ static void settle_crash_lines(struct v8 *v8, struct gc_recorder *recorder, bool
 	struct place place = recorder->place;
 	size_t kept = 0;
 
-	for (struct crash_line *line = v8->waiting; line < v8->waiting + v8->waiting_count; line++) {
+	for (struct crash_line *line = v8->waiting; line < v8->waiting + v8->waiting_count;
+	     line++) {
 		const struct opening *opening = &line->opening;
 
 		recorder->place = line->place;
