@@ -55,6 +55,20 @@ def test_two_outputs_in_two_files_of_which_one_goes_on(form, tmp_path):
     assert pauses == read(lines_of(form, EVENTS))["gc"]["pauses"]
 
 
+@each_of(BANNERS)
+def test_a_whole_log_twice(form):
+    report = read(lines_of(form, EVENTS) * 2)
+    if form in NUMBERED:
+        check(report, EVENTS, 24, "repeated_pauses")
+    else:
+        check(report, EVENTS * 2, 48, "twin_runs", runs=2)
+
+
+def test_a_second_output_too_long_to_remember():
+    events = history(count=140_000, period_s=0.1)
+    check(read(lines_of(unified, events) * 2), events, 14_000, "repeated_pauses")
+
+
 def test_two_outputs_with_other_decorators():
     one, other = lines_of(unified, EVENTS), lines_of(unified_with_dates, EVENTS)
     check(read(line for pair in zip(one, other) for line in pair), EVENTS, 24, "repeated_pauses")

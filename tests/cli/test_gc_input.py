@@ -136,6 +136,11 @@ def test_a_damaged_gzip_is_partial_and_fails(tmp_path):
     assert "damaged gzip" in result.stderr
 
 
+def with_other_durations(text):
+    """As another run of the same program would have them."""
+    return re.sub(r"\d(?=ms\n| ms clock| / )", lambda digit: str(9 - int(digit[0])), text)
+
+
 def write_pieces(folder, text, names):
     """Cuts the log at lines that fall inside events."""
     lines = text.splitlines(True)
@@ -181,10 +186,10 @@ def test_a_name_means_that_file_alone_and_a_missing_piece_is_told(tmp_path):
                                   (LOGS / "boehm.log").read_text()],
                          ids=["banner", "uptime", "ids", "go", "node", "boehm"])
 def test_a_restart_starts_a_new_run(read, text):
-    once, twice = read(text)["gc"], read(text + text)
-    assert [run["pauses"] for run in twice["gc"]["runs"]] == [once["pauses"]] * 2
-    assert twice["gc"]["pauses"]["total_ns"] == 2 * once["pauses"]["total_ns"]
-    assert twice["gc"]["throughput"] == once["throughput"]
+    once, again = read(text)["gc"], read(with_other_durations(text))["gc"]
+    twice = read(text + with_other_durations(text))
+    assert [run["pauses"] for run in twice["gc"]["runs"]] == [once["pauses"], again["pauses"]]
+    assert twice["gc"]["span_ns"] == (once["span_ns"] and once["span_ns"] + again["span_ns"])
     assert "pooled_runs" in warning_codes(twice)
 
 
@@ -222,7 +227,7 @@ def test_a_saved_report_prints_the_same(tmp_path, name):
 
 
 def test_rotated_pieces_of_two_runs(read, tmp_path):
-    short = G1[:G1.index("GC(2)")].rsplit("\n", 1)[0] + "\n"
+    short = with_other_durations(G1[:G1.index("GC(2)")].rsplit("\n", 1)[0] + "\n")
     pieces = write_pieces(tmp_path, short, ["gc.log.0"])
     pieces += write_pieces(tmp_path, G1, ["gc.log.1", "gc.log.2", "gc.log"])
     for order in (pieces, pieces[::-1]):

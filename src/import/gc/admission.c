@@ -10,6 +10,7 @@
 enum {
 	SLOT_COUNT = 1 << 17,
 	SURELY_REMEMBERED_IDS = SLOT_COUNT / 8, /* each kind of pause has a stretch of the slots */
+	LONG_RUN_PAUSES = SURELY_REMEMBERED_IDS / 2,
 	SHUFFLED_IDS = 16, /* how far below a young run's ids one may lie, and be of that run */
 };
 
@@ -37,7 +38,7 @@ static struct sighting sighting_of(const struct run *run, const struct pause *pa
 		.wall_ns = pause->wall_ns,
 		.end_ns = pause->end_ns,
 		.run = (int32_t)run->number,
-		.form = (uint16_t)(pause->form + 256 * run->recorder->log_number),
+		.log_number = (uint32_t)run->recorder->log_number,
 	};
 }
 
@@ -57,14 +58,12 @@ static bool is_same(const struct sighting *earlier, const struct sighting *now)
 		apart_ns <= SAME_MOMENT_NS || apart_ns > OTHER_CLOCK_NS);
 }
 
-/*
- * A log that begins again, in the same form and place, has been restarted, whatever its durations.
- * Only a date could show otherwise.
- */
-static bool begins_again(const struct sighting *first, const struct sighting *now,
-			 const struct pause *pause)
+/* With neither an id nor a date, nothing shows that a log has one run twice, and not two runs. */
+static bool may_be_twin(const struct sighting *first, const struct sighting *now,
+			const struct pause *pause)
 {
-	return is_same(first, now) && first->form == now->form && pause->end_unix_ns == UNKNOWN;
+	return is_same(first, now) && first->log_number == now->log_number && pause->id == UNKNOWN &&
+	       pause->end_unix_ns == UNKNOWN;
 }
 
 /* The ended run of which this, a new run's first pause, makes it another output. Or NULL. */
@@ -75,10 +74,12 @@ static const struct past_run *original_of(struct gc_recorder *recorder, const st
 
 	for (const struct past_run *past = recorder->past_runs;
 	     past < recorder->past_runs + MOST_PAST_RUNS; past++) {
-		if (begins_again(&past->first, now, pause))
+		if (may_be_twin(&past->first, now, pause)) {
+			oddity_note(&recorder->twin_runs, recorder->place);
 			return NULL;
+		}
 		if (is_same(slot, now) ? slot->run == past->first.run
-				       : past->pause_count > SURELY_REMEMBERED_IDS / 2 &&
+				       : past->pause_count > LONG_RUN_PAUSES &&
 						 is_same(&past->first, now))
 			return past;
 	}
@@ -118,16 +119,17 @@ static bool copies(struct gc_recorder *recorder, struct run *run, const struct p
 {
 	const struct sighting *slot = slot_of(recorder, now);
 	const struct past_run *original = &run->copying.original;
-	bool is_within = pause->id == UNKNOWN ? pause->end_ns <= original->last_ns
-					      : pause->id < original->highest_id;
+	bool is_remembered = slot->key == now->key;
+	bool is_beyond = pause->id == UNKNOWN ? pause->end_ns > original->last_ns
+					      : pause->id >= original->highest_id;
+	bool may_be_forgotten = !is_remembered && original->pause_count > LONG_RUN_PAUSES;
 
-	if (is_same(slot, now) ? slot->run == now->run : !is_within && slot->key != now->key) {
+	if (is_remembered ? slot->run == now->run : is_beyond) {
 		if (!run->pause_count)
 			leave_original(run, pause->end_ns);
 		return false;
 	}
-	if (!is_same(slot, now) &&
-	    (slot->key == now->key || original->pause_count <= SLOT_COUNT / 16)) {
+	if (!is_same(slot, now) && !may_be_forgotten) {
 		stop_copying(recorder, run);
 		return false;
 	}
@@ -270,7 +272,7 @@ static enum admission examine(struct gc_recorder *recorder, struct run *run, str
 	const struct sighting *slot = slot_of(recorder, &now);
 	bool is_known = slot->run == now.run && slot->key == now.key;
 
-	if (run->pause_count > 1 && begins_again(&run->first_sighting, &now, pause))
+	if (run->pause_count > 1 && is_same(&run->first_sighting, &now))
 		return PAUSE_RESTARTS;
 	run->is_copying = !recorder->watcher && is_copy(recorder, run, pause, &now);
 	if (run->is_copying || (is_known && is_same(slot, &now))) {

@@ -25,6 +25,9 @@ void recorder_warn(const struct gc_recorder *recorder)
 		"contradicted the others, and did not count towards the span");
 	warn_of(report, &recorder->repeats, "repeated_pauses", "pause line",
 		"repeated an earlier one, as a second output does, and did not count again");
+	warn_of(report, &recorder->twin_runs, "twin_runs", "run",
+		"began exactly as an earlier one, and counted as a restart. If the log holds one "
+		"run twice, give it once");
 	warn_of(report, &recorder->late_pauses, "out_of_order", "pause",
 		"came after later ones of the same run, so utilisation and allocation are left "
 		"out. If the runtime restarted there, give each run a file of its own");

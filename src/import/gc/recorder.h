@@ -62,7 +62,6 @@ struct pause {
 	int64_t user_ns;
 	int64_t system_ns;
 	int64_t real_ns;
-	uint8_t form; /* differs between two outputs of one runtime, if their decorations do */
 	bool is_admitted;
 };
 
@@ -72,7 +71,7 @@ struct sighting {
 	int64_t wall_ns;
 	int64_t end_ns;
 	int32_t run; /* 0 if there is none */
-	uint16_t form;
+	uint32_t log_number;
 };
 
 struct past_run {
@@ -186,6 +185,7 @@ struct gc_recorder {
 	struct sighting *sightings;
 	struct past_run past_runs[MOST_PAST_RUNS]; /* the latest first */
 	struct oddity repeats;
+	struct oddity twin_runs;
 	struct oddity late_pauses;
 	struct oddity wild_stamps;
 	struct oddity impossible_pauses;

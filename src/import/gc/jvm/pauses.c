@@ -118,7 +118,6 @@ static void hold(struct jvm *jvm, const struct jvm_line *line, const struct jvm_
 	struct pause pause = pause_of(type, event->wall_ns);
 
 	pause.id = line->id;
-	pause.form = (uint8_t)line_length(line->decorators);
 	if (is_inside_remark(jvm, pause.id) || !jvm_admit(jvm, &pause, stamp))
 		return;
 	if (holds_nested_full(jvm, type.kind, pause.id, pause.wall_ns)) {
