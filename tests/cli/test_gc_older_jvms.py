@@ -26,17 +26,18 @@ FORMS = {
         {"Pause Young": 5000, "Pause Full": 20000, "Pause Initial Mark or Remark": 300}),
     "JDK 7, Serial": (
         "1.5: [GC1.500: [DefNew: 9K->9K(9K), 0.0001 secs]1.500: [Tenured: 9K->2K(9K), 0.0100 secs] "
-        "18K->2K(18K), [Perm : 5K->5K(9K)], 0.0110 secs] [Times: user=0.01 sys=0.00, real=0.01 secs]"
+        "18K->2K(18K), [Perm : 5K->5K(9K)], 0.0110 secs] "
+        "[Times: user=0.01 sys=0.00, real=0.01 secs]"
         "\n2.000: [Full GC (System) 2.000: [Tenured: 2K->2K(9K), 0.0020 secs] 3K->2K(18K), 0.0030 "
         "secs]\n",
         {"Pause Young + Full": 11000, "Pause Full": 3000}),
     "Parallel's notes": (
         "1,000: [GCAdaptiveSizePolicy::update_averages:  survived: 1246904\nAdaptiveSizeStop: "
-        "collection: 21\nsizes: (79, 83) -> (79, 76)\n [PSYoungGen: 540K->12K(617K)] 592K->53K(999K)"
+        "collection: 21\nsizes: (79, 83) -> (79, 76)\n [PSYoungGen: 540K->12K(617K)] 59K->5K(99K)"
         ", 0,0082230 secs]\n",
         {"Pause Young": 8223}),
     "a concurrent phase inside a failure": (
-        "3.540: [GC (Allocation Failure) 3.540: [ParNew (promotion failed): 7K->7K(7K), 0.0200 secs]"
+        "3.540: [GC (Allocation Failure) 3.540: [ParNew (promotion failed): 7K->7K(7K), 0.02 secs]"
         "3.560: [CMS3.562: [CMS-concurrent-preclean: 0.402/0.426 secs] [Times: user=0.80 sys=0.00, "
         "real=0.43 secs] \n (concurrent mode failure)[Unloading class a.B]\n: 15K->8K(17K), 1.2000 "
         "secs] 23K->8K(25K), [Metaspace: 2K->2K(9K)], 1.2300 secs]\n",
@@ -49,6 +50,10 @@ FORMS = {
         "[1 CMS-remark: 27K(32K)] 29K(47K), 0.0019 secs]\n"
         "2.000: [GC 2.000: [GC 33K->29K(47K), 0.0020 secs]\n 29K(47K), 0.0030 secs]\n",
         {"Pause Remark": 4900}),
+    "an event that begins on the line of another": (
+        "1.000: [CMS-concurrent-mark: 0.331/0.353 secs] 1.001: [GC 9K->1K(20K), 0.0010 secs] \n"
+        "2.000: [GC 1900K->1000K(2000K), 0.0020 secs] \n",
+        {"Pause Young": 3000}),
     "a class histogram": (
         "1.000: [Full GC 1.000: [Class Histogram:\n   1:   120  9600  [C\n   2:   3   72  "
         "[[Ljava.lang.Object;\nTotal 123 9672\n, 0.0100 secs] 9K->5K(20K), 0.0500 secs]\n",
@@ -63,7 +68,7 @@ FORMS = {
         {"Pause Young (Concurrent Start)": 8300, "Pause Remark": 600, "Pause Cleanup": 300,
          "Pause Young (Mixed)": 3800}),
     "Shenandoah": (
-        "Trigger: Free (87M) is below threshold\n0.234: [Pause Init Mark (process weakrefs), start]\n"
+        "Trigger: Free is below threshold\n0.234: [Pause Init Mark (process weakrefs), start]\n"
         "    Using 2 of 2 workers for init marking\n0.235: [Pause Init Mark (process weakrefs), "
         "0.700 ms]\n0.235: [Concurrent marking 32M->34M(64M), 4.000 ms]\n"
         "0.239: [Pause Final Mark 34M->30M(64M), 1.200 ms]\n"
@@ -97,7 +102,8 @@ def test_the_same_report_as_a_unified_log():
                "0.0100000 secs]\n   [Parallel Time: 9.0 ms, GC Workers: 2]\n"
                "      [Object Copy (ms): Min: 6.0, Avg: 7.0, Max: 8.0, Diff: 2.0, Sum: 14.0]\n"
                "   [Eden: 6.0M(6.0M)->0.0B(6.0M) Heap: 20.0M(64.0M)->4096.0K(64.0M)]\n"
-               " [Times: user=0.02 sys=0.00, real=0.01 secs] \n2025-03-11T09:14:03.011+0100: 1.011: "
+               " [Times: user=0.02 sys=0.00, real=0.01 secs] \n"
+               "2025-03-11T09:14:03.011+0100: 1.011: "
                "Total time for which application threads were stopped: 0.0110000 seconds, "
                "Stopping threads took: 0.0005000 seconds\n")
     new = read("".join(f"[2025-03-11T09:14:03.0{at}+0100][1.0{at}s] {line}\n" for at, line in [

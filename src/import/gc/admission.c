@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 enum {
-	SLOT_COUNT = 1 << 17,
+	PAGE_SLOTS = 512,
+	SLOT_COUNT = PAGE_SLOTS * SIGHTING_PAGES,
 	SURELY_REMEMBERED_IDS = SLOT_COUNT / 8, /* each kind of pause has a stretch of the slots */
 	LONG_RUN_PAUSES = SURELY_REMEMBERED_IDS / 2,
 	SHUFFLED_IDS = 16, /* how far below a young run's ids one may lie, and be of that run */
@@ -44,9 +45,11 @@ static struct sighting sighting_of(const struct run *run, const struct pause *pa
 
 static struct sighting *slot_of(struct gc_recorder *recorder, const struct sighting *sighting)
 {
-	if (!recorder->sightings)
-		recorder->sightings = tally_allocate(SLOT_COUNT, sizeof(*recorder->sightings));
-	return &recorder->sightings[sighting->key % SLOT_COUNT];
+	struct sighting **page = &recorder->sightings[sighting->key / PAGE_SLOTS % SIGHTING_PAGES];
+
+	if (!*page)
+		*page = tally_allocate(PAGE_SLOTS, sizeof(**page));
+	return &(*page)[sighting->key % PAGE_SLOTS];
 }
 
 static bool is_same(const struct sighting *earlier, const struct sighting *now)
@@ -62,8 +65,8 @@ static bool is_same(const struct sighting *earlier, const struct sighting *now)
 static bool may_be_twin(const struct sighting *first, const struct sighting *now,
 			const struct pause *pause)
 {
-	return is_same(first, now) && first->log_number == now->log_number && pause->id == UNKNOWN &&
-	       pause->end_unix_ns == UNKNOWN;
+	return is_same(first, now) && first->log_number == now->log_number &&
+	       pause->id == UNKNOWN && pause->end_unix_ns == UNKNOWN;
 }
 
 /* The ended run of which this, a new run's first pause, makes it another output. Or NULL. */
@@ -78,9 +81,9 @@ static const struct past_run *original_of(struct gc_recorder *recorder, const st
 			oddity_note(&recorder->twin_runs, recorder->place);
 			return NULL;
 		}
-		if (is_same(slot, now) ? slot->run == past->first.run
-				       : past->pause_count > LONG_RUN_PAUSES &&
-						 is_same(&past->first, now))
+		if (is_same(slot, now)
+			    ? slot->run == past->first.run
+			    : past->pause_count > LONG_RUN_PAUSES && is_same(&past->first, now))
 			return past;
 	}
 	return NULL;

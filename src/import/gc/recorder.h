@@ -13,6 +13,7 @@ enum {
 	MOST_RUNS_LISTED = 1000,
 	MOST_WORST_PAUSES = 10,
 	MOST_POINTS = 512,
+	SIGHTING_PAGES = 256,
 	MOST_PAST_RUNS = 16,
 	MOST_CHANCE_REPEATS = 8,
 };
@@ -182,8 +183,8 @@ struct gc_recorder {
 	bool window_overflowed[WINDOW_COUNT];
 	int64_t pauses_per_point;
 
-	struct sighting *sightings;
-	struct past_run past_runs[MOST_PAST_RUNS]; /* the latest first */
+	struct sighting *sightings[SIGHTING_PAGES]; /* each is allocated when first needed */
+	struct past_run past_runs[MOST_PAST_RUNS];  /* the latest first */
 	struct oddity repeats;
 	struct oddity twin_runs;
 	struct oddity late_pauses;

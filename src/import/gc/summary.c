@@ -102,7 +102,8 @@ static void summarise_phases(struct gc_recorder *recorder)
 
 static void release(struct gc_recorder *recorder)
 {
-	free(recorder->sightings);
+	for (size_t i = 0; i < SIGHTING_PAGES; i++)
+		free(recorder->sightings[i]);
 	tree_release(&recorder->phases);
 	tree_release(&recorder->tables);
 	series_release(&recorder->safepoints);

@@ -10,8 +10,8 @@ enum {
 static bool tells_of_failure(struct cell cell)
 {
 	return is_any_of(cell,
-			 WORDS("-", "--", "?", "*", "x", "ko", "nil", "dnf", "oom", "false")) ||
-	       mentions(cell, WORDS("fail", "err", "timeout", "timed out", "time out", "refused",
+			 WORDS("-", "--", "?", "*", "err", "ko", "nil", "dnf", "oom", "false")) ||
+	       mentions(cell, WORDS("fail", "error", "timeout", "timed out", "time out", "refused",
 				    "lost", "abort", "cancel", "skip", "unreach", "crash", "kill",
 				    "exception", "missing", "dropped", "reset", "invalid", "denied",
 				    "no answer", "no response", "no reply"));

@@ -118,6 +118,7 @@ static enum reading read_other(struct jdk8 *jdk8, struct line line)
 		jvm->run->exit_bytes = UNKNOWN;
 		return LINE_UNDERSTOOD;
 	}
+	jvm->in_heap_summary &= begins(line, " ");
 	if (jvm->is_concurrent && read_table(jvm, line))
 		return LINE_UNDERSTOOD;
 	return jdk8->depth || begins(line, " ") ? LINE_UNDERSTOOD : LINE_FOREIGN;

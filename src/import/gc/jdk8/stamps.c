@@ -79,9 +79,18 @@ struct stamp jdk8_drop_stamp(struct line *text)
 			       uptime_ns != UNKNOWN };
 }
 
+/* What two threads leave before an event, when they print at once, is no prefix. */
+static bool is_of_the_jvm(struct line text)
+{
+	return find(text, " secs") || find(text, "[GC") || find(text, "[Full GC") ||
+	       jdk8_stamp_before(text).time_ns != UNKNOWN;
+}
+
 void jdk8_learn_prefix(struct prefix *prefix, struct line text)
 {
-	prefix->length = line_length(text) < sizeof(prefix->ending) ? 0 : line_length(text);
+	bool is_one = line_length(text) >= sizeof(prefix->ending) && !is_of_the_jvm(text);
+
+	prefix->length = is_one ? line_length(text) : 0;
 	if (prefix->length)
 		memcpy(prefix->ending, text.end - sizeof(prefix->ending), sizeof(prefix->ending));
 }
@@ -97,7 +106,9 @@ struct line jdk8_without_prefix(const struct prefix *prefix, struct line line)
 
 		if (length >= size && length <= (int64_t)line_length(line) &&
 		    memcmp(line.start + length - size, prefix->ending, (size_t)size) == 0)
-			return (struct line){ line.start + length, line.end };
+			return is_of_the_jvm((struct line){ line.start, line.start + length })
+				       ? line
+				       : (struct line){ line.start + length, line.end };
 	}
 	return line;
 }
