@@ -103,15 +103,15 @@ __extension__ typedef __int128 byte_sum;
 struct run {
 	const char *collector;
 	int64_t pid;
-	bool is_side_thread;   /* its pauses stop one thread, and not the process */
-	int64_t origin_ns;     /* what its clock read when the runtime started */
-	bool is_whole;	       /* its log begins at that start, with an empty heap */
-	int64_t exit_bytes;    /* in use at exit */
-	int64_t cycle_id;      /* of its latest concurrent cycle, which may outlast later ones */
-	bool numbers_elements; /* its ids are not those of collections */
-	uint64_t identity;     /* tells apart the heaps that share a log */
+	int64_t origin_ns;  /* what its clock read when the runtime started */
+	int64_t exit_bytes; /* in use at exit */
+	int64_t cycle_id;   /* of its latest concurrent cycle, which may outlast later ones */
+	uint64_t identity;  /* tells apart the heaps that share a log */
 	const char *runtime;
 	struct sequence sequence; /* only its slack */
+	bool is_side_thread;	  /* its pauses stop one thread, and not the process */
+	bool is_whole;		  /* its log begins at that start, with an empty heap */
+	bool numbers_elements;	  /* its ids are not those of collections */
 
 	struct gc_recorder *recorder;
 	int64_t number;

@@ -74,7 +74,8 @@ static void make_room(struct utilisation *utilisation)
 		grow(utilisation);
 	utilisation->room_until = utilisation->count + utilisation->capacity;
 	for (size_t window = 0; window < WINDOW_COUNT; window++) {
-		if (utilisation->count - utilisation->oldest[window] > MOST_CAPACITY / 8 * 7) {
+		if (utilisation->count - utilisation->oldest[window] >
+		    MOST_CAPACITY - MOST_CAPACITY / 8) {
 			utilisation->most_paused_ns[window] = UNKNOWN;
 			utilisation->safe_until_ns[window] = INT64_MAX;
 		}

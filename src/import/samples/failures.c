@@ -39,8 +39,8 @@ static bool shares_label(const row_list *rows, const struct layout *layout, cons
 /* Whether a row is plainly the headings. A title has more words than the table has columns. */
 static bool heads_samples(const struct row *row, const struct layout *layout, const char *choice)
 {
-	struct cell_cursor cursor =
-		headings_of(row, layout->separator == ONE_CELL ? BLANKS : layout->separator);
+	struct cell_cursor cursor = headings_of(
+		row, (char)(layout->separator == ONE_CELL ? BLANKS : layout->separator));
 	bool names_them = false;
 	struct cell cell;
 	size_t count = 0;

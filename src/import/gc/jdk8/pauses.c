@@ -100,7 +100,7 @@ void jdk8_note_bracket(struct jdk8 *jdk8, struct line name)
 	} else if (begins(name, "1 ") || begins(name, "YG occupancy")) {
 		pause->kind = find(name, "initial-mark") ? PAUSE_INITIAL_MARK : PAUSE_REMARK;
 		pause->may_hold_young = begins(name, "YG");
-		collector = "CMS";
+		pause->collector = "CMS";
 		return;
 	} else if (begins(name, "Tenured") || (begins(name, "CMS") && !begins(name, "CMS Perm"))) {
 		pause->kind = pause->kind == PAUSE_YOUNG ? PAUSE_YOUNG_AND_FULL : pause->kind;

@@ -247,11 +247,11 @@ static enum reading read_other(struct jvm *jvm, const struct jvm_line *line)
 	struct line message = line->message;
 	const char *collector = collector_of(message);
 
+	if (!collector && (line->topic != TOPIC_UNTAGGED || is_safepoint(message)) &&
+	    is_repeat(jvm, line))
+		return LINE_UNDERSTOOD;
 	if (collector) {
 		start_run(jvm, line, collector);
-	} else if ((line->topic != TOPIC_UNTAGGED || is_safepoint(message)) &&
-		   is_repeat(jvm, line)) {
-		return LINE_UNDERSTOOD;
 	} else if (is_safepoint(message) || is_stall(message)) {
 		need_run(jvm);
 		return understood_if(
