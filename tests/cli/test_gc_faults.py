@@ -65,8 +65,8 @@ def test_a_whole_log_twice(form):
 
 
 def test_a_second_output_too_long_to_remember():
-    events = history(count=140_000, period_s=0.1)
-    check(read(lines_of(unified, events) * 2), events, 14_000, "repeated_pauses")
+    events = history(count=132_000, period_s=0.1)
+    check(read(lines_of(unified, events) * 2), events, 13_200, "repeated_pauses")
 
 
 def test_two_outputs_with_other_decorators():

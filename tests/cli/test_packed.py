@@ -11,7 +11,7 @@ import time
 import zipfile
 
 import pytest
-from harness import FIXTURES, WALLTALLY, report_of, tool, walltally, warning_codes
+from harness import FIXTURES, SANITIZED, WALLTALLY, report_of, tool, walltally, warning_codes
 from made_up_traces import Text
 
 G1 = (FIXTURES / "gc" / "g1.log").read_bytes()
@@ -148,6 +148,10 @@ def test_size_has_a_limit(file_of):
     member = tarfile.TarInfo("huge")
     member.size = 9 << 30
     assert "limit of 8 GiB" in refusal("gc", file_of(member.tobuf() + bytes(1024)))
+
+
+@pytest.mark.skipif(SANITIZED, reason="takes 10 s under the sanitizers")
+def test_packed_json_has_a_limit(file_of):
     blanks = file_of(gzip.compress(b" " * 2**22) * 1024)
     assert f"{blanks} is above the limit of 256 MiB" in refusal("report", blanks)
 
