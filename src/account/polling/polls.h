@@ -15,7 +15,7 @@ struct pace {
 	int64_t work_ns;
 	int64_t sleeps;
 	int64_t others_busy_ns;	 /* the latest poll at which another thread had work */
-	int64_t deadline_ns;	 /* of the latest */
+	bool was_cut_short;	 /* the latest that was seen */
 	enum wait_reason reason; /* of the call that it was made in */
 };
 
@@ -72,8 +72,7 @@ struct thread_sample {
 	struct blocked_call
 		call; /* of the sleep that it is in, or else of its next that was seen */
 	bool has_call;
-	bool times_out; /* the sleep that it was in at the poll before, or is in now, ran to its
-			   deadline */
+	bool times_out; /* its sleep at this poll or the last ran to its deadline */
 	int32_t cpus;
 };
 
