@@ -118,7 +118,8 @@ static enum reading read_other(struct jdk8 *jdk8, struct line line)
 		jvm->run->exit_bytes = UNKNOWN;
 		return LINE_UNDERSTOOD;
 	}
-	jvm->in_heap_summary &= begins(line, " ");
+	/* Shenandoah's summary has no last line that is known, and its tables follow. */
+	jvm->in_heap_summary &= !jvm->is_concurrent || begins(line, " ");
 	if (jvm->is_concurrent && read_table(jvm, line))
 		return LINE_UNDERSTOOD;
 	return jdk8->depth || begins(line, " ") ? LINE_UNDERSTOOD : LINE_FOREIGN;
