@@ -11,6 +11,7 @@ from harness import FIXTURES, report_of, walltally, warning_codes
 LOGS = FIXTURES / "gc"
 G1 = (LOGS / "g1.log").read_text()
 JVM_LOGS = ["g1.log", "g1-workers.log", "shenandoah.log", "zgc.log"]
+JDK8_LOGS = ["jdk8-cms.log", "jdk8-g1.log"]
 LINE_LOGS = JVM_LOGS + ["node.log", "node-nvp.log", "go.log", "boehm.log"]
 
 
@@ -45,13 +46,18 @@ CHANGES = {
     "journald": each_line(lambda line: "[  12.345678] host app[812]: " + line),
     "json-file": each_line(
         lambda line: '{"log":%s,"stream":"stdout"}\n' % json.dumps(line).replace(">", "\\u003e")),
+    "collector": each_line(
+        lambda line: json.dumps({"pod": {"log": 1}, "message": line.rstrip("\n"), "a": 0}) + "\n"),
+    "mailed": lambda text: text.replace("  ", "\u00a0 "),
+    "mailed in Latin-1": lambda text: text.replace("  ", " \u00a0").encode("latin-1"),
+    "copytruncate": lambda text: bytes(200_001) + text.encode(),
     "chatter": each_line(lambda line: line + "[app][INFO] Pause of 5 us took 999.999ms\n"),
 }
 
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_the_same_log_in_another_wrapping(read, change):
-    for name in LINE_LOGS:
+    for name in LINE_LOGS + JDK8_LOGS + ["openj9.xml"]:
         text = (LOGS / name).read_text()
         report, expected = read(CHANGES[change](text)), read(text)
         assert essence(report) == essence(expected), name
@@ -86,7 +92,7 @@ def test_any_decorators(read, name):
     assert essence(read(CHANGES["docker"](redecorate(text, [])))) == expected
 
 
-@pytest.mark.parametrize("name", JVM_LOGS)
+@pytest.mark.parametrize("name", JVM_LOGS + JDK8_LOGS)
 def test_the_decimal_point_turns_into_a_comma(read, name):
     text = (LOGS / name).read_text()
     third = len(text) // 3
@@ -128,6 +134,11 @@ def test_a_damaged_gzip_is_partial_and_fails(tmp_path):
     report = json.loads(result.stdout)
     assert report["partial"] and 0 < report["gc"]["pauses"]["count"] < 13
     assert "damaged gzip" in result.stderr
+
+
+def with_other_durations(text):
+    """As another run of the same program would have them."""
+    return re.sub(r"\d(?=ms\n| ms clock| / )", lambda digit: str(9 - int(digit[0])), text)
 
 
 def write_pieces(folder, text, names):
@@ -175,10 +186,10 @@ def test_a_name_means_that_file_alone_and_a_missing_piece_is_told(tmp_path):
                                   (LOGS / "boehm.log").read_text()],
                          ids=["banner", "uptime", "ids", "go", "node", "boehm"])
 def test_a_restart_starts_a_new_run(read, text):
-    once, twice = read(text)["gc"], read(text + text)
-    assert [run["pauses"] for run in twice["gc"]["runs"]] == [once["pauses"]] * 2
-    assert twice["gc"]["pauses"]["total_ns"] == 2 * once["pauses"]["total_ns"]
-    assert twice["gc"]["throughput"] == once["throughput"]
+    once, again = read(text)["gc"], read(with_other_durations(text))["gc"]
+    twice = read(text + with_other_durations(text))
+    assert [run["pauses"] for run in twice["gc"]["runs"]] == [once["pauses"], again["pauses"]]
+    assert twice["gc"]["span_ns"] == (once["span_ns"] and once["span_ns"] + again["span_ns"])
     assert "pooled_runs" in warning_codes(twice)
 
 
@@ -186,9 +197,6 @@ def test_a_restart_starts_a_new_run(read, text):
     ("", "no GC events"),
     ("hello\n", "no GC events"),
     ("[0.004s][info][gc] Using G1\n", "no GC events"),
-    ("0.2: [GC (Allocation Failure) [PSYoungGen: 9K->1K(9K)] 9K->1K(9K), 0.01 secs]\n"
-     "0.2: Total time for which application threads were stopped: 0.01 seconds, "
-     "Stopping threads took: 0.001 seconds\n", "JDK 8"),
 ])
 def test_a_log_that_cannot_be_read_names_the_flag_to_use(text, cause):
     result = walltally("gc", "-", input=text, status=1)
@@ -211,7 +219,7 @@ def test_safepoints_alone_do_not_pass_the_gate():
                                          status=1).stderr
 
 
-@pytest.mark.parametrize("name", LINE_LOGS + ["node-events.json"])
+@pytest.mark.parametrize("name", LINE_LOGS + JDK8_LOGS + ["openj9.xml", "node-events.json"])
 def test_a_saved_report_prints_the_same(tmp_path, name):
     saved = tmp_path / "report.json"
     text = walltally("gc", "--max-pause", "1s", "--json", saved, LOGS / name).stdout
@@ -219,7 +227,7 @@ def test_a_saved_report_prints_the_same(tmp_path, name):
 
 
 def test_rotated_pieces_of_two_runs(read, tmp_path):
-    short = G1[:G1.index("GC(2)")].rsplit("\n", 1)[0] + "\n"
+    short = with_other_durations(G1[:G1.index("GC(2)")].rsplit("\n", 1)[0] + "\n")
     pieces = write_pieces(tmp_path, short, ["gc.log.0"])
     pieces += write_pieces(tmp_path, G1, ["gc.log.1", "gc.log.2", "gc.log"])
     for order in (pieces, pieces[::-1]):

@@ -329,7 +329,7 @@ TEST(a_hand_over_on_one_cpu_wakes_no_idle_one)
 
 static void long_ping_pong(struct plan *plan)
 {
-	for (int repeat = 0; repeat < 20000; repeat++) {
+	for (int repeat = 0; repeat < 70000; repeat++) {
 		plan_add(plan, 1, DO_WORK, 3);
 		plan_add(plan, 1, DO_POST, 2);
 		plan_add(plan, 1, DO_AWAIT, 1);
