@@ -245,7 +245,7 @@ static void impatient_client(struct plan *plan)
 TEST(a_loop_of_timeouts_that_the_outside_ends_is_not_claimed_as_known)
 {
 	EACH_DETAIL(detail) {
-		struct conditions crowded = { detail, .foreign_percent = 30 };
+		struct conditions crowded = { detail, .foreign_percent = 50 };
 
 		assert_between(ledger_of(impatient_client, crowded).active_low_ns, 0,
 			       100 * MILLISECOND);
@@ -320,7 +320,7 @@ static void pinned_ping_pong(struct plan *plan)
 
 TEST(a_hand_over_on_one_cpu_wakes_no_idle_one)
 {
-	EACH_DETAIL(detail) {
+	for (enum detail detail = DETAIL_SWITCHES; detail <= DETAIL_WAKE_UPS; detail++) {
 		struct conditions crowded = { detail, .foreign_percent = 55 };
 
 		assert_near(ledger_of(pinned_ping_pong, crowded).active_ns, 400 * MILLISECOND, 3);

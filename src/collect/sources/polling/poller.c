@@ -102,7 +102,8 @@ bool poller_poll(struct poller *poller, int64_t now_ns, bool *saw_new_ids)
 
 void poller_settle(struct poller *poller, int64_t end_ns)
 {
-	struct observation seen = { OBSERVED_BEAT, .time_ns = end_ns, .beat = { NOBODY, true } };
+	struct observation seen = { OBSERVED_BEAT, .time_ns = end_ns,
+				    .beat = { NOBODY, .polled = true } };
 
 	poller_poll(poller, end_ns, &seen.beat.new_ids);
 	recording_add(&poller->subject->recording, &seen);
