@@ -18,15 +18,17 @@ struct word {
 
 /* These also count at the end of a longer word, as in PGPASSWORD. */
 static const char *const certain_endings[] = {
-	"password",    "passwd",	"passphrase",	 "passcode",  "secret",
-	"secrets",     "token",		"apikey",	 "accesskey", "secretkey",
-	"privatekey",  "storepass",	"keypass",	 "sshpass",   "credential",
-	"credentials", "authorization", "authorisation", "cookie",    NULL,
+	"password",  "passwd",	  "passphrase",	 "passcode",	"secret",	 "secrets",
+	"token",     "apikey",	  "accesskey",	 "secretkey",	"privatekey",	 "storepass",
+	"keypass",   "sshpass",	  "credential",	 "credentials", "authorization", "authorisation",
+	"cookie",    "passwords", "dbpass",	 "dbpwd",	"pgpass",	 "rootpass",
+	"adminpass", "userpass",  "requirepass", "rootpw",	"bindpw",	 "masterauth",
+	"authkey",   "apikeys",	  NULL,
 };
 
 static const char *const possible_words[] = {
-	"key",	  "pass",  "pwd", "pw",	       "auth",	  "pat", "jwt",
-	"bearer", "creds", "sig", "signature", "webhook", NULL,
+	"key",	 "pass", "pwd",	      "pw",	 "auth",   "pat",     "jwt", "bearer",
+	"creds", "sig",	 "signature", "webhook", "passin", "passout", NULL,
 };
 
 /* Before "key", these leave no doubt. */
@@ -81,8 +83,10 @@ static struct word word_from(const char *at, const char *end)
 
 static enum secrecy secrecy_of_word(struct word word, struct word previous)
 {
+	bool is_key = equals(word, "key") || equals(word, "keys");
+
 	if (matches_any(word, ends_in, certain_endings) ||
-	    (equals(word, "key") && matches_any(previous, equals, kinds_of_key)))
+	    (is_key && matches_any(previous, equals, kinds_of_key)))
 		return SECRECY_CERTAIN;
 	return matches_any(word, equals, possible_words) ? SECRECY_POSSIBLE : SECRECY_NONE;
 }
@@ -102,10 +106,18 @@ enum secrecy secrecy_of_name(const char *name, size_t length)
 	return matches_any(previous, equals, harmless_last_words) ? SECRECY_NONE : secrecy;
 }
 
+/* Such as "10,10n" and "1.2,1.5", which sort takes. */
+static bool is_range_of_fields(const char *value, size_t length)
+{
+	return isdigit((unsigned char)*value) && memchr(value, ',', length) &&
+	       strspn(value, "0123456789.,bdfghinrMRV") >= length;
+}
+
 bool is_secret_value(enum secrecy secrecy, const char *value, size_t length)
 {
 	if (!length || matches_any((struct word){ value, length }, equals, switches))
 		return false;
 	return secrecy == SECRECY_CERTAIN ||
-	       (secrecy == SECRECY_POSSIBLE && length >= SHORTEST_POSSIBLE_BYTES);
+	       (secrecy == SECRECY_POSSIBLE && length >= SHORTEST_POSSIBLE_BYTES &&
+		!is_range_of_fields(value, length));
 }

@@ -43,7 +43,7 @@ static struct name name_at(const char *text, const char *start)
 	while (is_in_name(*name.end))
 		name.end++;
 	if (name.end - start <= MOST_NAME_BYTES &&
-	    (!*name.end || is_among(*name.end, "=: \t\\'\"")))
+	    (!*name.end || is_among(*name.end, "=:] \t\\'\"")))
 		name.secrecy = secrecy_of_name(start, (size_t)(name.end - start));
 	return name;
 }
@@ -165,6 +165,14 @@ static const char *scan_assignment(struct name name, secret_list *found)
 	return add(found, name.secrecy, value, name.end);
 }
 
+/* FORM[NAME]=VALUE. A script's array has that form too, so a name such as "key" is not enough. */
+static const char *scan_subscript(struct name name, secret_list *found)
+{
+	if (name.secrecy != SECRECY_CERTAIN || name.start == name.text || name.start[-1] != '[')
+		return name.end;
+	return add(found, name.secrecy, value_at(name.end + strlen("]=")), name.end);
+}
+
 /* --name VALUE */
 static const char *scan_option(struct name name, secret_list *found)
 {
@@ -173,9 +181,20 @@ static const char *scan_option(struct name name, secret_list *found)
 	return *start == '-' ? name.end : add(found, name.secrecy, value_at(start), name.end);
 }
 
+/* curl's usual switches may share the dash, as in "-su". */
 static bool takes_login(struct name name)
 {
-	return name_is(name, "-u") || name_is(name, "--user") || name_is(name, "--proxy-user");
+	bool is_short = *name.start == '-' && name.end[-1] == 'u' &&
+			name.start + 1 + strspn(name.start + 1, "fikLsSv") == name.end - 1;
+
+	return is_short || name_is(name, "--user") || name_is(name, "--proxy-user");
+}
+
+/* Some services take a token as the user's name, with no password or with a fixed one. */
+static bool is_token_as_user(const char *start, const char *colon, const char *end)
+{
+	return tally_starts_with(colon, ":x-oauth-basic") ||
+	       (colon + 1 == end && colon - start >= SHORTEST_TOKEN_BYTES);
 }
 
 /* USER:PASSWORD, as curl takes it. */
@@ -185,7 +204,10 @@ static const char *scan_login(struct secret login, secret_list *found)
 
 	if (!colon || colon[1] == '/')
 		return login.start;
-	login.start = colon + 1;
+	if (is_token_as_user(login.start, colon, login.end))
+		login.end = login.far_end = colon;
+	else
+		login.start = colon + 1;
 	return add(found, SECRECY_POSSIBLE, login, login.start);
 }
 
@@ -252,6 +274,8 @@ static const char *scan_authority(const char *start, secret_list *found)
 
 		sign = *next == '@' ? next : NULL;
 	}
+	if (sign && colon < sign && is_token_as_user(start, colon, sign))
+		sign = colon;
 	if (sign && colon < sign)
 		return add(found, SECRECY_CERTAIN, (struct secret){ colon + 1, sign, sign }, start);
 	if (sign && sign - start >= SHORTEST_TOKEN_BYTES)
@@ -270,6 +294,8 @@ static const char *scan_after(struct name name, secret_list *found)
 		return name.end;
 	if (*past_blanks(name.end) == '=')
 		return scan_assignment(name, found);
+	if (tally_starts_with(name.end, "]="))
+		return scan_subscript(name, found);
 	if (*name.end == ':')
 		return scan_header(name, found);
 	if (is_among(*name.end, QUOTES) || tally_starts_with(name.end, "\\\""))

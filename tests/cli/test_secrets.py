@@ -24,6 +24,14 @@ ARGUMENTS = [
     (["redis://:a@b@db:1/0"], ["redis://:***@db:1/0"]),
     (["amqp://me:ab/c1@db/x"], ["amqp://me:***@db/x"]),
     (["https://0123456789abcdef@host/x"], ["https://***@host/x"]),
+    (["https://0123456789abcdef:x-oauth-basic@host"], ["https://***:x-oauth-basic@host"]),
+    (["https://0123456789abcdef:@host"], ["https://***:@host"]),
+    (["-u", "0123456789abcdef:"], ["-u", "***:"]),
+    (["user[name]=me&user[password]=abc123&b=2"], ["user[name]=me&user[password]=***&b=2"]),
+    (["DBPASS=a", "--requirepass", "a", "--authkey=a", "API_KEYS=a"],
+     ["DBPASS=***", "--requirepass", "***", "--authkey=***", "API_KEYS=***"]),
+    (["-sSu", "me:abc123"], ["-sSu", "me:***"]),
+    (["-passin", "pass:abc123"], ["-passin", "***"]),
     (["http://host/?a=1&access_token=abc123&b=2"], ["http://host/?a=1&access_token=***&b=2"]),
     (["-H", "Authorization: Bearer abc123"], ["-H", "Authorization: Bearer ***"]),
     (["--header=proxy-authorization:abc123"], ["--header=proxy-authorization:***"]),
@@ -41,7 +49,9 @@ ARGUMENTS = [
 HARMLESS = ["--max-tokens=100", "--token-file=/run/token", "--password-stdin", "file", "--key=2,2n",
             "-pass", "1", "--author=someone", "--no-password", "database", "USE_TOKEN=true",
             "http://host:8080/a@b", "ssh://git@host/x", "-u", "1000:1000", "--token=$TOKEN",
-            "--password", "--verbose", "unexpected token: else", "token::parse", "PWD=/home/me"]
+            "--password", "--verbose", "unexpected token: else", "token::parse", "PWD=/home/me",
+            "GIT_ASKPASS=/bin/true", "--keys=100000", "seen[key]=counter", "--key=10,10nr",
+            "-avu", "host:backups"]
 
 
 @pytest.fixture(autouse=True)
