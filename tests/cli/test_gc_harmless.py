@@ -163,7 +163,38 @@ child = [sys.executable, "-c", "import os; print(os.environ.get('PYTHONPATH'))"]
 subprocess.run(child)
 subprocess.run(child, env={**os.environ, "PYTHONPATH": "/mine"})
 os.waitpid(os.posix_spawn(child[0], child, os.environ), 0)
+os.waitpid(os.posix_spawnp(child[0], child, os.environ), 0)
+print(os.execve in os.supports_fd, flush=True)
 if not os.fork():
     os.execve(child[0], child, os.environ)
 os.wait()""")
-    assert report["gc"]["run_count"] == 5
+    assert report["gc"]["run_count"] == 6
+
+
+@pytest.mark.parametrize("handler", ["signal.default_int_handler", "lambda *_: sys.exit(3)"])
+@pytest.mark.parametrize("tracer", ["None", "lambda *_: None"])
+def test_python_gets_a_signal_that_comes_during_a_collection(handler, tracer):
+    """The finalizer is no Python code, so the signal's handler cannot run in it."""
+    report = same_with_gc(PYTHON, "-c", f"""
+import _thread, gc, signal, sys
+signal.signal(signal.SIGINT, {handler})
+class Cycle:
+    __del__ = _thread.interrupt_main
+gc.disable()
+cycle = Cycle(); cycle.itself = cycle; del cycle
+sys.settrace({tracer})
+try:
+    gc.collect(1)
+    print("went on")
+except KeyboardInterrupt:
+    print("interrupted")""")
+    assert "Generation 1" in json.dumps(report["gc"])
+
+
+def test_python_still_prints_what_a_finalizer_raises():
+    same_with_gc("sh", "-c", '"$@" 2>&1 | sed s/0x.*//', "-", PYTHON, "-c", """
+class Failing:
+    def __del__(self):
+        raise ValueError("mine")
+Failing()
+at_exit = Failing()""")

@@ -19,6 +19,7 @@ if MYPY:
     from typing import Any
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+OURS = globals()
 FOLDER = os.environ.get("WALLTALLY_GC", "")
 APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND
 OLDEST = 2
@@ -61,12 +62,54 @@ def on_collection(phase, details):
         if details["generation"]:
             started_cpu_ns = cpu_ns()
         return
+    if not started_ns:  # a signal's handler cut in
+        return
     generation = details["generation"]
     used_ns = cpu_ns() - started_cpu_ns if generation else -1
     ended_ns = now_ns()
     records.extend(pack(started_ns, ended_ns, generation, used_ns))
+    started_ns = 0
     if ended_ns > due_ns or generation == OLDEST:
         flush()
+
+
+def raise_in_program(error, traceback, interrupted):
+    # type: (BaseException, Any, Any) -> None
+    """A trace function can raise in another frame, and is taken off when it does."""
+
+    def throw(frame, event, argument):
+        # type: (Any, str, Any) -> None
+        if frame.f_globals is not OURS:
+            frame.f_trace_opcodes = False
+            try:
+                raise error
+            except BaseException:
+                error.__traceback__ = traceback  # leaves this frame out
+                raise
+
+    if sys.gettrace():  # a debugger's, or one for coverage
+        sys.setprofile(throw)
+    elif interrupted:
+        interrupted.f_trace = throw
+        interrupted.f_trace_opcodes = True  # the rest of its line may block
+        sys.settrace(throw)
+
+
+def on_unraisable(unraisable):
+    # type: (Any) -> None
+    """A signal that comes during a collection has its handler run inside on_collection.
+
+    The interpreter would print and drop what that raises, such as the KeyboardInterrupt of Ctrl-C.
+    """
+    traceback = unraisable.exc_traceback
+    if not traceback or traceback.tb_frame.f_code is not on_collection.__code__:
+        usual_unraisablehook(unraisable)
+    elif unraisable.exc_type not in (MemoryError, RecursionError):
+        arguments = traceback.tb_frame.f_locals
+        on_collection(arguments["phase"], arguments["details"])
+        while traceback and traceback.tb_frame.f_globals is OURS:
+            traceback = traceback.tb_next
+        raise_in_program(unraisable.exc_value, traceback, sys._getframe().f_back)
 
 
 def mark(event):
@@ -124,6 +167,8 @@ def pass_on_through(module, name, position):
 
     if original:
         setattr(module, name, start)
+    if original in os.supports_fd:
+        os.supports_fd.add(start)
 
 
 def step_aside():
@@ -154,9 +199,12 @@ if hasattr(gc, "callbacks") and hasattr(time, "thread_time_ns") and os.path.isdi
     real_callbacks = gc.callbacks
     programs_callbacks = gc.callbacks = list(real_callbacks)
     real_callbacks.insert(0, on_collection)
+    if hasattr(sys, "unraisablehook"):
+        usual_unraisablehook, sys.unraisablehook = sys.unraisablehook, on_unraisable
     pass_on_through(_posixsubprocess, "fork_exec", 5)
     pass_on_through(sys.modules.get("subprocess"), "_fork_exec", 5)
     pass_on_through(os, "posix_spawn", 2)
+    pass_on_through(os, "posix_spawnp", 2)
     pass_on_through(os, "execve", 2)
 step_aside()
 
