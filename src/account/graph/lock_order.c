@@ -51,14 +51,14 @@ static int64_t held_for(const struct thread_history *thread, const struct sleep 
 			0);
 }
 
-/* A thread that waits at mutexes for a third as much work as it does is bound by them. */
+/* A thread that waits at mutexes for a quarter as much work as it does is bound by them. */
 static bool is_bottleneck(const struct thread_history *thread)
 {
 	int64_t held_ns = 0;
 
 	LIST_EACH(sleep, &thread->sleeps)
 		held_ns += kind_of(thread, sleep) == MUTEX ? held_for(thread, sleep) : 0;
-	return 3 * held_ns > work_in_all(thread);
+	return 4 * held_ns > work_in_all(thread);
 }
 
 /* If it may be no lock, the wait ends with the holder's work, or at its old length if sooner. */
