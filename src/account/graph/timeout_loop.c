@@ -86,6 +86,13 @@ static const struct sleep *killed_in(const struct thread_history *thread)
 		       : NULL;
 }
 
+/* A wait on a condition variable ends by taking a lock. */
+static bool may_be_the_same_wait(const struct sleep *timeout, const struct sleep *later)
+{
+	return !later->call_is_seen || is_same_object(&timeout->call, &later->call) ||
+	       (timeout->call.reason == WAIT_CONDITION && later->call.reason == WAIT_LOCK);
+}
+
 static bool is_busy_until(const struct builder *builder, const struct sleep *sleep)
 {
 	int64_t length_ns = sleep->woken_ns - sleep->began_ns;
@@ -171,7 +178,7 @@ static struct loop follow(struct builder *builder, struct thread_history *thread
 		if (!is_over(sleep))
 			return loop;
 		if (fatal && is_timeout(sleep) && !sleep->led_to_wake &&
-		    is_same_object(&sleep->call, &fatal->call))
+		    may_be_the_same_wait(sleep, fatal))
 			sleep->elastic = IN_ALL;
 		if (is_timeout(sleep)) {
 			loop.first = loop.periods++ ? loop.first : sleep;
