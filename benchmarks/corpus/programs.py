@@ -3,12 +3,10 @@
 Each is a line of bash, run in an empty folder, with the folder of inputs.py in $IN. Each is told
 how many threads to use, so that a quota does not change what it does.
 """
-import hashlib
 from typing import NamedTuple
 
 from inputs import AS_DATABASE_OWNER, POSTGRES
 
-SEED = 1
 JVM = "-J-XX:-UseContainerSupport"
 GIT = "git --git-dir=$IN/repository/.git"
 
@@ -67,7 +65,6 @@ programs={POSTGRES}
 
 class Program(NamedTuple):
     name: str
-    kind: str
     script: str
 
     @property
@@ -76,52 +73,45 @@ class Program(NamedTuple):
 
 
 PROGRAMS = [Program(*each) for each in [
-    ("make-j2", "build", "make -j2 -f $IN/c/Makefile CFLAGS='-w -O2'"),
-    ("make-j6", "build", "make -j6 -f $IN/c/Makefile CFLAGS='-w -O1 -g'"),
-    ("ninja", "build", "ninja -j3 -f $IN/c/build.ninja"),
+    ("make-j2", "make -j2 -f $IN/c/Makefile CFLAGS='-w -O2'"),
+    ("make-j6", "make -j6 -f $IN/c/Makefile CFLAGS='-w -O1 -g'"),
+    ("ninja", "ninja -j3 -f $IN/c/build.ninja"),
 
-    ("pigz", "compressor", "pigz -p2 -c $IN/text/large"),
-    ("zstd", "compressor", "zstd -T2 -7 -c $IN/text/large"),
-    ("xz", "compressor", "xz -T2 -1 --block-size=1MiB -c $IN/text/medium"),
-    ("lbzip2", "compressor", "lbzip2 -n2 -c $IN/text/medium $IN/text/medium"),
+    ("pigz", "pigz -p2 -c $IN/text/large"),
+    ("zstd", "zstd -T2 -7 -c $IN/text/large"),
+    ("xz", "xz -T2 -1 --block-size=1MiB -c $IN/text/medium"),
+    ("lbzip2", "lbzip2 -n2 -c $IN/text/medium $IN/text/medium"),
 
-    ("sort", "shell", "sort --parallel=2 -S 400M -k2 $IN/text/large $IN/text/large"),
-    ("pipe-balanced", "shell", "gzip -1 <$IN/text/large | gzip -d | gzip -1 | cksum"),
-    ("pipe-lopsided", "shell", "seq 3000000 | tr 0-4 a-e | gzip | cksum"),
-    ("pipe-words", "shell",
+    ("sort", "sort --parallel=2 -S 400M -k2 $IN/text/large $IN/text/large"),
+    ("pipe-balanced", "gzip -1 <$IN/text/large | gzip -d | gzip -1 | cksum"),
+    ("pipe-lopsided", "seq 3000000 | tr 0-4 a-e | gzip | cksum"),
+    ("pipe-words",
      r"tr ' ' '\n' <$IN/text/medium | sort --parallel=1 -S 200M | uniq -c | sort --parallel=1 -rn"),
-    ("xargs", "shell", "ls $IN/repository/*.txt | xargs -P2 -n2 xz -T1 -2 -c"),
+    ("xargs", "ls $IN/repository/*.txt | xargs -P2 -n2 xz -T1 -2 -c"),
 
-    ("python-threads", "python", f"python3 -c '{PYTHON_THREADS}' $IN/repository"),
-    ("python-pool", "python", f"python3 -c '{PYTHON_POOL}'"),
-    ("python-server", "python", PYTHON_SERVER),
+    ("python-threads", f"python3 -c '{PYTHON_THREADS}' $IN/repository"),
+    ("python-pool", f"python3 -c '{PYTHON_POOL}'"),
+    ("python-server", PYTHON_SERVER),
 
-    ("node-pool", "node", f"node -e '{NODE_POOL}' $IN/repository"),
-    ("node-gc", "node", "node /usr/share/nodejs/acorn/bin/acorn --ecma2020 --locations --silent "
+    ("node-pool", f"node -e '{NODE_POOL}' $IN/repository"),
+    ("node-gc", "node /usr/share/nodejs/acorn/bin/acorn --ecma2020 --locations --silent "
      "/usr/share/nodejs/typescript/lib/tsc.js"),
 
-    ("jdeps", "jvm", f"jdeps {JVM} -verbose:class -m java.net.http"),
-    ("javac", "jvm", f"javac {JVM} -d . $IN/java/*.java"),
+    ("jdeps", f"jdeps {JVM} -verbose:class -m java.net.http"),
+    ("javac", f"javac {JVM} -d . $IN/java/*.java"),
+    ("javadoc", f"javadoc {JVM} -quiet -private -Xdoclint:none -d . $IN/java/*.java"),
 
-    ("sqlite", "database", f"sqlite3 -bail -cmd 'PRAGMA synchronous=OFF' lines.db <<<\"{SQLITE}\""),
-    ("postgres", "database", POSTGRES_SERVER),
+    ("sqlite", f"sqlite3 -bail -cmd 'PRAGMA synchronous=OFF' lines.db <<<\"{SQLITE}\""),
+    ("postgres", POSTGRES_SERVER),
 
-    ("git-pack", "source", f"{GIT} pack-objects --all --threads=2 --stdout </dev/null"),
-    ("git-grep", "source", f"{GIT} grep --threads=2 -cE 'e[a-z]+t [a-z]+s .*k ' "
+    ("git-pack", f"{GIT} pack-objects --all --threads=2 --stdout </dev/null"),
+    ("git-grep", f"{GIT} grep --threads=2 -cE 'e[a-z]+t [a-z]+s .*k ' "
      "main~{0..9} main~{0..9} main~{0..5}"),
-    ("ripgrep", "source", r"rg -j2 --no-ignore -n -r '$2 $1' '(\w+) (\w+s)\b' "
+    ("ripgrep", r"rg -j2 --no-ignore -n -r '$2 $1' '(\w+) (\w+s)\b' "
      + "$IN/repository " * 20),
 ]]
 
-
-def draw_held_out() -> set[str]:
-    """Every third program, after a seeded shuffle of the kinds and within each kind."""
-    def lot(word: str) -> bytes:
-        return hashlib.sha256(f"{SEED} {word}".encode()).digest()
-
-    shuffled = sorted(PROGRAMS, key=lambda program: (lot(program.kind), lot(program.name)))
-    return {program.name for program in shuffled[::3]}
-
-
-# Nothing in the model may be tuned on these.
-HELD_OUT = draw_held_out()
+# A third of them, drawn by lot. Nothing in the model may be tuned on these. One whose recordings
+# have been studied leaves this set, and a new program of its kind takes its place.
+HELD_OUT = {"make-j2", "lbzip2", "pipe-balanced", "python-pool", "node-gc", "javadoc", "sqlite",
+            "ripgrep"}
