@@ -38,5 +38,7 @@ foreach(module IN LISTS modules)
     "WALLTALLY_BUILD=${PROJECT_BINARY_DIR};WALLTALLY_SANITIZE=${WALLTALLY_SANITIZE};PYTHONDONTWRITEBYTECODE=1")
 endforeach()
 set_tests_properties(cli.test_run_floods PROPERTIES RUN_SERIAL ON)
+# The longest starts first, so that the others run beside it.
+set_tests_properties(cli.test_guest PROPERTIES COST 100)
 
 add_subdirectory(library)

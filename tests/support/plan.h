@@ -55,6 +55,7 @@ struct conditions {
 	int64_t halt_at;       /* everything stands still from this tick, if the next is not 0 */
 	int64_t halt_length;
 	enum halt_cause halt_cause;
+	bool charges_pause_late; /* only after the beat that follows it */
 	bool hides_calls;
 	int64_t start_ns;
 	uint64_t seed;

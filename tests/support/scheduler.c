@@ -279,6 +279,15 @@ static void freeze(struct world *world)
 }
 
 /* A paused machine's kernel charges the time to whatever was on a CPU. */
+static void charge(struct world *world, int64_t length_ns)
+{
+	EACH_SEAT(seat, world) {
+		*(seat->actor ? &world->cpu_ns : &world->idle_ns) += length_ns;
+		if (seat->actor)
+			seat->actor->status.counters.cpu_ns += length_ns;
+	}
+}
+
 static void halt(struct world *world)
 {
 	const int64_t start_ns = world_now_ns(world);
@@ -286,17 +295,16 @@ static void halt(struct world *world)
 
 	if (world->conditions.halt_cause != HALT_PAUSED)
 		freeze(world);
-	EACH_SEAT(seat, world) {
-		*(seat->actor ? &world->cpu_ns : &world->idle_ns) += length_ns;
-		if (seat->actor)
-			seat->actor->status.counters.cpu_ns += length_ns;
-	}
+	if (!world->conditions.charges_pause_late)
+		charge(world, length_ns);
 	world->tick += world->conditions.halt_length;
 	observe_halt(world, start_ns);
 	EACH_ACTOR(actor, world)
 		if (actor->state == HALTED)
 			make_ready(world, actor, EVENT_WAKE, NULL, WAKE_IN_TASK);
 	observe_beat(world);
+	if (world->conditions.charges_pause_late)
+		charge(world, length_ns);
 }
 
 static void schedule_tick(struct world *world)

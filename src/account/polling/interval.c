@@ -161,6 +161,21 @@ static int64_t take_unbooked(const struct interval *interval, const struct threa
 	return unbooked_ns;
 }
 
+/* A poll can come before the tick at which a pause is charged. The thread was not queued, then. */
+static void take_late_pause(struct thread_interval *share, int64_t present_ns)
+{
+	struct polled_thread *thread = share->thread;
+	int64_t late_ns = least(thread->uncharged_pause_ns, share->cpu_ns);
+
+	if (2 * (share->cpu_ns - present_ns) < thread->uncharged_pause_ns)
+		return;
+	share->cpu_ns -= late_ns;
+	share->paused_cpu_ns += late_ns;
+	thread->paused_ns += late_ns;
+	thread->paused_queued_ns -= thread->uncharged_pause_ns;
+	thread->uncharged_pause_ns = 0;
+}
+
 static void measure(const struct interval *interval, struct thread_interval *share)
 {
 	struct polled_thread *thread = share->thread;
@@ -183,6 +198,9 @@ static void measure(const struct interval *interval, struct thread_interval *sha
 	thread->paused_ns += share->paused_cpu_ns;
 	thread->paused_queued_ns += share->paused_cpu_ns ? 0 : paused_ns;
 	thread->suspended_ns += halted_ns + paused_ns;
+	take_late_pause(share, present_ns);
+	if (paused_ns && !share->paused_cpu_ns)
+		thread->uncharged_pause_ns = paused_ns;
 }
 
 /*
@@ -208,15 +226,27 @@ static void trim_to_lifetime(const struct interval *interval, struct thread_inte
 	share->blocked_ns -= absent_ns;
 }
 
+/* A sleep is counted as it begins, which is before its reason is known. */
+static void book_waits(const struct thread_interval *share, struct wait_total *waits)
+{
+	struct polled_thread *thread = share->thread;
+
+	if (!share->was_runnable && thread->sleeps) {
+		waits[thread->counted_as].count--;
+		waits[share->reason].count++;
+	}
+	waits[share->reason].total_ns += share->blocked_ns;
+	waits[share->reason].count += share->sleeps;
+	if (!share->was_runnable || share->sleeps)
+		thread->counted_as = share->reason;
+}
+
 static void book(const struct interval *interval, struct thread_interval *share,
 		 struct breakdown *breakdown)
 {
 	struct polled_thread *thread = share->thread;
 	const struct thread_status *status = &share->sample->status;
-	struct wait_total *total = &breakdown->waits[share->reason];
-
-	total->total_ns += share->blocked_ns;
-	total->count += share->sleeps;
+	book_waits(share, breakdown->waits);
 	breakdown->paused_cpu_ns += share->paused_cpu_ns;
 	thread->blocked_ns += share->blocked_ns;
 	thread->cpu_ns = status->counters.cpu_ns;

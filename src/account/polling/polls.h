@@ -48,10 +48,12 @@ struct polled_thread {
 	int64_t suspended_ns;
 	int64_t paused_ns; /* that the kernel charged to it */
 	int64_t paused_queued_ns;
+	int64_t uncharged_pause_ns; /* the latest of those, which may yet turn up as CPU time */
 	int64_t turns;
 	int64_t sleeps;
 	bool was_runnable;
 	bool had_call;
+	enum wait_reason counted_as; /* its latest sleep */
 	struct blocked_call last_call;
 	struct pace pace;
 	bool is_behind; /* it has been runnable since a timer put the clock forward */
