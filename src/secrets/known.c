@@ -3,11 +3,11 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "secrets/decode.h"
 #include "secrets/name.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,6 +19,7 @@ enum {
 	SHORTEST_PART_BYTES =
 		12, /* a line of a secret, or what is left of one that was cut short */
 	MOST_SOUGHT = 1024,
+	MOST_ESCAPINGS = 2, /* one within another, as for a URL in JSON */
 };
 
 static struct names values;
@@ -36,25 +37,36 @@ static void add_value(const char *start, const char *end)
 		tally_names_add(&values, start, (size_t)(end - start));
 }
 
-/* A program may print a secret that it was given in a URL or in quotes as it decoded it. */
-static void add_decoded(const char *start, const char *end)
+static void add_unquoted(const char *value)
 {
 	struct buffer plain = { 0 };
 
-	for (const char *at = start; at < end; at++) {
-		char character = *at;
-
-		if (*at == '%' && end - at > 2 && isxdigit((unsigned char)at[1]) &&
-		    isxdigit((unsigned char)at[2])) {
-			character = (char)strtol((char[]){ at[1], at[2], '\0' }, NULL, 16);
-			at += 2;
-		}
-		if (character && !strchr("\\'\"", *at))
-			tally_buffer_append(&plain, &character, 1);
-	}
+	for (const char *at = value; *at; at++)
+		if (!strchr("\\'\"", *at))
+			tally_buffer_append(&plain, at, 1);
 	if (plain.length)
 		add_value(plain.bytes, plain.bytes + plain.length);
 	tally_buffer_release(&plain);
+}
+
+/* A program may print a secret that it was given in a URL or in quotes as it decoded it. */
+static void add_decoded(const char *start, const char *end)
+{
+	struct buffer value = { 0 };
+	struct decoded plain;
+
+	tally_buffer_append(&value, start, (size_t)(end - start));
+	add_unquoted(tally_buffer_text(&value));
+	for (enum escaping escaping = 0; escaping < ESCAPING_COUNT; escaping++) {
+		if (!decode_escapes(tally_buffer_text(&value), escaping, &plain))
+			continue;
+		if (!*plain.sources.items[plain.text.length]) {
+			add_value(plain.text.bytes, plain.text.bytes + plain.text.length);
+			add_unquoted(plain.text.bytes);
+		}
+		decoded_release(&plain);
+	}
+	tally_buffer_release(&value);
 }
 
 static void add_in_every_form(const char *start, const char *end)
@@ -133,9 +145,8 @@ static void find_cut(const char *text, const char *value, size_t length, secret_
 		}
 }
 
-void known_find(const char *text, secret_list *found)
+static void find_plain(const char *text, secret_list *found)
 {
-	read_environment();
 	for (size_t i = 0; i < values.texts.count && i < MOST_SOUGHT; i++) {
 		const char *value = values.texts.items[i];
 		size_t length = strlen(value);
@@ -146,6 +157,37 @@ void known_find(const char *text, secret_list *found)
 		find_whole(text, value, length, found);
 		find_cut(text, value, length, found);
 	}
+}
+
+/* Encoders differ in what they escape, so the text is decoded rather than each secret encoded. */
+static void find_escaped(const char *text, int depth, secret_list *found)
+{
+	struct decoded plain;
+
+	find_plain(text, found);
+	for (enum escaping escaping = 0; depth && escaping < ESCAPING_COUNT; escaping++) {
+		size_t first = found->count;
+		const char *bytes;
+
+		if (!decode_escapes(text, escaping, &plain))
+			continue;
+		bytes = tally_buffer_text(&plain.text);
+		find_escaped(bytes, depth - 1, found);
+		for (size_t i = first; i < found->count; i++) {
+			struct secret *secret = &found->items[i];
+
+			secret->start = plain.sources.items[secret->start - bytes];
+			secret->end = secret->far_end = plain.sources.items[secret->end - bytes];
+		}
+		decoded_release(&plain);
+	}
+}
+
+void known_find(const char *text, secret_list *found)
+{
+	read_environment();
+	if (values.texts.count)
+		find_escaped(text, MOST_ESCAPINGS, found);
 }
 
 void known_add_mask(struct buffer *out, const char *start, const char *end)

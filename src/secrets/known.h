@@ -7,7 +7,7 @@
 void known_add(const char *start, const char *end);
 bool known_has(const char *start, const char *end);
 
-/* Appends each place where the text holds one of them. */
+/* Appends each place where the text holds one of them, plain or escaped. */
 void known_find(const char *text, secret_list *found);
 
 /* Appends the mask of a secret, which is the same each time. */

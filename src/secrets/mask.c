@@ -106,12 +106,13 @@ static void visit_text(struct walk *walk, const char **text)
 static void visit_arguments(struct walk *walk, const char **arguments, size_t count)
 {
 	const char *previous = NULL;
+	enum program program = PROGRAM_UNKNOWN;
 
 	for (size_t i = 0; i < count; i++) {
 		const char *argument = arguments[i];
 
 		if (argument) {
-			secrets_scan_argument(previous, argument, &walk->found);
+			secrets_scan_argument(&program, previous, argument, &walk->found);
 			conclude(walk, &arguments[i]);
 		}
 		previous = argument;

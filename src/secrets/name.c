@@ -43,6 +43,11 @@ static const char *const harmless_last_words[] = {
 	"ttl",	"helper", "method", "timeout", "user",	 "username", NULL,
 };
 
+/* With one of these in the name, a number is an amount. */
+static const char *const quantity_words[] = {
+	"max", "maximum", "min", "minimum", "num", "total", "budget", "per", "len", "limit", NULL,
+};
+
 static const char *const switches[] = {
 	"0", "1", "true", "false", "yes", "no", "on", "off", "none", "null", NULL,
 };
@@ -96,14 +101,18 @@ enum secrecy secrecy_of_name(const char *name, size_t length)
 	struct word word = word_from(name, name + length);
 	struct word previous = { name, 0 };
 	enum secrecy secrecy = SECRECY_NONE;
+	bool is_quantity = false;
 
 	if (equals(word, "no") || (length == 3 && memcmp(name, "PWD", 3) == 0))
 		return SECRECY_NONE;
 	for (; word.length; word = word_from(word.start + word.length, name + length)) {
 		secrecy = (enum secrecy)greatest(secrecy, secrecy_of_word(word, previous));
+		is_quantity |= matches_any(word, equals, quantity_words);
 		previous = word;
 	}
-	return matches_any(previous, equals, harmless_last_words) ? SECRECY_NONE : secrecy;
+	if (secrecy == SECRECY_NONE || matches_any(previous, equals, harmless_last_words))
+		return SECRECY_NONE;
+	return is_quantity ? SECRECY_UNLESS_NUMBER : secrecy;
 }
 
 /* Such as "10,10n" and "1.2,1.5", which sort takes. */
@@ -117,7 +126,9 @@ bool is_secret_value(enum secrecy secrecy, const char *value, size_t length)
 {
 	if (!length || matches_any((struct word){ value, length }, equals, switches))
 		return false;
+	if (secrecy == SECRECY_UNLESS_NUMBER && strspn(value, "0123456789._") >= length)
+		return false;
 	return secrecy == SECRECY_CERTAIN ||
-	       (secrecy == SECRECY_POSSIBLE && length >= SHORTEST_POSSIBLE_BYTES &&
+	       (secrecy != SECRECY_NONE && length >= SHORTEST_POSSIBLE_BYTES &&
 		!is_range_of_fields(value, length));
 }

@@ -6,7 +6,8 @@
 
 enum secrecy {
 	SECRECY_NONE,
-	SECRECY_POSSIBLE, /* as for "key" and "pass", which have other uses */
+	SECRECY_UNLESS_NUMBER, /* as for "max token" */
+	SECRECY_POSSIBLE,      /* as for "key" and "pass", which have other uses */
 	SECRECY_CERTAIN,
 };
 

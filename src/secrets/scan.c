@@ -9,13 +9,19 @@
 #include <strings.h>
 
 #define BLANKS " \t"
+#define DIGITS "0123456789"
+#define SMALL_LETTERS "abcdefghijklmnopqrstuvwxyz"
+#define LETTERS SMALL_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define COMMAND_ENDS LINE_ENDS ";&|"
 #define QUOTES "'\""
 #define LINE_ENDS "\r\n"
 #define WORD_ENDS BLANKS LINE_ENDS ";&|)<>"
 
 enum {
 	SHORTEST_TOKEN_BYTES = 16, /* that is taken for one where a user's name could stand */
+	SHORTEST_DASHED_BYTES = 7, /* that is taken for a value where an option could stand */
 	MOST_NAME_BYTES = 128,
+	MOST_PASSWORD_BYTES = 256,
 	MOST_QUOTED_BYTES = 8192,
 };
 
@@ -24,6 +30,12 @@ struct name {
 	const char *start;
 	const char *end;
 	enum secrecy secrecy;
+};
+
+/* How far the words of a text have been followed, and whose they are there. */
+struct cursor {
+	const char *at;
+	enum program program;
 };
 
 static bool is_among(char character, const char *set)
@@ -173,21 +185,69 @@ static const char *scan_subscript(struct name name, secret_list *found)
 	return add(found, name.secrecy, value_at(name.end + strlen("]=")), name.end);
 }
 
+/* "--password" may be a switch. Unlike -verbose, -p54321 and -Xmx512m, -abc123 is no option. */
+static bool is_option(enum secrecy secrecy, const char *start, const char *end)
+{
+	if (*start != '-')
+		return false;
+	if (secrecy != SECRECY_CERTAIN || end - start < SHORTEST_DASHED_BYTES || start[1] == '-')
+		return true;
+	if (start + 2 + strspn(start + 2, SMALL_LETTERS "-_") >= end ||
+	    start + 2 + strspn(start + 2, DIGITS) >= end)
+		return true;
+	if (end - start >= SHORTEST_TOKEN_BYTES)
+		return start + strspn(start, LETTERS DIGITS "-_.") < end;
+	return start[1] == 'X' || start + strspn(start, LETTERS DIGITS "-_") < end;
+}
+
 /* --name VALUE */
 static const char *scan_option(struct name name, secret_list *found)
 {
 	const char *start = past_blanks(name.end);
+	struct secret value = value_at(start);
 
-	return *start == '-' ? name.end : add(found, name.secrecy, value_at(start), name.end);
+	if (is_option(name.secrecy, start, value.end))
+		return name.end;
+	return add(found, name.secrecy, value, name.end);
 }
 
-/* curl's usual switches may share the dash, as in "-su". */
+/* Just past "-u", or NULL. curl's usual switches may share the dash, as in "-su". */
+static const char *past_short_login(struct name name)
+{
+	const char *letter;
+
+	if (*name.start != '-')
+		return NULL;
+	letter = name.start + 1 + strspn(name.start + 1, "fikLsSv");
+	return is_among(*letter, "uU") ? letter + 1 : NULL;
+}
+
 static bool takes_login(struct name name)
 {
-	bool is_short = *name.start == '-' && name.end[-1] == 'u' &&
-			name.start + 1 + strspn(name.start + 1, "fikLsSv") == name.end - 1;
+	return past_short_login(name) == name.end || name_is(name, "--user") ||
+	       name_is(name, "--proxy-user");
+}
 
-	return is_short || name_is(name, "--user") || name_is(name, "--proxy-user");
+/* Follows the words up to an option. One that is inside another word is not docker's own. */
+static enum program program_at(struct cursor *cursor, const char *option)
+{
+	while (cursor->at < option) {
+		const char *word = cursor->at;
+		bool is_value = cursor->program == PROGRAM_CONTAINER_VALUE;
+
+		if (is_among(*word, COMMAND_ENDS))
+			cursor->program = PROGRAM_UNKNOWN;
+		if (is_among(*word, BLANKS COMMAND_ENDS "(\\") ||
+		    (!is_value && is_among(*word, QUOTES))) {
+			cursor->at += tally_starts_with(word, "\\\n") ? 2 : 1;
+			continue;
+		}
+		cursor->at = is_value ? word_end(word) : word;
+		cursor->at += strcspn(cursor->at, BLANKS COMMAND_ENDS);
+		cursor->program = program_after(cursor->program, word, cursor->at);
+	}
+	return cursor->at == option || cursor->program == PROGRAM_CURL ? cursor->program
+								       : PROGRAM_UNKNOWN;
 }
 
 /* Some services take a token as the user's name, with no password or with a fixed one. */
@@ -197,18 +257,67 @@ static bool is_token_as_user(const char *start, const char *colon, const char *e
 	       (colon + 1 == end && colon - start >= SHORTEST_TOKEN_BYTES);
 }
 
-/* USER:PASSWORD, as curl takes it. */
-static const char *scan_login(struct secret login, secret_list *found)
+/* USER:PASSWORD, as curl takes it, and not docker's USER:GROUP or a UID:GID. */
+static const char *scan_login(enum program program, struct secret login, secret_list *found)
 {
 	const char *colon = memchr(login.start, ':', (size_t)(login.end - login.start));
+	bool is_curl = program == PROGRAM_CURL;
 
-	if (!colon || colon[1] == '/')
+	if (!colon || program == PROGRAM_CONTAINER_OPTION)
+		return login.start;
+	if (!is_curl &&
+	    (colon[1] == '/' || login.start + strspn(login.start, DIGITS ":") >= login.end))
 		return login.start;
 	if (is_token_as_user(login.start, colon, login.end))
 		login.end = login.far_end = colon;
 	else
 		login.start = colon + 1;
-	return add(found, SECRECY_POSSIBLE, login, login.start);
+	return add(found, is_curl ? SECRECY_CERTAIN : SECRECY_POSSIBLE, login, login.start);
+}
+
+/* Spares a search for the end of a long word at each "-u=" in it. */
+static bool may_be_login(const char *start)
+{
+	const char *colon = memchr(start, ':', strnlen(start, MOST_QUOTED_BYTES));
+
+	return colon && !tally_starts_with(colon, "://");
+}
+
+/* -uUSER:PASSWORD. Other programs have options such as "-update:always". */
+static bool is_joined_login(struct cursor *cursor, struct name name)
+{
+	const char *user = past_short_login(name);
+	const char *colon;
+
+	if (!user || (name.start > name.text && !is_among(name.start[-1], BLANKS QUOTES)))
+		return false;
+	colon = memchr(user, ':', strnlen(user, MOST_NAME_BYTES));
+	if (!colon || user + strcspn(user, ":" BLANKS LINE_ENDS) < colon)
+		return false;
+	return program_at(cursor, name.start) == PROGRAM_CURL ||
+	       (colon[1] != '/' &&
+		!strchr(WORD_ENDS QUOTES ":", colon[1 + strspn(colon + 1, LETTERS)]));
+}
+
+/* The "@" of USER:PASSWORD@tcp(HOST)/NAME or USER:PASSWORD@/NAME, Go's form for MySQL, or NULL. */
+static const char *data_source_sign(const char *password)
+{
+	static const char *const networks[] = { "@tcp(", "@tcp4(", "@tcp6(", "@unix(",
+						"@cloudsql(" };
+	const char *bare = NULL;
+	bool has_slash = false;
+
+	for (const char *at = password; at - password < MOST_PASSWORD_BYTES; at++) {
+		if (!*at || is_among(*at, BLANKS LINE_ENDS "\""))
+			break;
+		for (size_t i = 0; *at == '@' && i < COUNT_OF(networks); i++)
+			if (tally_starts_with(at, networks[i]))
+				return at;
+		if (!has_slash && tally_starts_with(at, "@/"))
+			bare = at;
+		has_slash |= *at == '/';
+	}
+	return bare;
 }
 
 /* "Bearer", "Basic" and the like are kept. */
@@ -284,12 +393,21 @@ static const char *scan_authority(const char *start, secret_list *found)
 }
 
 /* Returns where to go on from. */
-static const char *scan_after(struct name name, secret_list *found)
+static const char *scan_after(struct cursor *cursor, struct name name, secret_list *found)
 {
+	const char *sign = *name.end == ':' ? data_source_sign(name.end + 1) : NULL;
+
 	if (tally_starts_with(name.end, "://"))
 		return scan_authority(name.end + strlen("://"), found);
-	if (takes_login(name) && is_among(*name.end, "=" BLANKS))
-		return scan_login(value_at(past_blanks(name.end + 1)), found);
+	if (sign)
+		return add(found, SECRECY_CERTAIN, (struct secret){ name.end + 1, sign, sign },
+			   sign);
+	if (takes_login(name) && is_among(*name.end, "=" BLANKS) && may_be_login(name.end + 1))
+		return scan_login(program_at(cursor, name.start),
+				  value_at(past_blanks(name.end + 1)), found);
+	if (is_joined_login(cursor, name))
+		return scan_login(program_at(cursor, name.start), value_at(past_short_login(name)),
+				  found);
 	if (name.secrecy == SECRECY_NONE)
 		return name.end;
 	if (*past_blanks(name.end) == '=')
@@ -305,13 +423,21 @@ static const char *scan_after(struct name name, secret_list *found)
 	return name.end;
 }
 
-void secrets_scan(const char *text, secret_list *found)
+static void scan_text(enum program program, const char *text, secret_list *found)
 {
+	struct cursor cursor = { text, program };
+
 	for (const char *at = text; *at;)
-		at = is_in_name(*at) ? scan_after(name_at(text, at), found) : at + 1;
+		at = is_in_name(*at) ? scan_after(&cursor, name_at(text, at), found) : at + 1;
 }
 
-void secrets_scan_argument(const char *previous, const char *argument, secret_list *found)
+void secrets_scan(const char *text, secret_list *found)
+{
+	scan_text(PROGRAM_UNKNOWN, text, found);
+}
+
+void secrets_scan_argument(enum program *program, const char *previous, const char *argument,
+			   secret_list *found)
 {
 	struct name option = previous ? name_at(previous, previous) : name_at("", "");
 	struct name name = name_at(argument, argument);
@@ -321,11 +447,13 @@ void secrets_scan_argument(const char *previous, const char *argument, secret_li
 	size_t count = found->count;
 
 	if (follows_option && takes_login(option))
-		scan_login((struct secret){ argument, end, end }, found);
-	else if (follows_option && *argument != '-')
+		scan_login(*program, (struct secret){ argument, end, end }, found);
+	else if (follows_option && !is_option(option.secrecy, argument, end))
 		add(found, option.secrecy, (struct secret){ argument, end, end }, end);
 	if (found->count == count && *name.end == '=' && !is_script)
 		add(found, name.secrecy, (struct secret){ name.end + 1, end, end }, end);
+	if (previous)
+		*program = program_after(*program, previous, strchr(previous, '\0'));
 	if (found->count == count)
-		secrets_scan(argument, found);
+		scan_text(*program, argument, found);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "secrets/program.h"
 
 struct secret {
 	const char *start;
@@ -14,5 +15,9 @@ typedef LIST(struct secret) secret_list;
 /* Appends each secret that the text shows, in order. */
 void secrets_scan(const char *text, secret_list *found);
 
-/* The same for one of a command's arguments, which has no quotes. The previous one may be NULL. */
-void secrets_scan_argument(const char *previous, const char *argument, secret_list *found);
+/*
+ * The same for each of a command's arguments in turn, which have no quotes. For the first,
+ * `program` is PROGRAM_UNKNOWN and `previous` is NULL.
+ */
+void secrets_scan_argument(enum program *program, const char *previous, const char *argument,
+			   secret_list *found);

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 from pathlib import Path
+from urllib.parse import quote, quote_plus
 
 import pytest
 from harness import FIXTURES, report_of, walltally
@@ -31,6 +32,14 @@ ARGUMENTS = [
     (["DBPASS=a", "--requirepass", "a", "--authkey=a", "API_KEYS=a"],
      ["DBPASS=***", "--requirepass", "***", "--authkey=***", "API_KEYS=***"]),
     (["-sSu", "me:abc123"], ["-sSu", "me:***"]),
+    (["-ume:abc123", "-sSume@host:abc123"], ["-ume:***", "-sSume@host:***"]),
+    (["curl", "-ume:pw", "-u", "1:23"], ["curl", "-ume:***", "-u", "1:***2***"]),
+    (["me:pw@tcp(db)/x", "DSN=me:p@/:w@unix(/s)/x", "me:pw@/x"],
+     ["me:***@tcp(db)/x", "DSN=me:***2***@unix(/s)/x", "me:***@/x"]),
+    (["mysql://me:pw@tcp(db:3306)/x"], ["mysql://me:***@tcp(db:3306)/x"]),
+    (["--token", "-abc123"], ["--token", "***"]),
+    (["MAX_TOKEN=abc123"], ["MAX_TOKEN=***"]),
+    (["--token=a%2Fb+c", "a/b c"], ["--token=***", "***2***"]),
     (["-passin", "pass:abc123"], ["-passin", "***"]),
     (["http://host/?a=1&access_token=abc123&b=2"], ["http://host/?a=1&access_token=***&b=2"]),
     (["-H", "Authorization: Bearer abc123"], ["-H", "Authorization: Bearer ***"]),
@@ -51,7 +60,10 @@ HARMLESS = ["--max-tokens=100", "--token-file=/run/token", "--password-stdin", "
             "http://host:8080/a@b", "ssh://git@host/x", "-u", "1000:1000", "--token=$TOKEN",
             "--password", "--verbose", "unexpected token: else", "token::parse", "PWD=/home/me",
             "GIT_ASKPASS=/bin/true", "--keys=100000", "seen[key]=counter", "--key=10,10nr",
-            "-avu", "host:backups"]
+            "-avu", "host:backups", "--max-token", "100", "--max-tokens", "100",
+            "MAX_TOKEN=128000", "--token-budget=4096", "-u", "100000:100000", "-update:always",
+            "-url:http://host", "--password", "-p54321", "--password", "-Xmx512m", "--password",
+            "-verbose", "100%", "a\\"]
 
 
 @pytest.fixture(autouse=True)
@@ -82,6 +94,37 @@ def test_arguments(given, masked):
 def test_a_line_for_the_shell(given, masked):
     benchmark, = report_of("bench", "-Nr1", f"true {given}")["benchmarks"]
     assert benchmark["name"] == benchmark["command"] == f"true {masked}"
+
+
+@pytest.mark.parametrize("line", [
+    "docker run -u postgres:postgres postgres",
+    "/bin/podman exec -it -e A=b --user=www-data:www-data db",
+    "docker compose run --rm -v /a:/b -uapp:group1 db",
+    "docker run -u app:staffers image tool -u me:{}",
+    "docker run --rm image -u me:{}",
+    "docker run image curl -ume:{}",
+    "x --token {} --max-token 100",
+])
+def test_a_login_is_told_from_a_user_and_group(line):
+    given, masked = f"true {line}".format("-abc123"), f"true {line}".format("***")
+    assert report_of("run", "--", *given.split())["command"] == masked.split()
+    assert report_of("bench", "-Nr1", given)["benchmarks"][0]["command"] == masked
+
+
+@pytest.mark.parametrize("encode", [
+    quote, quote_plus, lambda text: quote(text, safe="").lower(), lambda text: quote(quote(text)),
+    json.dumps, lambda text: json.dumps(text).replace("/", "\\/"), repr,
+    lambda text: json.dumps(json.dumps(text)), lambda text: quote_plus(json.dumps(text)),
+])
+def test_a_known_secret_is_masked_when_escaped(encode):
+    secret = 'abc/123+x z="\\\t\u00e9\u20ac\U0001f600xyz'
+    given = f"http://h/?x={encode(secret)}&y=%2F"
+    masked = given[:given.index("abc")] + "***" + given[given.index("xyz") + 3:]
+    env = {**os.environ, "A_TOKEN": secret}
+    assert report_of("run", "true", given, env=env)["command"] == ["true", masked]
+    Path("said").write_text(given)
+    errors = walltally("bench", "cat said >&2; false", status=None, env=env).stderr
+    assert "***" in errors and "abc" not in errors and "xyz" not in errors
 
 
 def test_the_command_gets_the_secret_itself():
