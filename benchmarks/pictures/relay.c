@@ -1,4 +1,6 @@
-/* Makes a million context switches: threads in a ring hand a baton on, and sleep until it is back.
+/*
+ * Makes a million context switches: threads in a ring hand a baton on, and sleep until it is
+ * back.
  */
 #include <pthread.h>
 #include <semaphore.h>

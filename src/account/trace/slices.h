@@ -51,6 +51,8 @@ void switch_tasks(struct playback *playback, struct cpu *cpu, const struct recor
 /* Ends what is known of a CPU at that time, which may be the start of its slice. */
 void lose_cpu(struct playback *playback, struct cpu *cpu, int64_t time_ns);
 
-/* The same for the tasks that last ran on it, since they are the likeliest to have run there again.
+/*
+ * The same for the tasks that last ran on it, since they are the likeliest to have run there
+ * again.
  */
 void lose_waiters(struct playback *playback, const struct cpu *cpu, int64_t time_ns);

@@ -15,7 +15,9 @@ struct totals {
 
 void totals_add_reaped(struct totals *totals, const struct rusage *usage);
 
-/* Adds the CPU time so far of the processes that outlive the command. A report, unless it is NULL,
- * is warned of them. */
+/*
+ * Adds the CPU time so far of the processes that outlive the command. A report, unless it is
+ * NULL, is warned of them.
+ */
 void totals_add_survivors(struct totals *totals, const struct family *family,
 			  struct report *report);

@@ -35,13 +35,11 @@ struct source_calls {
 	void (*expect)(struct source *source);
 	/* The command has just been forked. The subject lasts until finish() returns. */
 	void (*begin)(struct source *source, const struct subject *subject);
-	/* Looks at the command. Returns whether any thread of it has stirred since the last look.
-	 */
+	/* Looks at the command. Returns whether any thread has stirred since the last look. */
 	bool (*tick)(struct source *source, int64_t now_ns);
 	/* May be called between runs too. NULL for a source with no alarms. */
 	void (*drain)(struct source *source);
-	/* The command has exited, and is not yet reaped. Returns when it did, if not at that time.
-	 */
+	/* The command has exited, and is not yet reaped. Returns when, if not at that time. */
 	int64_t (*settle)(struct source *source, int64_t end_ns);
 	/* Says what was missed, in the end of the recording and as warnings, and what it cost. */
 	void (*finish)(struct source *source, struct run_end *end, struct report *report);

@@ -6,6 +6,8 @@
 int access_check_events(struct error *error);
 int access_check_kernel(struct error *error);
 
-/* Adds the remedy to the error of a refused perf_event_open() or tracefs, and returns the result.
+/*
+ * Adds the remedy to the error of a refused perf_event_open() or tracefs, and returns the
+ * result.
  */
 int access_explain(int result, struct error *error);

@@ -1,5 +1,4 @@
-/* Reads many rings as one, at a cost for each record that grows as the logarithm of their number.
- */
+/* Reads many rings as one, at a cost per record that is logarithmic in their number. */
 #pragma once
 
 #include "collect/sources/switches/ring.h"

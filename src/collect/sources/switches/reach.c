@@ -28,8 +28,7 @@ static void *widen_affinity(void *cpus)
 	return NULL;
 }
 
-/* In a thread of its own: the kernel remembers what was asked for, and commands would inherit it.
- */
+/* In a thread of its own: the kernel remembers the request, and commands would inherit it. */
 void reach_now(cpu_set_t *cpus)
 {
 	cpu_set_t allowed;

@@ -11,7 +11,9 @@
  */
 bool attach_begin(pid_t pid, const struct jvm_counters *counters, int counters_file);
 
-/* Sends a diagnostic command, and returns a socket for the reply; -1 while the JVM has none open.
+/*
+ * Sends a diagnostic command, and returns a socket for the reply; -1 while the JVM has none
+ * open.
  */
 int attach_send(pid_t pid, const char *command);
 

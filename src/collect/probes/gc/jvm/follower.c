@@ -68,7 +68,9 @@ static bool shares(const struct jvm_follower *jvm, const char *folder)
 	       ours.st_ino == its.st_ino;
 }
 
-/* It notes its start in whole milliseconds of UTC. Rounded up, no pause seems earlier than it was.
+/*
+ * It notes its start in whole milliseconds of UTC. Rounded up, no pause seems earlier than it
+ * was.
  */
 static int64_t origin_of(const struct jvm_follower *jvm, const struct jvm_counters *counters)
 {

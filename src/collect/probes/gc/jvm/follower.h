@@ -9,7 +9,9 @@
 #define JVM_LOG_SELECTION "gc,gc+start,gc+phases,gc+heap,gc+marking,gc+exit*,safepoint"
 #define JVM_LOG_DECORATORS "timenanos,tags"
 
-/* In the scratch folder, by pid: how a JVM's log begins, and the rest if that was asked for later.
+/*
+ * In the scratch folder, by pid: how a JVM's log begins, and the rest if that was asked for
+ * later.
  */
 #define JVM_LOG_NAME "jvm-%d.log"
 #define JVM_LATER_LOG_NAME "attached-%d.log"
@@ -42,6 +44,8 @@ bool jvm_follower_open(struct jvm_follower *jvm, pid_t pid, const char *path, co
 /* Moves on as far as it can without waiting. Returns how soon to do so again, or UNKNOWN. */
 int64_t jvm_follower_step(struct jvm_follower *jvm);
 
-/* Ends the log of a JVM that outlives the run. Writes the pauses that no log has, and counts them.
+/*
+ * Ends the log of a JVM that outlives the run. Writes the pauses that no log has, and counts
+ * them.
  */
 int64_t jvm_follower_close(struct jvm_follower *jvm);

@@ -16,7 +16,9 @@ struct pause_history {
 	LIST(struct counted_pause) pauses;
 };
 
-/* The pauses since the last reading keep their count and total. Only the latest has its own times.
+/*
+ * The pauses since the last reading keep their count and total. Only the latest has its own
+ * times.
  */
 void pause_history_add(struct pause_history *history, const struct jvm_counters *counters);
 

@@ -61,7 +61,9 @@ static bool hides_from_scout(const char *options)
 			   strstr(options, "-XX:+DisableAttachMechanism"));
 }
 
-/* The program can see an argument, and may hand it on. So it gets one only if nothing else works.
+/*
+ * The program can see an argument, and may hand it on. So it gets one only if nothing else
+ * works.
  */
 static bool needs_argument(const struct environment *environment)
 {
