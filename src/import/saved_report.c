@@ -3,6 +3,60 @@
 
 #include <errno.h>
 #include <jansson.h>
+#include <string.h>
+
+/* A whole report has at least one of the keys of its kind, if that has any. */
+static const struct kind {
+	const char *name;
+	const char *keys[3];
+} kinds[] = {
+	{ "run", { "time", "outcome", "benchmarks" } },
+	{ "bench", { "benchmarks", "procedure" } },
+	{ "compare", { "contrast", "comparisons" } },
+	{ "latency", { "latency" } },
+	{ "gc", { "gc" } },
+	{ "trace", { "trace" } },
+	{ "doctor", { "doctor" } },
+	{ "merge", { NULL } },
+	{ "library", { NULL } },
+};
+
+/* One of the kind's keys that the document has, or NULL. */
+static const char *key_of(const struct json_document *document, const struct kind *kind)
+{
+	for (size_t i = 0; i < COUNT_OF(kind->keys) && kind->keys[i]; i++)
+		if (json_document_has(document, kind->keys[i]))
+			return kind->keys[i];
+	return NULL;
+}
+
+static int check_keys(const struct json_document *document, const struct kind *kind,
+		      struct error *error)
+{
+	if (!*kind->keys || key_of(document, kind) ||
+	    json_is_true(json_object_get(document->root, "partial")))
+		return 0;
+	for (const struct kind *other = kinds; other < kinds + COUNT_OF(kinds); other++)
+		if (key_of(document, other))
+			return FAIL(
+				error, -EINVAL, "%s: .kind is \"%s\", but it has .%s and no .%s",
+				document->name, kind->name, key_of(document, other), *kind->keys);
+	return 0;
+}
+
+/* The kind chooses what is shown, so a wrong one would hide the figures. */
+static int check_kind(const struct json_document *document, struct error *error)
+{
+	const char *name = json_string_value(json_object_get(document->root, "kind"));
+
+	for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
+		if (strcmp(kind->name, name) == 0)
+			return check_keys(document, kind, error);
+	return FAIL(error, -EINVAL,
+		    "%s: .kind is \"%.40s\", which this walltally does not know: the file was "
+		    "altered, or needs a newer release",
+		    document->name, name);
+}
 
 static int check_format(const struct json_document *document, struct error *error)
 {
@@ -15,7 +69,7 @@ static int check_format(const struct json_document *document, struct error *erro
 			    "use a newer release",
 			    document->name, format, REPORT_FORMAT);
 	if (has_kind && format >= 1)
-		return 0;
+		return check_kind(document, error);
 	if (json_document_has(document, "results"))
 		return FAIL(error, -EINVAL,
 			    "%s looks like hyperfine's JSON, which only compare and merge read",

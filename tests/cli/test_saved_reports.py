@@ -76,6 +76,8 @@ REFUSED = {
     "hyperfine": (b'{"results": []}', "hyperfine's JSON"),
     "another tool": (b'{"traceEvents": []}', "not a walltally report"),
     "another tool's format": (b'{"format": 7}', "not a walltally report"),
+    "unknown kind": (SMALL.replace(b'"run"', b'"walk"'), '.kind is "walk", which this walltally'),
+    "wrong kind": (b'{"format": 1, "kind": "gc", "time": {}}', '"gc", but it has .time and no .gc'),
     "array": (b"[1]", "not a walltally report"),
     "empty": (b"", "is empty"),
     "blank": (b" \n", "is empty"),
