@@ -111,6 +111,12 @@ def test_damage_is_never_read_as_data(file_of, packing):
         assert f"is a damaged {packing} file" in refusal("latency", file_of(damaged))
 
 
+def test_the_checksum_after_a_tars_padding_is_checked(file_of):
+    stored = gzip.compress(tarred({"a": b"1\n" * 32000}), compresslevel=0)
+    assert report_of("latency", file_of(stored))["latency"][0]["total_ns"] == 32 * 10**9
+    assert "damaged gzip" in refusal("latency", file_of(stored.replace(b"1\n1\n", b"9\n1\n", 1)))
+
+
 def test_a_members_path_leads_nowhere_else(file_of, tmp_path):
     (tmp_path / "temporary").mkdir()
     archive = file_of(tarred({"../../../a.txt": b"1ms", f"{tmp_path}/b.txt": b"2ms"}))

@@ -9,6 +9,10 @@
 #include <string.h>
 #include <strings.h>
 
+enum {
+	MOST_PADDING_BLOCKS = 1024
+};
+
 typedef int support(struct archive *);
 
 /* Looking for these here spares every other file the loading of the library. */
@@ -72,6 +76,16 @@ static int read_header(struct unpacking *unpacking, struct archive_entry **entry
 	return status;
 }
 
+/* A tar ends before its padding does, and the checksum of its packing comes after that. */
+static void read_padding(struct unpacking *unpacking)
+{
+	struct byte_stream *below = unpacking->stream.below;
+
+	for (int blocks = 0; below->below && blocks < MOST_PADDING_BLOCKS; blocks++)
+		if (!stream_read(below, unpacking->packed, sizeof(unpacking->packed)))
+			break;
+}
+
 /* NULL at the end, and on damage. */
 static struct archive_entry *next_entry(struct unpacking *unpacking)
 {
@@ -80,7 +94,9 @@ static struct archive_entry *next_entry(struct unpacking *unpacking)
 
 	if (status == ARCHIVE_OK || status == ARCHIVE_WARN) /* of a name in a strange encoding */
 		return entry;
-	if (status != ARCHIVE_EOF)
+	if (status == ARCHIVE_EOF)
+		read_padding(unpacking);
+	else
 		note_damage(unpacking);
 	return NULL;
 }
