@@ -3,8 +3,8 @@ import random
 
 import pytest
 from harness import FIXTURES, report_of, walltally, warning_codes
-from made_up_logs import (BANNERS, go, graal, history, jdk8, lines_of, node, openj9, unified,
-                          unified_with_dates)
+from made_up_logs import (BANNERS, Event, go, graal, history, jdk8, lines_of, node, openj9,
+                          unified, unified_with_dates)
 
 EVENTS = history()
 G1 = (FIXTURES / "gc" / "g1.log").read_text()
@@ -62,6 +62,20 @@ def test_a_whole_log_twice(form):
         check(report, EVENTS, 24, "repeated_pauses")
     else:
         check(report, EVENTS * 2, 48, "twin_runs", runs=2)
+
+
+def test_a_second_output_of_zgc_with_two_young_collections_under_one_id():
+    young = ["Mark Start", "Mark End", "Relocate Start"]
+    major = [f"Y: Pause {name}" for name in ["Mark Start (Major)", *young[1:]]]
+    major += [f"O: Pause {name}" for name in young[1:]]
+    minor = [f"y: Pause {name}" for name in young]
+    collections = [major, minor, minor, [f"Y: Pause {name}" for name in young] + major]
+    pauses = [(number, name) for number, names in enumerate(collections) for name in names]
+    lines = ["[0.004s][info][gc] Using The Z Garbage Collector\n"]
+    lines += [f"[{n}.000s][info][gc,phases] GC({number}) {name} {n}.000ms\n"
+              for n, (number, name) in enumerate(pauses, 1)]
+    events = [Event(0, n, n) for n in range(1, len(pauses) + 1)]
+    check(read(lines * 2), events, len(pauses), "repeated_pauses")
 
 
 def test_a_second_output_too_long_to_remember():

@@ -10,7 +10,8 @@
 enum {
 	PAGE_SLOTS = 512,
 	SLOT_COUNT = PAGE_SLOTS * SIGHTING_PAGES,
-	SURELY_REMEMBERED_IDS = SLOT_COUNT / 8, /* each kind of pause has a stretch of the slots */
+	STRETCHES = 8, /* of the slots: each kind of pause has one */
+	SURELY_REMEMBERED_IDS = SLOT_COUNT / STRETCHES,
 	LONG_RUN_PAUSES = SURELY_REMEMBERED_IDS / 2,
 	SHUFFLED_IDS = 16, /* how far below a young run's ids one may lie, and be of that run */
 };
@@ -32,6 +33,8 @@ static struct sighting sighting_of(const struct run *run, const struct pause *pa
 	int64_t key = pause->id == UNKNOWN ? pause->end_ns / MILLISECOND : pause->id;
 	int64_t kind = pause->kind - run->recorder->kinds;
 
+	/* A ninth kind, as generational ZGC has, starts halfway along the stretch of the first. */
+	key += kind / STRETCHES * (SURELY_REMEMBERED_IDS / 2);
 	return (struct sighting){
 		.key = (uint64_t)key +
 		       (uint64_t)kind * (SURELY_REMEMBERED_IDS + (UINT64_C(1) << 56)) +
@@ -126,13 +129,16 @@ static bool copies(struct gc_recorder *recorder, struct run *run, const struct p
 	bool is_beyond = pause->id == UNKNOWN ? pause->end_ns > original->last_ns
 					      : pause->id >= original->highest_id;
 	bool may_be_forgotten = !is_remembered && original->pause_count > LONG_RUN_PAUSES;
+	/* ZGC can collect its young generation twice under one id, and the slot has the second. */
+	bool is_overwritten = is_remembered && now->end_ns < slot->end_ns &&
+			      run->copying.count > MOST_CHANCE_REPEATS;
 
 	if (is_remembered ? slot->run == now->run : is_beyond) {
 		if (!run->pause_count)
 			leave_original(run, pause->end_ns);
 		return false;
 	}
-	if (!is_same(slot, now) && !may_be_forgotten) {
+	if (!is_same(slot, now) && !may_be_forgotten && !is_overwritten) {
 		stop_copying(recorder, run);
 		return false;
 	}
