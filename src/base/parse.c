@@ -11,6 +11,7 @@ static const struct {
 	{ "ns", 1 },
 	{ "us", MICROSECOND },
 	{ "\xc2\xb5s", MICROSECOND }, /* the micro sign */
+	{ "\xb5s", MICROSECOND },     /* and as a spreadsheet saves it in Windows-1252 */
 	{ "\xce\xbcs", MICROSECOND }, /* the Greek mu */
 	{ "ms", MILLISECOND },
 	{ "s", SECOND },

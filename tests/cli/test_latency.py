@@ -88,6 +88,12 @@ SAME_SAMPLES = {
     "time stamps beside": "timestamp_ms,elapsed\n" + rows("{n}000,{v}\n"),
     "counts of other things": "id,latency,count\n" + rows("{n},{v},{n}7\n"),
     "title above a heading": "Latency report\nvalue\n" + rows("{v}\n"),
+    "accounts beside": "latency,account_id\n" + rows("{v},{n}7\n"),
+    "dates of measuring": "measured_at,latency\n" + rows("2026-01-0{n}T10:00:00,{v}\n"),
+    "regions": "region,value\nus,12.5\neu,7.25\nus,1250.5\nap,3\nus,0.125\n",
+    "title about a failover": "Failover test\n\n" + rows("{v}\n"),
+    "JMeter's labels": "timeStamp,elapsed,label,success\n"
+                       + rows("17416844{n},{v},user,true\n").replace("user", "Get duration", 1),
     "one metric": "metric,value\n" + rows("latency,{v}\n"),
     "row of units": "id,latency\n,(us)\n1,12500\n2,7250\n3,1250500\n4,3000\n5,125\n",
 }
@@ -160,6 +166,16 @@ def test_options_settle_doubts(text, arguments, total_ns):
     ("elapsed_s,response_ms\n0.5,18\n1,21\n1.5,17\n", "a running clock beside the samples"),
     ("0.5s 18.5\n1s 21\n1.5s 17\n", "a running clock beside the samples"),
     ("timestamp,status\n1741684442,ok\n1741684443,ok\n", "a running clock or sorted samples"),
+    ("time,status\n" + rows("174168444{n},ok\n"), "a running clock or sorted samples"),
+    ("cumulative_duration,rtt\n1,18\n19,21\n40,17\n", "a running clock beside the samples"),
+    ("ETIMEDOUT\n12\n14\n", "line 1: 'ETIMEDOUT'"),
+    ("a,unavailable\nb,12\nc,14\n", "line 1: 'unavailable'"),
+    ("0-1ms 100\n1-2ms 60\n2-5ms 40\n", "may be a histogram's counts"),
+    ("bucket,frequency\n<1ms,100\n<2ms,60\n", "may be a histogram's counts"),
+    ("latency_ms,qty\n1,4210\n2,655\n", "--count 2, or --count none"),
+    ("  50%  1.2ms\n  90%  3.5ms\n  99%  9.1ms\n", "percentiles and not samples"),
+    ("p50,1.2ms\np99,3.5ms\nmax,9.1ms\n", "percentiles and not samples"),
+    (rows('{{"msg": "request {n} done", "latency_ms": {v}}}\n'), "under 'latency_ms', or in a"),
     ("id,time\n1,00:01.5\n2,00:01.7\n", "column 1 (id) has the only numbers"),
     ("64 bytes from a: seq=1 time=11.3 ms\n", "give --column time"),
     ("latency_ms,count\n1,4210\n2,655\n", "--count 2, or --count none"),
@@ -221,6 +237,12 @@ def test_thousands_in_windows_1252(tmp_path):
     (tmp_path / "a.csv").write_bytes(
         "Opération;Durée (ms)\r\nà;1\u00a0310,2\r\nb;2\u00a0204,6\r\nc;9,2\r\n".encode("cp1252"))
     assert only_series("a.csv")["total_ns"] == 3524 * MS
+
+
+@pytest.mark.parametrize("text", ["Durée (µs)\n12\n13\n", "12 µs\n13 µs\n"])
+def test_microseconds_in_windows_1252(text, tmp_path):
+    (tmp_path / "a.csv").write_bytes(text.encode("cp1252"))
+    assert only_series("a.csv")["total_ns"] == 25_000
 
 
 def test_counts_have_a_limit():

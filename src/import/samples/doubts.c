@@ -105,8 +105,7 @@ static bool looks_like_clock(const struct trend *trend)
 		return false;
 	return is_named_as_clock(trend->heading) ||
 	       (trend->count >= LEAST_CLOCK_ROWS &&
-		(mentions(trend->heading, WORDS("elapsed")) ||
-		 (is_far_from_zero(trend) && !speaks_of_time(trend->heading))));
+		(mentions(trend->heading, WORDS("elapsed")) || is_far_from_zero(trend)));
 }
 
 /* "elapsed", or a unit alone, fits the time since the start as well as it fits a duration. */
@@ -149,7 +148,8 @@ int doubt_guess(const row_list *rows, const struct layout *layout, struct error 
 	struct trend chosen = trend_of(rows, layout, layout->column);
 	int result;
 
-	if (mentions(chosen.heading, WORDS("latenc", "duration")))
+	if (mentions(chosen.heading, WORDS("latenc", "duration")) &&
+	    !is_named_as_clock(chosen.heading))
 		return 0;
 	result = doubt_rival(rows, layout, &chosen, error);
 	if (result)
@@ -174,7 +174,10 @@ int doubt_guess(const row_list *rows, const struct layout *layout, struct error 
 
 static bool is_named_as_count(struct cell heading)
 {
-	return mentions(heading, WORDS("count", "freq", "occurr", "observations", "weight")) ||
+	if (mentions(heading, WORDS("account", "country", "county", "discount")))
+		return false;
+	return mentions(heading, WORDS("count", "freq", "occurr", "observations", "weight", "qty",
+				       "quantity")) ||
 	       is_any_of(heading,
 			 WORDS("n", "#", "num", "number", "cnt", "samples", "hits", "requests",
 			       "reqs", "calls", "events", "times", "total", "ops"));
@@ -192,6 +195,48 @@ static bool may_be_histogram(const struct layout *layout, const struct trend *sa
 	return layout->width == 2 || is_strictly_ordered(samples) || !counts->rises;
 }
 
+/* "p99" or "99.000%". Every table of percentiles has one in the nineties. */
+static bool is_high_percentile(struct cell label)
+{
+	return cell_fits(label, "p9[059]") || cell_fits(label, "p99[.9]*") ||
+	       cell_fits(label, "9[059]%") || cell_fits(label, "9[059].*%");
+}
+
+/* "<5ms" or "2-5ms" */
+static bool is_bucket(struct cell label)
+{
+	struct cell bound = { label.end, label.end, false };
+	struct number number;
+
+	if (!cell_fits(label, "[<>]*") && !cell_fits(label, "[0-9]*-*"))
+		return false;
+	while (!strchr("<>=-", bound.start[-1]))
+		bound.start--;
+	bound.start += blank_length(bound.start, bound.end);
+	return number_parse(bound, &number) && number.unit_ns != UNKNOWN;
+}
+
+static bool has_label(const row_list *rows, const struct layout *layout, size_t column,
+		      bool (*is_wanted)(struct cell))
+{
+	struct cell label;
+
+	for (size_t i = layout->first_row; i < rows->count; i++)
+		if (row_has_content(&rows->items[i]) &&
+		    cell_at(rows->items[i].text, layout->separator, column, &label) &&
+		    is_wanted(label))
+			return true;
+	return false;
+}
+
+static bool may_be_percentiles(const row_list *rows, const struct layout *layout, size_t column,
+			       const struct trend *labels)
+{
+	if (mentions(labels->heading, WORDS("percentile", "quantile")))
+		return only_rises(labels) || !labels->count;
+	return has_label(rows, layout, column, is_high_percentile);
+}
+
 int doubt_rows(const row_list *rows, const struct layout *layout, struct error *error)
 {
 	struct trend samples = trend_of(rows, layout, layout->column);
@@ -201,8 +246,14 @@ int doubt_rows(const row_list *rows, const struct layout *layout, struct error *
 
 		if (column == layout->column)
 			continue;
-		if (mentions(other.heading, WORDS("percentile", "quantile")) && !samples.falls &&
-		    (only_rises(&other) || !other.count))
+		if (!samples.has_units && !samples.has_fractions && samples.unit_ns == UNKNOWN &&
+		    !speaks_of_time(samples.heading) && has_label(rows, layout, column, is_bucket))
+			return FAIL(
+				error, -EINVAL,
+				"by the ranges in column %s, the numbers may be a histogram's "
+				"counts: give the samples themselves, or --count none if these are",
+				label_of(&other, column).text);
+		if (!samples.falls && may_be_percentiles(rows, layout, column, &other))
 			return FAIL(error, -EINVAL,
 				    "by column %s, the rows may be percentiles and not samples: "
 				    "give the "
@@ -228,7 +279,8 @@ static bool has_other_metrics(const row_list *rows, const struct layout *layout,
 	for (size_t i = layout->first_row; i < rows->count; i++) {
 		if (!row_has_content(&rows->items[i]) ||
 		    !cell_at(rows->items[i].text, layout->separator, column, &label) ||
-		    memchr(label.start, '/', cell_length(label)))
+		    memchr(label.start, '/', cell_length(label)) ||
+		    cell_is(label, "us")) /* likelier a region than a unit */
 			continue;
 		if (mentions(label, WORDS("latency", "duration")) ||
 		    unit_of_heading(label) != UNKNOWN || is_any_of(label, WORDS("real", "wall")))
@@ -237,6 +289,14 @@ static bool has_other_metrics(const row_list *rows, const struct layout *layout,
 			has_other |= !layout->names_time || is_any_of(label, WORDS("user", "sys"));
 	}
 	return has_duration && has_other;
+}
+
+static bool names_metrics(struct cell heading)
+{
+	if (mentions(heading, WORDS("measured", "time", "date"))) /* when, and not what */
+		return false;
+	return mentions(heading, WORDS("metric", "measure", "statistic")) ||
+	       is_any_of(heading, WORDS("stat", "_field", "__name__", "variable"));
 }
 
 int64_t metric_column(const row_list *rows, const struct layout *layout)
@@ -249,8 +309,7 @@ int64_t metric_column(const row_list *rows, const struct layout *layout)
 		if (column == layout->column || labels.count ||
 		    (int64_t)column == layout->unit_column)
 			continue;
-		if (mentions(labels.heading, WORDS("metric", "measure", "statistic")) ||
-		    is_any_of(labels.heading, WORDS("stat", "_field", "__name__", "variable")) ||
+		if (names_metrics(labels.heading) ||
 		    (is_generic && is_any_of(labels.heading, WORDS("name", "key", "type", "kind",
 								   "field", "counter"))) ||
 		    has_other_metrics(rows, layout, column))

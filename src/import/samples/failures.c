@@ -9,12 +9,15 @@ enum {
 /* Words that stand where a sample should, for a request that got no answer. */
 static bool tells_of_failure(struct cell cell)
 {
+	if (mentions(cell, WORDS("failover")))
+		return false;
 	return is_any_of(cell,
 			 WORDS("-", "--", "?", "*", "err", "ko", "nil", "dnf", "oom", "false")) ||
-	       mentions(cell, WORDS("fail", "error", "timeout", "timed out", "time out", "refused",
-				    "lost", "abort", "cancel", "skip", "unreach", "crash", "kill",
-				    "exception", "missing", "dropped", "reset", "invalid", "denied",
-				    "no answer", "no response", "no reply"));
+	       mentions(cell,
+			WORDS("fail", "error", "timeout", "timed out", "time out", "refused",
+			      "lost", "abort", "cancel", "skip", "unreach", "crash", "kill",
+			      "exception", "missing", "dropped", "reset", "invalid", "denied",
+			      "timedout", "unavailable", "no answer", "no response", "no reply"));
 }
 
 /* Whether a row has a label, such as "login", that a row of data has too. */

@@ -128,7 +128,7 @@ bool mentions(struct cell text, const char *const *words)
 bool speaks_of_time(struct cell text)
 {
 	if (!cell_length(text) ||
-	    mentions(text, WORDS("timeout", "timed out", "time out", "stamp")))
+	    mentions(text, WORDS("timeout", "timedout", "timed out", "time out", "stamp")))
 		return false;
 	return unit_of_heading(text) != UNKNOWN ||
 	       mentions(text, WORDS("latenc", "duration", "elapsed", "time", "rtt", "delay",

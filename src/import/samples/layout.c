@@ -185,7 +185,8 @@ static int find_other_columns(const row_list *rows, const struct sample_format *
 	if (layout->width > 1 && layout->unit_ns == UNKNOWN && format->unit_ns == UNKNOWN)
 		layout->unit_column = greatest(column_chosen(rows, layout, "unit"),
 					       column_chosen(rows, layout, "units"));
-	layout->metric_column = metric_column(rows, layout);
+	if (!is_jmeters(rows, layout))
+		layout->metric_column = metric_column(rows, layout);
 	if (result || (format->count && strcmp(format->count, "none") == 0))
 		return result;
 	return format->count

@@ -4,10 +4,12 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "import/samples/footer.h"
+#include "import/samples/headings.h"
 #include "import/samples/reader.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <jansson.h>
 
 int refuse_cell(const struct reader *reader, int64_t line, struct cell cell, const char *cause)
 {
@@ -100,6 +102,45 @@ static void warn_of_oddities(const struct reader *reader, struct report *report)
 			   plural(reader->vanished.count), reader->vanished.first_line);
 }
 
+static const char *duration_key(json_t *record)
+{
+	for (void *at = json_object_iter(record); at; at = json_object_iter_next(record, at)) {
+		const char *key = json_object_iter_key(at);
+
+		if (mentions((struct cell){ key, strchr(key, 0), false },
+			     WORDS("latenc", "duration", "elapsed", "took", "response_t",
+				   "responset", "request_time")))
+			return key;
+	}
+	return NULL;
+}
+
+/* A program's own JSON log has a message too, and a number in that is no sample. */
+static int doubt_records(const struct lines *lines, struct error *error)
+{
+	struct line text = lines_peek(lines);
+	const char *end;
+	int result = 0;
+
+	for (int64_t line = 1; !result && (end = memchr(text.start, '\n', line_length(text)));
+	     line++, text.start = end + 1) {
+		json_t *record =
+			*text.start == '{'
+				? json_loadb(text.start, (size_t)(end - text.start), 0, NULL)
+				: NULL;
+		const char *key = duration_key(record);
+
+		if (key)
+			result = FAIL(error, -EINVAL,
+				      "line %" PRId64
+				      " may have its sample under '%s', or in a logged "
+				      "message: take out the one that you want with jq -r .KEY",
+				      line, key);
+		json_decref(record);
+	}
+	return result;
+}
+
 int samples_read(struct lines *lines, const struct sample_format *format, sample_list *samples,
 		 struct report *report, struct error *error)
 {
@@ -108,10 +149,12 @@ int samples_read(struct lines *lines, const struct sample_format *format, sample
 				 .error = error,
 				 .samples = samples,
 				 .first_sample = samples->count };
-	int result;
+	int result = doubt_records(lines, error);
 
 	lines_repair(lines, REPAIR_WRAPPING);
-	result = is_json_array(lines_peek(lines)) ? read_array(&reader) : read_table(&reader);
+	if (!result)
+		result = is_json_array(lines_peek(lines)) ? read_array(&reader)
+							  : read_table(&reader);
 	tally_arena_release(&reader.arena);
 	tally_buffer_release(&reader.joined);
 	if (result)
