@@ -106,6 +106,16 @@ def test_forms_of_one_file_agree(form, tmp_path):
     assert (series["count"], series["total_ns"]) == (5, TOTAL_NS)
 
 
+@pytest.mark.parametrize("heading, row", [
+    ("time", "{v}"), ("", "{v} get"), ("ms,request", "{v},get"), ("response_time,url", "{v},/a"),
+    ("request,value", "get,{v}"), ("duration,bytes", "{v},{n}"), ("start_ms,duration", "{n},{v}"),
+    ("time,latency", "{n},{v}"),
+])
+def test_sorted_samples_are_no_clock(heading, row):
+    lines = [row.format(n=n, v=v) for n, v in zip([4, 9, 2, 7, 3], sorted(VALUES, key=float))]
+    assert only_series(save("a.csv", [heading, *lines]))["total_ns"] == TOTAL_NS
+
+
 @pytest.mark.parametrize("encode", [
     lambda text: text.encode("utf-16"),
     lambda text: ("\ufeff" + text).encode("utf-16-be"),
@@ -184,6 +194,10 @@ def test_options_settle_doubts(text, arguments, total_ns):
     ("metric,value\n" + "took,1\n" * 300 + "sent,900\n", "line 302 measures 'sent'"),
     ("real 0m1.5s\nuser 0m1.1s\nsys 0m0.2s\n", "line 2 measures 'user'"),
     ("value,unit\n12,ms\n900,bytes\n", "line 3: 'bytes' is no unit of time"),
+    ("time,request\n" + rows("{n}.{n},GET /a\n"), "a running clock or sorted samples"),
+    ("event,startedAt\n" + rows("get,{n}.{n}\n"), "a running clock or sorted samples"),
+    ("Zeit (s);Anfrage\n" + rows("{n},{n};a\n"), "a running clock or sorted samples"),
+    ("test_duration_s,resp_ms\n" + rows("{n}.5,{v}\n"), "beside the samples in column 2"),
     ("[1, 2,\nnull]", "line 2: 'null'"),
     ("[1, 2", "is cut short"),
     ('[{"latency": 1}]', "line 1 is not part of a JSON array"),

@@ -99,6 +99,33 @@ static bool is_far_from_zero(const struct trend *trend)
 	       trend->last - trend->first < trend->first / 1000;
 }
 
+static bool is_named_as_moment(struct cell heading)
+{
+	return is_named_as_clock(heading) ||
+	       has_word(heading, WORDS("t", "ts", "at", "when", "date", "start", "started", "begin",
+				       "end", "ended", "finished", "arrival"));
+}
+
+static bool is_named_as_duration(struct cell heading)
+{
+	return mentions(heading, WORDS("latenc", "duration", "resp", "rtt", "delay", "pause",
+				       "took", "wait"));
+}
+
+/* A log says when each event came, in its first column or under a name such as "time". */
+static bool may_date_rows(const struct layout *layout, const struct trend *trend)
+{
+	struct cell heading = trend->heading;
+
+	if (layout->width == 1 || !cell_length(heading) || is_named_as_duration(heading) ||
+	    trend->falls || trend->rises + 1 < LEAST_CLOCK_ROWS)
+		return false;
+	if (is_named_as_moment(heading) || has_word(heading, WORDS("time")))
+		return true;
+	return layout->column == 0 && !has_word(heading, WORDS("value", "sample")) &&
+	       (trend->unit_ns == UNKNOWN || trend->unit_ns >= SECOND);
+}
+
 static bool looks_like_clock(const struct trend *trend)
 {
 	if (!only_rises(trend))
@@ -109,22 +136,34 @@ static bool looks_like_clock(const struct trend *trend)
 }
 
 /* "elapsed", or a unit alone, fits the time since the start as well as it fits a duration. */
+static bool is_rival(const struct trend *chosen, const struct trend *other)
+{
+	if (only_rises(other))
+		return only_rises(chosen) && speaks_of_time(other->heading) &&
+		       !is_named_as_clock(other->heading);
+	return other->unit_ns != UNKNOWN ||
+	       mentions(other->heading, WORDS("response_t", "response t", "responset", "rtt")) ||
+	       (only_rises(chosen) && other->falls);
+}
+
+/* So does "duration", which may be the whole test's, if it rises while other times vary. */
+static bool is_rival_of_duration(const struct trend *chosen, const struct trend *other)
+{
+	return only_rises(chosen) && chosen->rises > 1 && other->falls &&
+	       (speaks_of_time(other->heading) || is_any_of(other->heading, WORDS("resp", "rt"))) &&
+	       !is_named_as_moment(other->heading) && !is_far_from_zero(other);
+}
+
 static int doubt_rival(const row_list *rows, const struct layout *layout,
-		       const struct trend *chosen, struct error *error)
+		       const struct trend *chosen,
+		       bool (*rivals)(const struct trend *, const struct trend *),
+		       struct error *error)
 {
 	for (size_t column = 0; column < columns_of(layout); column++) {
 		struct trend rival = trend_of(rows, layout, column);
 
 		if (column == layout->column || (int64_t)column == layout->count_column ||
-		    !rival.count)
-			continue;
-		if (only_rises(&rival)
-			    ? !only_rises(chosen) || !speaks_of_time(rival.heading) ||
-				      is_named_as_clock(rival.heading)
-			    : rival.unit_ns == UNKNOWN &&
-				      !mentions(rival.heading, WORDS("response_t", "response t",
-								     "responset", "rtt")) &&
-				      !(only_rises(chosen) && rival.falls))
+		    !rival.count || !rivals(chosen, &rival))
 			continue;
 		return FAIL(
 			error, -EINVAL,
@@ -148,13 +187,16 @@ int doubt_guess(const row_list *rows, const struct layout *layout, struct error 
 	struct trend chosen = trend_of(rows, layout, layout->column);
 	int result;
 
-	if (mentions(chosen.heading, WORDS("latenc", "duration")) &&
-	    !is_named_as_clock(chosen.heading))
-		return 0;
-	result = doubt_rival(rows, layout, &chosen, error);
+	if (!is_named_as_clock(chosen.heading)) {
+		if (mentions(chosen.heading, WORDS("latenc")))
+			return 0;
+		if (mentions(chosen.heading, WORDS("duration")))
+			return doubt_rival(rows, layout, &chosen, is_rival_of_duration, error);
+	}
+	result = doubt_rival(rows, layout, &chosen, is_rival, error);
 	if (result)
 		return result;
-	if (looks_like_clock(&chosen))
+	if (looks_like_clock(&chosen) || may_date_rows(layout, &chosen))
 		return FAIL(
 			error, -EINVAL,
 			"column %s only rises, so it may be a running clock or sorted samples: for "

@@ -125,6 +125,14 @@ bool mentions(struct cell text, const char *const *words)
 	return false;
 }
 
+bool has_word(struct cell text, const char *const *words)
+{
+	for (struct cell word; cell_length(word = last_word(text)); text.end = word.start)
+		if (is_any_of(word, words))
+			return true;
+	return false;
+}
+
 bool speaks_of_time(struct cell text)
 {
 	if (!cell_length(text) ||

@@ -24,6 +24,9 @@ bool is_bare_unit(struct cell heading);
 bool mentions(struct cell text, const char *const *words);
 bool is_any_of(struct cell text, const char *const *words);
 
+/* The same for whole words of the text: "end" is in "end_s", but not in "backend". */
+bool has_word(struct cell text, const char *const *words);
+
 #define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* Whether a text has a unit of time, or a word that people use for durations. */

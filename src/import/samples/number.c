@@ -152,7 +152,7 @@ static bool is_letter(char character)
 	return isalpha((unsigned char)character) || (unsigned char)character >= 0x80;
 }
 
-static struct cell last_word(struct cell text)
+struct cell last_word(struct cell text)
 {
 	struct cell word = text;
 

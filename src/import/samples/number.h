@@ -25,5 +25,8 @@ bool number_times(const struct number *number, int64_t unit, int64_t *product);
 /* Nanoseconds in "ms", "Seconds" or the like, or UNKNOWN. */
 int64_t unit_of_word(struct cell word);
 
+/* The last run of letters, or its last part in "camelCase". Empty if there is none. */
+struct cell last_word(struct cell text);
+
 /* The unit that a heading such as "latency_us", "Time (ms)" or "elapsedNanos" ends in. */
 int64_t unit_of_heading(struct cell heading);
