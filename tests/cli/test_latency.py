@@ -94,6 +94,8 @@ SAME_SAMPLES = {
     "title about a failover": "Failover test\n\n" + rows("{v}\n"),
     "JMeter's labels": "timeStamp,elapsed,label,success\n"
                        + rows("17416844{n},{v},user,true\n").replace("user", "Get duration", 1),
+    "operations": "size 12.5\ntimeline 7.25\ncount 1250.5\n/time 3\nget 0.125\n",
+    "timed operations": rows("get_size,{v}ms\n").replace("size", "time", 1),
     "one metric": "metric,value\n" + rows("latency,{v}\n"),
     "row of units": "id,latency\n,(us)\n1,12500\n2,7250\n3,1250500\n4,3000\n5,125\n",
 }
@@ -198,6 +200,9 @@ def test_options_settle_doubts(text, arguments, total_ns):
     ("event,startedAt\n" + rows("get,{n}.{n}\n"), "a running clock or sorted samples"),
     ("Zeit (s);Anfrage\n" + rows("{n},{n};a\n"), "a running clock or sorted samples"),
     ("test_duration_s,resp_ms\n" + rows("{n}.5,{v}\n"), "beside the samples in column 2"),
+    ("cpu_percent 12\nmem_bytes 40000\nresponse_time 12\n", "line 2 measures 'mem_bytes'"),
+    ("load,12\nresponseTime,12\n", "line 2 measures 'responseTime'"),
+    ("what,reading\nlogin,12\nqueue.size,900\n", "line 3 measures 'queue.size'"),
     ("[1, 2,\nnull]", "line 2: 'null'"),
     ("[1, 2", "is cut short"),
     ('[{"latency": 1}]', "line 1 is not part of a JSON array"),

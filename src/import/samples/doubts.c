@@ -1,6 +1,7 @@
 /* Judges columns by their headings, and by how their numbers run in the first rows. */
 #include "import/samples/doubts.h"
 
+#include "import/samples/footer.h"
 #include "import/samples/headings.h"
 
 #include <errno.h>
@@ -311,6 +312,45 @@ int doubt_rows(const row_list *rows, const struct layout *layout, struct error *
 	return 0;
 }
 
+/* "mem_bytes" or "queue_size", but not "size" alone, which may be an operation that was timed. */
+static bool names_other_quantity(struct cell label)
+{
+	struct cell ending = last_word(label);
+
+	return has_word(label, WORDS("percent", "pct", "bytes", "kb", "mb", "gb", "kib", "mib",
+				     "gib", "rps", "qps", "tps", "iops", "throughput", "rss",
+				     "celsius", "temperature")) ||
+	       is_any_of(label, WORDS("mem", "memory", "errors")) || cell_fits(label, "*[a-z]%") ||
+	       (ending.start > label.start &&
+		is_any_of(ending, WORDS("count", "total", "size", "rate", "ratio", "usage", "used",
+					"util", "depth")));
+}
+
+/* Where nothing says that the numbers are times, a label that names its quantity sets it apart. */
+static bool has_mixed_quantities(const row_list *rows, const struct layout *layout, size_t column)
+{
+	bool has_time = false;
+	bool has_other = false;
+	struct number number;
+	struct cell label;
+
+	for (size_t i = layout->first_row; i < rows->count; i++) {
+		const struct row *row = &rows->items[i];
+
+		if (!number_at(row, layout->separator, layout->column, &number) ||
+		    !cell_at(row->text, layout->separator, column, &label) ||
+		    memchr(label.start, '/', cell_length(label)) || footer_is_label(label))
+			continue;
+		if (number.unit_ns == UNKNOWN && names_other_quantity(label))
+			return true;
+		if (has_word(label, WORDS("time", "rtt", "delay", "elapsed")))
+			has_time = true;
+		else
+			has_other |= number.unit_ns == UNKNOWN;
+	}
+	return has_time && has_other;
+}
+
 /* Labels of things that are no durations, or the three times that a shell prints for one run. */
 static bool has_other_metrics(const row_list *rows, const struct layout *layout, size_t column)
 {
@@ -344,6 +384,7 @@ static bool names_metrics(struct cell heading)
 int64_t metric_column(const row_list *rows, const struct layout *layout)
 {
 	bool is_generic = mentions(layout->heading, WORDS("value")) && !layout->names_time;
+	bool may_be_anything = !layout->names_time && layout->unit_column == UNKNOWN;
 
 	for (size_t column = 0; column < columns_of(layout); column++) {
 		struct trend labels = trend_of(rows, layout, column);
@@ -354,7 +395,8 @@ int64_t metric_column(const row_list *rows, const struct layout *layout)
 		if (names_metrics(labels.heading) ||
 		    (is_generic && is_any_of(labels.heading, WORDS("name", "key", "type", "kind",
 								   "field", "counter"))) ||
-		    has_other_metrics(rows, layout, column))
+		    has_other_metrics(rows, layout, column) ||
+		    (may_be_anything && has_mixed_quantities(rows, layout, column)))
 			return (int64_t)column;
 	}
 	return UNKNOWN;
