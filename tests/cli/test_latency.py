@@ -118,6 +118,11 @@ def test_sorted_samples_are_no_clock(heading, row):
     assert only_series(save("a.csv", [heading, *lines]))["total_ns"] == TOTAL_NS
 
 
+@pytest.mark.parametrize("marks", [(7, 8, 9), (10, 20, 30), (1741684442, 1741684443, 1741684449)])
+def test_row_numbers_and_time_stamps_are_no_counts(marks):
+    assert only_series("-", input="{} 1ms\n{} 2ms\n{} 5ms\n".format(*marks))["count"] == 3
+
+
 @pytest.mark.parametrize("encode", [
     lambda text: text.encode("utf-16"),
     lambda text: ("\ufeff" + text).encode("utf-16-be"),
@@ -143,6 +148,7 @@ def test_encodings_agree(encode, tmp_path):
     ("metric,value\nget_ms,4\nbytes,900\nput_ms,5\n", ["--where", "metric=*_ms"], 9 * MS),
     ("PING\n64 bytes: seq=1 time=11.3 ms\n64 bytes: seq=2 time=2.7 ms\n", ["--column", "time"],
      14 * MS),
+    ("3 1ms\n60 2ms\n400 5ms\n", ["--count", "1"], 2123 * MS),
     ("elapsed\n1\n2\n3\n4\n5\n", ["--column", "1"], 15 * MS),
 ])
 def test_options_settle_doubts(text, arguments, total_ns):
@@ -203,6 +209,9 @@ def test_options_settle_doubts(text, arguments, total_ns):
     ("cpu_percent 12\nmem_bytes 40000\nresponse_time 12\n", "line 2 measures 'mem_bytes'"),
     ("load,12\nresponseTime,12\n", "line 2 measures 'responseTime'"),
     ("what,reading\nlogin,12\nqueue.size,900\n", "line 3 measures 'queue.size'"),
+    ("3 1ms\n60 2ms\n400 5ms\n", "--count 1, or --count none"),
+    ("5ms,3\n2ms,3\n1ms,400\n", "--count 2, or --count none"),
+    ("    400 2ms\n     60 5ms\n      3 1ms\n", "--count 1, or --count none"),
     ("[1, 2,\nnull]", "line 2: 'null'"),
     ("[1, 2", "is cut short"),
     ('[{"latency": 1}]', "line 1 is not part of a JSON array"),

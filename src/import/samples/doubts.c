@@ -22,6 +22,8 @@ struct trend {
 	size_t falls;
 	bool has_units;
 	bool has_fractions;
+	bool has_uneven_steps;
+	double step; /* from the first to the second */
 	double first;
 	double last;
 	double most;
@@ -43,6 +45,9 @@ static struct trend trend_of(const row_list *rows, const struct layout *layout, 
 			value = value * (double)number.unit_ns + (double)number.minutes_ns;
 		if (!trend.count++)
 			trend.first = trend.last = value;
+		if (trend.count == 2)
+			trend.step = value - trend.last;
+		trend.has_uneven_steps |= value - trend.last != trend.step;
 		trend.rises += value > trend.last;
 		trend.falls += value < trend.last;
 		trend.has_units |= number.unit_ns != UNKNOWN;
@@ -226,15 +231,33 @@ static bool is_named_as_count(struct cell heading)
 			       "reqs", "calls", "events", "times", "total", "ops"));
 }
 
-static bool may_be_histogram(const struct layout *layout, const struct trend *samples,
-			     const struct trend *counts)
+/* uniq -c sets its counts flush right in seven places, in whatever order they are then sorted. */
+static bool is_from_uniq(const row_list *rows, const struct layout *layout)
+{
+	struct line first = rows->items[layout->first_row].text;
+	struct cell count;
+
+	return layout->separator == BLANKS && layout->width == 2 && layout->column == 1 &&
+	       cell_at(first, BLANKS, 0, &count) && count.start > first.start &&
+	       count.end - first.start == 7;
+}
+
+/* Row numbers rise by a fixed step, and time stamps are far from zero. Counts are neither. */
+static bool runs_like_counts(const struct trend *trend)
+{
+	return trend->falls || (trend->has_uneven_steps && !is_far_from_zero(trend));
+}
+
+static bool may_be_histogram(const row_list *rows, const struct layout *layout,
+			     const struct trend *samples, const struct trend *counts)
 {
 	if (!counts->count || counts->has_fractions || counts->has_units || counts->most <= 1 ||
 	    counts_rows(counts))
 		return false;
 	if (!is_named_as_count(counts->heading))
 		return !cell_length(samples->heading) && layout->width == 2 && samples->count > 2 &&
-		       is_strictly_ordered(samples) && counts->falls;
+		       (is_strictly_ordered(samples) || is_from_uniq(rows, layout)) &&
+		       runs_like_counts(counts);
 	return layout->width == 2 || is_strictly_ordered(samples) || !counts->rises;
 }
 
@@ -302,7 +325,8 @@ int doubt_rows(const row_list *rows, const struct layout *layout, struct error *
 				    "give the "
 				    "samples themselves, or --count none if these are",
 				    label_of(&other, column).text);
-		if (may_be_histogram(layout, &samples, &other) && (other.rises || other.falls))
+		if (may_be_histogram(rows, layout, &samples, &other) &&
+		    (other.rises || other.falls))
 			return FAIL(error, -EINVAL,
 				    "a row may be one sample or, as in a histogram, as many as "
 				    "column %s "
