@@ -236,6 +236,13 @@ def test_assumptions_are_stated(text, code):
     assert code in warning_codes(report_of("latency", "-", input=text))
 
 
+@pytest.mark.parametrize("row, warns", [("2,s", True), ("2,ms", False), ("2ms,s", False)])
+def test_overriding_a_column_of_units_is_stated(row, warns):
+    report = report_of("latency", "--unit", "ms", "-", input=f"what,value,unit\nrt,12,ms\nrt,{row}")
+    assert report["latency"][0]["total_ns"] == 14 * MS
+    assert ("unit_overridden" in warning_codes(report)) == warns
+
+
 @pytest.mark.parametrize("footer", [
     "Average,4", "Total:,12\nMean,4", "Min,2\nMax,7\n\nAvg,4.01\nCount,3", "Sum,12\nMedian,",
 ])

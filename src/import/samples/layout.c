@@ -177,14 +177,20 @@ static int find_where(const row_list *rows, const char *where, struct layout *la
 	return find_column(rows, layout, name, &layout->where_column, error);
 }
 
+static int64_t column_of_units(const row_list *rows, const struct layout *layout)
+{
+	return greatest(column_chosen(rows, layout, "unit"), column_chosen(rows, layout, "units"));
+}
+
 static int find_other_columns(const row_list *rows, const struct sample_format *format,
 			      struct layout *layout, struct error *error)
 {
 	int result = format->where ? find_where(rows, format->where, layout, error) : 0;
 
 	if (layout->width > 1 && layout->unit_ns == UNKNOWN && format->unit_ns == UNKNOWN)
-		layout->unit_column = greatest(column_chosen(rows, layout, "unit"),
-					       column_chosen(rows, layout, "units"));
+		layout->unit_column = column_of_units(rows, layout);
+	if (layout->width > 1 && format->unit_ns != UNKNOWN)
+		layout->overridden_column = column_of_units(rows, layout);
 	if (!is_jmeters(rows, layout))
 		layout->metric_column = metric_column(rows, layout);
 	if (result || (format->count && strcmp(format->count, "none") == 0))
@@ -263,6 +269,7 @@ int layout_detect(const row_list *rows, const struct sample_format *format, stru
 	*layout = (struct layout){ .decimal_mark = format->decimal_mark,
 				   .count_column = UNKNOWN,
 				   .unit_column = UNKNOWN,
+				   .overridden_column = UNKNOWN,
 				   .metric_column = UNKNOWN,
 				   .where_column = UNKNOWN };
 	if (is_named && !format->where && !format->count)

@@ -30,6 +30,7 @@ struct layout {
 	/* Other columns that bear on a row. Each may be UNKNOWN. */
 	int64_t count_column;
 	int64_t unit_column;
+	int64_t overridden_column; /* of units, where the user gave one for all rows */
 	int64_t metric_column;
 	int64_t where_column;
 	const char *where_value;

@@ -20,10 +20,11 @@ struct reader {
 	struct layout layout;
 	struct duration_style style;
 	struct odd_rows empty;
-	struct odd_rows vanished; /* rounded to zero */
-	int64_t footer_line;	  /* from which every row is labelled as a summary; or 0 */
-	size_t footer_sample;	  /* the index of the first of those */
-	struct cell metric;	  /* of the first row */
+	struct odd_rows vanished;   /* rounded to zero */
+	struct odd_rows overridden; /* with another unit than the user gave */
+	int64_t footer_line;	    /* from which every row is labelled as a summary; or 0 */
+	size_t footer_sample;	    /* the index of the first of those */
+	struct cell metric;	    /* of the first row */
 	struct buffer joined;
 	struct arena arena;
 };

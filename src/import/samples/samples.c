@@ -70,6 +70,13 @@ static void warn_of_assumptions(const struct reader *reader, struct report *repo
 			report, "unit_overridden",
 			"%s: the heading says %s, but the numbers were read as %s, as --unit asks.",
 			name, tally_unit_name(named_ns), tally_unit_name(reader->style.unit_ns));
+	if (reader->overridden.count)
+		tally_warn(report, "unit_overridden",
+			   "%s: the column of units gives another unit for %s row%s, the first on "
+			   "line %" PRId64 ", but the numbers were read as %s, as --unit asks.",
+			   name, tally_count(reader->overridden.count).text,
+			   plural(reader->overridden.count), reader->overridden.first_line,
+			   tally_unit_name(reader->style.unit_ns));
 	if (reader->layout.may_be_spaced_pairs)
 		tally_warn(report, "thousands_assumed",
 			   "%s: its spaces were read as marks between thousands. If they separate "

@@ -89,6 +89,16 @@ static int take_unit(struct reader *reader, const struct row *row)
 			   "is no unit of time: choose the rows with --where, or give --unit");
 }
 
+static void note_other_unit(struct reader *reader, const struct row *row, struct cell sample)
+{
+	int64_t unit_ns = unit_of_word(other_cell(reader, row, reader->layout.overridden_column));
+	struct number number;
+
+	if (unit_ns != UNKNOWN && unit_ns != reader->format->unit_ns &&
+	    number_parse(sample, &number) && number.unit_ns == UNKNOWN)
+		note_row(&reader->overridden, row->number);
+}
+
 /* The row's sample is the last in the list. */
 static int repeat_sample(struct reader *reader, const struct row *row)
 {
@@ -141,6 +151,8 @@ static int read_qualified(struct reader *reader, const struct row *row, struct c
 		result = check_metric(reader, row);
 	if (!result && layout->unit_column != UNKNOWN && cell_length(cell) && !reader->footer_line)
 		result = take_unit(reader, row);
+	if (layout->overridden_column != UNKNOWN)
+		note_other_unit(reader, row, cell);
 	if (!result)
 		result = read_sample(reader, row, cell);
 	if (!result && layout->count_column != UNKNOWN && reader->samples->count > before)
@@ -151,7 +163,8 @@ static int read_qualified(struct reader *reader, const struct row *row, struct c
 static bool is_qualified(const struct layout *layout)
 {
 	return layout->where_column != UNKNOWN || layout->metric_column != UNKNOWN ||
-	       layout->unit_column != UNKNOWN || layout->count_column != UNKNOWN;
+	       layout->unit_column != UNKNOWN || layout->overridden_column != UNKNOWN ||
+	       layout->count_column != UNKNOWN;
 }
 
 static int read_row(struct reader *reader, const struct row *row)
