@@ -2,9 +2,11 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import os
 import signal
+import stat
 import subprocess
 import tarfile
 import time
@@ -109,6 +111,41 @@ def test_damage_is_never_read_as_data(file_of, packing):
     flipped = packed[:middle] + bytes([packed[middle] ^ 1]) + packed[middle + 1:]
     for damaged in packed[:middle], flipped:
         assert f"is a damaged {packing} file" in refusal("latency", file_of(damaged))
+
+
+def from_file_and_pipe(verb, path, **options):
+    yield walltally(verb, "--json", "-", path, **options)
+    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
+        yield walltally(verb, "--json", "-", "-", stdin=cat.stdout, **options)
+
+
+def test_no_member_of_a_zip_is_lost_to_damage(file_of):
+    whole = zipped({"a": b"1ms", "b": b"2ms", "c": b"3ms"})
+    second = whole.index(b"PK\3\4", 1)
+    for mark in b"XK\3\4", b"PK\1\2":
+        damaged = whole[:second] + mark + whole[second + 4:]
+        for contents in damaged, damaged[:-22], gzip.compress(damaged):
+            for result in from_file_and_pipe("latency", file_of(contents), status=1):
+                assert "is a damaged zip file" in result.stderr
+
+
+def test_a_zip_that_is_cut_short_gives_its_whole_logs(file_of):
+    whole = zipped({"gc.log": G1, "other": G1})
+    report = report_of("gc", file_of(whole[:whole.rindex(b"PK\3\4") + 10]), status=1)
+    assert report["gc"]["pauses"]["count"] == 13 and "damaged zip" in str(report["warnings"])
+
+
+@pytest.mark.parametrize("verb", ["latency", "report"])
+def test_links_in_a_zip_are_passed_over(file_of, verb):
+    def totals(report):
+        return [series["total_ns"] for series in report["latency"]]
+
+    link = zipfile.ZipInfo("latest")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    contents = INPUTS[verb][0]
+    expected = totals(report_of(verb, file_of(contents)))
+    for result in from_file_and_pipe(verb, file_of(zipped({link: b"17", "17": contents}))):
+        assert totals(json.loads(result.stdout)) == expected
 
 
 def test_the_checksum_after_a_tars_padding_is_checked(file_of):

@@ -6,8 +6,11 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
+
+#define ZIP_MAGIC "PK\3\4"
 
 enum {
 	MOST_PADDING_BLOCKS = 1024
@@ -23,7 +26,7 @@ static const struct packing {
 	support **enable;
 	bool has_members;
 } packings[] = {
-	{ "zip", "PK\3\4", 0, &libarchive.read_support_format_zip_streamable, true },
+	{ "zip", ZIP_MAGIC, 0, &libarchive.read_support_format_zip_seekable, true },
 	{ "zip", "PK\5\6", 0, &libarchive.read_support_format_zip_streamable, true },
 	{ "tar", "ustar", 257, &libarchive.read_support_format_tar, true },
 	{ "xz", "\3757zXZ", 0, &libarchive.read_support_filter_xz, false },
@@ -40,6 +43,7 @@ struct unpacking {
 	locale_t utf8;	  /* may be null, which leaves the locale as it is */
 	const char *path; /* of the entry */
 	bool wants_one_member;
+	bool lacks_directory; /* a zip, whose files are read as far as they go */
 	char packed[STREAM_BLOCK_BYTES];
 };
 
@@ -51,6 +55,15 @@ static la_ssize_t supply(struct archive *archive, void *context, const void **by
 	*bytes = unpacking->packed;
 	return (la_ssize_t)stream_read(unpacking->stream.below, unpacking->packed,
 				       sizeof(unpacking->packed));
+}
+
+static la_int64_t seek(struct archive *archive, void *context, la_int64_t offset, int whence)
+{
+	struct unpacking *unpacking = context;
+	int64_t position = stream_seek(unpacking->stream.below, offset, whence);
+
+	(void)archive;
+	return position < 0 ? ARCHIVE_FATAL : position;
 }
 
 static void note_damage(struct unpacking *unpacking)
@@ -94,7 +107,7 @@ static struct archive_entry *next_entry(struct unpacking *unpacking)
 
 	if (status == ARCHIVE_OK || status == ARCHIVE_WARN) /* of a name in a strange encoding */
 		return entry;
-	if (status == ARCHIVE_EOF)
+	if (status == ARCHIVE_EOF && !unpacking->lacks_directory)
 		read_padding(unpacking);
 	else
 		note_damage(unpacking);
@@ -163,11 +176,26 @@ static void release(struct byte_stream *stream)
 		freelocale(unpacking->utf8);
 }
 
+/* Only the directory at a zip's end says what files it has, and which of them are links. */
+static int open_zip(struct unpacking *unpacking)
+{
+	libarchive.read_set_seek_callback(unpacking->archive, seek);
+	if (libarchive.read_open(unpacking->archive, unpacking, NULL, supply, NULL) == ARCHIVE_OK)
+		return ARCHIVE_OK;
+	unpacking->lacks_directory = true;
+	stream_seek(unpacking->stream.below, 0, SEEK_SET);
+	libarchive.read_free(unpacking->archive);
+	unpacking->archive = libarchive.read_new();
+	libarchive.read_support_format_zip_streamable(unpacking->archive);
+	return libarchive.read_open(unpacking->archive, unpacking, NULL, supply, NULL);
+}
+
 static void start(struct unpacking *unpacking)
 {
 	const struct packing *packing = unpacking->packing;
 	struct archive *archive = unpacking->archive = libarchive.read_new();
 	struct byte_stream *stream = &unpacking->stream;
+	int status;
 
 	(*packing->enable)(archive);
 	if (packing->has_members) {
@@ -176,9 +204,12 @@ static void start(struct unpacking *unpacking)
 		libarchive.read_support_format_raw(archive);
 		libarchive.read_support_format_empty(archive);
 	}
-	if (libarchive.read_open(archive, unpacking, NULL, supply, NULL) != ARCHIVE_OK)
+	status = archive_needs_seeking(stream->below)
+			 ? open_zip(unpacking)
+			 : libarchive.read_open(archive, unpacking, NULL, supply, NULL);
+	if (status != ARCHIVE_OK)
 		note_damage(unpacking);
-	else if (libarchive.filter_count(archive) > MOST_WRAPPINGS + 1)
+	else if (libarchive.filter_count(unpacking->archive) > MOST_WRAPPINGS + 1)
 		stream->result =
 			FAIL(&stream->error, -ELOOP, "%s is packed beyond the limit of %d levels",
 			     stream->name, MOST_WRAPPINGS);
@@ -215,6 +246,11 @@ struct byte_stream *archive_stream_open(struct byte_stream *below)
 		    (strcmp(each->name, "tar") != 0 || memchr(below->head, 0, each->offset)))
 			return open_as(below, each);
 	return NULL;
+}
+
+bool archive_needs_seeking(const struct byte_stream *packed)
+{
+	return memcmp(packed->head, ZIP_MAGIC, strlen(ZIP_MAGIC)) == 0;
 }
 
 bool stream_has_members(const struct byte_stream *stream)

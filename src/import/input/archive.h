@@ -12,6 +12,9 @@ struct member {
 	int64_t size_bytes; /* 0 if the archive does not say */
 };
 
+/* Whether a stream, by its head, must have `seek` before archive_stream_open() is given it. */
+bool archive_needs_seeking(const struct byte_stream *packed);
+
 /* False for a stream that holds one file's bytes and no more, as that of xz does. */
 bool stream_has_members(const struct byte_stream *stream);
 

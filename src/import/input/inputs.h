@@ -7,8 +7,6 @@
 
 #include <sys/stat.h>
 
-#define ARCHIVES_MOST_BYTES (INT64_C(8) << 30)
-
 enum {
 	ARCHIVES_MOST_FILES = 10000,
 	ARCHIVES_MOST_FOLDERS = 12, /* one inside another */

@@ -19,6 +19,7 @@
 	EACH(read_new) \
 	EACH(read_next_header) \
 	EACH(read_open) \
+	EACH(read_set_seek_callback) \
 	EACH(read_support_filter_bzip2) \
 	EACH(read_support_filter_lz4) \
 	EACH(read_support_filter_xz) \
@@ -26,6 +27,7 @@
 	EACH(read_support_format_empty) \
 	EACH(read_support_format_raw) \
 	EACH(read_support_format_tar) \
+	EACH(read_support_format_zip_seekable) \
 	EACH(read_support_format_zip_streamable)
 /* clang-format on */
 

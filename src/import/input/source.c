@@ -3,9 +3,12 @@
 
 #include "base/memory.h"
 #include "import/input/archive.h"
+#include "import/input/temporary.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,6 +48,22 @@ static size_t read_descriptor(struct byte_stream *stream, char *bytes, size_t ro
 	return (size_t)count;
 }
 
+static int64_t seek_store(struct byte_stream *stream, int64_t offset, int whence)
+{
+	struct store *store = (struct store *)stream;
+	int64_t from = whence == SEEK_END ? store->size_bytes : 0;
+
+	from = whence == SEEK_CUR ? store->done_bytes : from;
+	if (offset < -from || offset > store->size_bytes - from)
+		return -1;
+	/* Standard input need not have started at the start of its file. */
+	if (!store->memory &&
+	    lseek(store->descriptor, from + offset - store->done_bytes, SEEK_CUR) < 0)
+		return -1;
+	store->done_bytes = from + offset;
+	return store->done_bytes;
+}
+
 static void close_descriptor(struct byte_stream *stream)
 {
 	close(((struct store *)stream)->descriptor);
@@ -56,6 +75,7 @@ static void open_store(struct source *source, const char *name, const struct sto
 
 	*store = *contents;
 	store->stream.name = name;
+	store->stream.seek = store->size_bytes == UNKNOWN ? NULL : seek_store;
 	*source = (struct source){
 		.name = name,
 		.size_bytes = store->size_bytes,
@@ -72,13 +92,65 @@ static void refuse_depth(struct byte_stream *stream)
 			      stream->name, MOST_WRAPPINGS);
 }
 
+static int fill_copy(struct store *copy)
+{
+	struct byte_stream *stream = &copy->stream;
+	int code = copy->descriptor < 0 ? copy->descriptor : 0;
+	char block[STREAM_BLOCK_BYTES];
+	size_t length;
+
+	while (!code && (length = stream_read(stream->below, block, sizeof(block)))) {
+		copy->size_bytes += (int64_t)length;
+		if (copy->size_bytes > ARCHIVES_MOST_BYTES)
+			return FAIL(&stream->error, -EFBIG,
+				    "%s is above the limit of %" PRId64
+				    " GiB: unpack it, and give the files",
+				    stream->name, ARCHIVES_MOST_BYTES >> 30);
+		code = tally_descriptor_write(copy->descriptor, block, length);
+	}
+	if (code)
+		return FAIL(&stream->error, code, "cannot copy %s into %s: %s", stream->name,
+			    temporary_parent(), strerror(-code));
+	lseek(copy->descriptor, 0, SEEK_SET);
+	return 0;
+}
+
+/* Gives the stream, or a temporary copy stacked on it if it has to seek and cannot. */
+static struct byte_stream *seekable_if_needed(struct byte_stream *stream)
+{
+	struct store *copy;
+
+	if (stream->seek || !archive_needs_seeking(stream))
+		return stream;
+	copy = tally_allocate(1, sizeof(*copy));
+	copy->descriptor = temporary_open_file();
+	copy->stream =
+		(struct byte_stream){ .read = read_descriptor,
+				      .release = copy->descriptor < 0 ? NULL : close_descriptor,
+				      .seek = seek_store,
+				      .below = stream,
+				      .name = stream->name };
+	copy->stream.result = fill_copy(copy);
+	stream_peek(&copy->stream);
+	return &copy->stream;
+}
+
+static struct byte_stream *open_packing(struct source *source)
+{
+	struct byte_stream *inner = gzip_stream_open(source->stream);
+
+	if (inner)
+		return inner;
+	source->stream = seekable_if_needed(source->stream);
+	return archive_stream_open(source->stream);
+}
+
 /* Stops at an archive, since which of its files to read is for the caller to say. */
 static void unpack(struct source *source)
 {
 	struct byte_stream *inner;
 
-	while ((inner = gzip_stream_open(source->stream)) ||
-	       (inner = archive_stream_open(source->stream))) {
+	while ((inner = open_packing(source))) {
 		source->stream = inner;
 		if (++source->wrappings > MOST_WRAPPINGS)
 			refuse_depth(inner);
@@ -108,7 +180,7 @@ void source_open_descriptor(struct source *source, const char *name, int descrip
 	struct stat status;
 
 	if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-		store.size_bytes = status.st_size;
+		store.size_bytes = status.st_size - greatest(lseek(descriptor, 0, SEEK_CUR), 0);
 	open_store(source, name, &store);
 }
 

@@ -3,6 +3,8 @@
 
 #include "import/input/stream.h"
 
+#define ARCHIVES_MOST_BYTES (INT64_C(8) << 30)
+
 enum {
 	ENDLESS_BYTES = 1 << 30 /* of one line, or of zeroes in a pipe: the text is refused */
 };

@@ -29,6 +29,13 @@ void stream_peek(struct byte_stream *stream)
 	memcpy(stream->head, head, sizeof(head));
 }
 
+int64_t stream_seek(struct byte_stream *stream, int64_t offset, int whence)
+{
+	stream->head_used = stream->head_length;
+	stream->ended = false;
+	return stream->seek(stream, offset, whence);
+}
+
 int stream_result(const struct byte_stream *stream, struct error *error)
 {
 	int result = stream->below ? stream_result(stream->below, error) : 0;

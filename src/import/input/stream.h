@@ -14,6 +14,8 @@ struct byte_stream {
 	 */
 	size_t (*read)(struct byte_stream *stream, char *bytes, size_t room);
 	void (*release)(struct byte_stream *stream); /* may be NULL */
+	/* As lseek() does. NULL unless the bytes are stored. */
+	int64_t (*seek)(struct byte_stream *stream, int64_t offset, int whence);
 	struct byte_stream *below;
 	const char *name; /* for messages */
 
@@ -30,6 +32,9 @@ void stream_peek(struct byte_stream *stream);
 
 /* Gives fewer bytes than there is room for only at the end, or once `result` is set. */
 size_t stream_read(struct byte_stream *stream, char *bytes, size_t room);
+
+/* For a stream that has `seek`, once its head is read. Gives the new position, or -1. */
+int64_t stream_seek(struct byte_stream *stream, int64_t offset, int whence);
 
 /* The failure of the lowest stream that had one, since that is the cause of the others. */
 int stream_result(const struct byte_stream *stream, struct error *error);

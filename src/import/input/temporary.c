@@ -24,14 +24,33 @@ static void remove_when_closed(const char *path, const int ends[static 2])
 	_exit(0);
 }
 
-int temporary_make(struct temporary *temporary, struct error *error)
+const char *temporary_parent(void)
 {
 	const char *parent = getenv("TMPDIR");
+
+	return parent && *parent ? parent : "/tmp";
+}
+
+int temporary_open_file(void)
+{
+	char path[PATH_MAX];
+	int descriptor;
+
+	snprintf(path, sizeof(path), "%s/walltally-XXXXXX", temporary_parent());
+	descriptor = mkostemp(path, O_CLOEXEC);
+	if (descriptor < 0)
+		return -errno;
+	unlink(path);
+	return descriptor;
+}
+
+int temporary_make(struct temporary *temporary, struct error *error)
+{
+	const char *parent = temporary_parent();
 	int ends[2];
 
 	if (*temporary->path)
 		return 0;
-	parent = parent && *parent ? parent : "/tmp";
 	snprintf(temporary->path, sizeof(temporary->path), "%s/walltally-XXXXXX", parent);
 	if (!mkdtemp(temporary->path)) {
 		*temporary->path = '\0';

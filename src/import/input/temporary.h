@@ -16,3 +16,10 @@ struct temporary {
 /* Does nothing if the folder has been made. */
 int temporary_make(struct temporary *temporary, struct error *error);
 void temporary_remove(struct temporary *temporary);
+
+/* $TMPDIR, or its default. */
+const char *temporary_parent(void);
+
+/* An empty file there, which has no name and so goes when it is closed. Its descriptor, or -errno.
+ */
+int temporary_open_file(void);
