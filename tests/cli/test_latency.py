@@ -203,6 +203,8 @@ def test_options_settle_doubts(text, arguments, total_ns):
     ("real 0m1.5s\nuser 0m1.1s\nsys 0m0.2s\n", "line 2 measures 'user'"),
     ("value,unit\n12,ms\n900,bytes\n", "line 3: 'bytes' is no unit of time"),
     ("time,request\n" + rows("{n}.{n},GET /a\n"), "a running clock or sorted samples"),
+    ("time,request\n1,a\n2.5,b\n3,a\n", "a running clock or sorted samples"),
+    ("request,time\n" + rows("get,{n}.{n}\n"), "a running clock or sorted samples"),
     ("event,startedAt\n" + rows("get,{n}.{n}\n"), "a running clock or sorted samples"),
     ("Zeit (s);Anfrage\n" + rows("{n},{n};a\n"), "a running clock or sorted samples"),
     ("test_duration_s,resp_ms\n" + rows("{n}.5,{v}\n"), "beside the samples in column 2"),

@@ -122,14 +122,18 @@ static bool is_named_as_duration(struct cell heading)
 static bool may_date_rows(const struct layout *layout, const struct trend *trend)
 {
 	struct cell heading = trend->heading;
+	bool is_first = layout->column == 0;
 
 	if (layout->width == 1 || !cell_length(heading) || is_named_as_duration(heading) ||
-	    trend->falls || trend->rises + 1 < LEAST_CLOCK_ROWS)
+	    trend->falls || trend->rises < 2)
 		return false;
-	if (is_named_as_moment(heading) || has_word(heading, WORDS("time")))
+	if (is_named_as_moment(heading) || (is_first && has_word(heading, WORDS("time"))))
 		return true;
-	return layout->column == 0 && !has_word(heading, WORDS("value", "sample")) &&
-	       (trend->unit_ns == UNKNOWN || trend->unit_ns >= SECOND);
+	if (trend->rises + 1 < LEAST_CLOCK_ROWS)
+		return false;
+	return has_word(heading, WORDS("time")) ||
+	       (is_first && !has_word(heading, WORDS("value", "sample")) &&
+		(trend->unit_ns == UNKNOWN || trend->unit_ns >= SECOND));
 }
 
 static bool looks_like_clock(const struct trend *trend)
