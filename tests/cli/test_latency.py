@@ -94,6 +94,8 @@ SAME_SAMPLES = {
     "title about a failover": "Failover test\n\n" + rows("{v}\n"),
     "JMeter's labels": "timeStamp,elapsed,label,success\n"
                        + rows("17416844{n},{v},user,true\n").replace("user", "Get duration", 1),
+    "operations": "size 12.5\ntimeline 7.25\ncount 1250.5\n/time 3\nget 0.125\n",
+    "timed operations": rows("get_size,{v}ms\n").replace("size", "time", 1),
     "one metric": "metric,value\n" + rows("latency,{v}\n"),
     "row of units": "id,latency\n,(us)\n1,12500\n2,7250\n3,1250500\n4,3000\n5,125\n",
 }
@@ -104,6 +106,21 @@ def test_forms_of_one_file_agree(form, tmp_path):
     (tmp_path / "a.csv").write_bytes(SAME_SAMPLES[form].encode())
     series = only_series("a.csv")
     assert (series["count"], series["total_ns"]) == (5, TOTAL_NS)
+
+
+@pytest.mark.parametrize("heading, row", [
+    ("time", "{v}"), ("", "{v} get"), ("ms,request", "{v},get"), ("response_time,url", "{v},/a"),
+    ("request,value", "get,{v}"), ("duration,bytes", "{v},{n}"), ("start_ms,duration", "{n},{v}"),
+    ("time,latency", "{n},{v}"),
+])
+def test_sorted_samples_are_no_clock(heading, row):
+    lines = [row.format(n=n, v=v) for n, v in zip([4, 9, 2, 7, 3], sorted(VALUES, key=float))]
+    assert only_series(save("a.csv", [heading, *lines]))["total_ns"] == TOTAL_NS
+
+
+@pytest.mark.parametrize("marks", [(7, 8, 9), (10, 20, 30), (1741684442, 1741684443, 1741684449)])
+def test_row_numbers_and_time_stamps_are_no_counts(marks):
+    assert only_series("-", input="{} 1ms\n{} 2ms\n{} 5ms\n".format(*marks))["count"] == 3
 
 
 @pytest.mark.parametrize("encode", [
@@ -131,6 +148,7 @@ def test_encodings_agree(encode, tmp_path):
     ("metric,value\nget_ms,4\nbytes,900\nput_ms,5\n", ["--where", "metric=*_ms"], 9 * MS),
     ("PING\n64 bytes: seq=1 time=11.3 ms\n64 bytes: seq=2 time=2.7 ms\n", ["--column", "time"],
      14 * MS),
+    ("3 1ms\n60 2ms\n400 5ms\n", ["--count", "1"], 2123 * MS),
     ("elapsed\n1\n2\n3\n4\n5\n", ["--column", "1"], 15 * MS),
 ])
 def test_options_settle_doubts(text, arguments, total_ns):
@@ -184,6 +202,18 @@ def test_options_settle_doubts(text, arguments, total_ns):
     ("metric,value\n" + "took,1\n" * 300 + "sent,900\n", "line 302 measures 'sent'"),
     ("real 0m1.5s\nuser 0m1.1s\nsys 0m0.2s\n", "line 2 measures 'user'"),
     ("value,unit\n12,ms\n900,bytes\n", "line 3: 'bytes' is no unit of time"),
+    ("time,request\n" + rows("{n}.{n},GET /a\n"), "a running clock or sorted samples"),
+    ("time,request\n1,a\n2.5,b\n3,a\n", "a running clock or sorted samples"),
+    ("request,time\n" + rows("get,{n}.{n}\n"), "a running clock or sorted samples"),
+    ("event,startedAt\n" + rows("get,{n}.{n}\n"), "a running clock or sorted samples"),
+    ("Zeit (s);Anfrage\n" + rows("{n},{n};a\n"), "a running clock or sorted samples"),
+    ("test_duration_s,resp_ms\n" + rows("{n}.5,{v}\n"), "beside the samples in column 2"),
+    ("cpu_percent 12\nmem_bytes 40000\nresponse_time 12\n", "line 2 measures 'mem_bytes'"),
+    ("load,12\nresponseTime,12\n", "line 2 measures 'responseTime'"),
+    ("what,reading\nlogin,12\nqueue.size,900\n", "line 3 measures 'queue.size'"),
+    ("3 1ms\n60 2ms\n400 5ms\n", "--count 1, or --count none"),
+    ("5ms,3\n2ms,3\n1ms,400\n", "--count 2, or --count none"),
+    ("    400 2ms\n     60 5ms\n      3 1ms\n", "--count 1, or --count none"),
     ("[1, 2,\nnull]", "line 2: 'null'"),
     ("[1, 2", "is cut short"),
     ('[{"latency": 1}]', "line 1 is not part of a JSON array"),
@@ -206,6 +236,13 @@ def test_faults_name_their_line(text, message):
 ])
 def test_assumptions_are_stated(text, code):
     assert code in warning_codes(report_of("latency", "-", input=text))
+
+
+@pytest.mark.parametrize("row, warns", [("2,s", True), ("2,ms", False), ("2ms,s", False)])
+def test_overriding_a_column_of_units_is_stated(row, warns):
+    report = report_of("latency", "--unit", "ms", "-", input=f"what,value,unit\nrt,12,ms\nrt,{row}")
+    assert report["latency"][0]["total_ns"] == 14 * MS
+    assert ("unit_overridden" in warning_codes(report)) == warns
 
 
 @pytest.mark.parametrize("footer", [

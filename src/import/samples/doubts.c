@@ -1,6 +1,7 @@
 /* Judges columns by their headings, and by how their numbers run in the first rows. */
 #include "import/samples/doubts.h"
 
+#include "import/samples/footer.h"
 #include "import/samples/headings.h"
 
 #include <errno.h>
@@ -21,6 +22,8 @@ struct trend {
 	size_t falls;
 	bool has_units;
 	bool has_fractions;
+	bool has_uneven_steps;
+	double step; /* from the first to the second */
 	double first;
 	double last;
 	double most;
@@ -42,6 +45,9 @@ static struct trend trend_of(const row_list *rows, const struct layout *layout, 
 			value = value * (double)number.unit_ns + (double)number.minutes_ns;
 		if (!trend.count++)
 			trend.first = trend.last = value;
+		if (trend.count == 2)
+			trend.step = value - trend.last;
+		trend.has_uneven_steps |= value - trend.last != trend.step;
 		trend.rises += value > trend.last;
 		trend.falls += value < trend.last;
 		trend.has_units |= number.unit_ns != UNKNOWN;
@@ -99,6 +105,37 @@ static bool is_far_from_zero(const struct trend *trend)
 	       trend->last - trend->first < trend->first / 1000;
 }
 
+static bool is_named_as_moment(struct cell heading)
+{
+	return is_named_as_clock(heading) ||
+	       has_word(heading, WORDS("t", "ts", "at", "when", "date", "start", "started", "begin",
+				       "end", "ended", "finished", "arrival"));
+}
+
+static bool is_named_as_duration(struct cell heading)
+{
+	return mentions(heading, WORDS("latenc", "duration", "resp", "rtt", "delay", "pause",
+				       "took", "wait"));
+}
+
+/* A log says when each event came, in its first column or under a name such as "time". */
+static bool may_date_rows(const struct layout *layout, const struct trend *trend)
+{
+	struct cell heading = trend->heading;
+	bool is_first = layout->column == 0;
+
+	if (layout->width == 1 || !cell_length(heading) || is_named_as_duration(heading) ||
+	    trend->falls || trend->rises < 2)
+		return false;
+	if (is_named_as_moment(heading) || (is_first && has_word(heading, WORDS("time"))))
+		return true;
+	if (trend->rises + 1 < LEAST_CLOCK_ROWS)
+		return false;
+	return has_word(heading, WORDS("time")) ||
+	       (is_first && !has_word(heading, WORDS("value", "sample")) &&
+		(trend->unit_ns == UNKNOWN || trend->unit_ns >= SECOND));
+}
+
 static bool looks_like_clock(const struct trend *trend)
 {
 	if (!only_rises(trend))
@@ -109,22 +146,34 @@ static bool looks_like_clock(const struct trend *trend)
 }
 
 /* "elapsed", or a unit alone, fits the time since the start as well as it fits a duration. */
+static bool is_rival(const struct trend *chosen, const struct trend *other)
+{
+	if (only_rises(other))
+		return only_rises(chosen) && speaks_of_time(other->heading) &&
+		       !is_named_as_clock(other->heading);
+	return other->unit_ns != UNKNOWN ||
+	       mentions(other->heading, WORDS("response_t", "response t", "responset", "rtt")) ||
+	       (only_rises(chosen) && other->falls);
+}
+
+/* So does "duration", which may be the whole test's, if it rises while other times vary. */
+static bool is_rival_of_duration(const struct trend *chosen, const struct trend *other)
+{
+	return only_rises(chosen) && chosen->rises > 1 && other->falls &&
+	       (speaks_of_time(other->heading) || is_any_of(other->heading, WORDS("resp", "rt"))) &&
+	       !is_named_as_moment(other->heading) && !is_far_from_zero(other);
+}
+
 static int doubt_rival(const row_list *rows, const struct layout *layout,
-		       const struct trend *chosen, struct error *error)
+		       const struct trend *chosen,
+		       bool (*rivals)(const struct trend *, const struct trend *),
+		       struct error *error)
 {
 	for (size_t column = 0; column < columns_of(layout); column++) {
 		struct trend rival = trend_of(rows, layout, column);
 
 		if (column == layout->column || (int64_t)column == layout->count_column ||
-		    !rival.count)
-			continue;
-		if (only_rises(&rival)
-			    ? !only_rises(chosen) || !speaks_of_time(rival.heading) ||
-				      is_named_as_clock(rival.heading)
-			    : rival.unit_ns == UNKNOWN &&
-				      !mentions(rival.heading, WORDS("response_t", "response t",
-								     "responset", "rtt")) &&
-				      !(only_rises(chosen) && rival.falls))
+		    !rival.count || !rivals(chosen, &rival))
 			continue;
 		return FAIL(
 			error, -EINVAL,
@@ -148,13 +197,16 @@ int doubt_guess(const row_list *rows, const struct layout *layout, struct error 
 	struct trend chosen = trend_of(rows, layout, layout->column);
 	int result;
 
-	if (mentions(chosen.heading, WORDS("latenc", "duration")) &&
-	    !is_named_as_clock(chosen.heading))
-		return 0;
-	result = doubt_rival(rows, layout, &chosen, error);
+	if (!is_named_as_clock(chosen.heading)) {
+		if (mentions(chosen.heading, WORDS("latenc")))
+			return 0;
+		if (mentions(chosen.heading, WORDS("duration")))
+			return doubt_rival(rows, layout, &chosen, is_rival_of_duration, error);
+	}
+	result = doubt_rival(rows, layout, &chosen, is_rival, error);
 	if (result)
 		return result;
-	if (looks_like_clock(&chosen))
+	if (looks_like_clock(&chosen) || may_date_rows(layout, &chosen))
 		return FAIL(
 			error, -EINVAL,
 			"column %s only rises, so it may be a running clock or sorted samples: for "
@@ -183,15 +235,33 @@ static bool is_named_as_count(struct cell heading)
 			       "reqs", "calls", "events", "times", "total", "ops"));
 }
 
-static bool may_be_histogram(const struct layout *layout, const struct trend *samples,
-			     const struct trend *counts)
+/* uniq -c sets its counts flush right in seven places, in whatever order they are then sorted. */
+static bool is_from_uniq(const row_list *rows, const struct layout *layout)
+{
+	struct line first = rows->items[layout->first_row].text;
+	struct cell count;
+
+	return layout->separator == BLANKS && layout->width == 2 && layout->column == 1 &&
+	       cell_at(first, BLANKS, 0, &count) && count.start > first.start &&
+	       count.end - first.start == 7;
+}
+
+/* Row numbers rise by a fixed step, and time stamps are far from zero. Counts are neither. */
+static bool runs_like_counts(const struct trend *trend)
+{
+	return trend->falls || (trend->has_uneven_steps && !is_far_from_zero(trend));
+}
+
+static bool may_be_histogram(const row_list *rows, const struct layout *layout,
+			     const struct trend *samples, const struct trend *counts)
 {
 	if (!counts->count || counts->has_fractions || counts->has_units || counts->most <= 1 ||
 	    counts_rows(counts))
 		return false;
 	if (!is_named_as_count(counts->heading))
 		return !cell_length(samples->heading) && layout->width == 2 && samples->count > 2 &&
-		       is_strictly_ordered(samples) && counts->falls;
+		       (is_strictly_ordered(samples) || is_from_uniq(rows, layout)) &&
+		       runs_like_counts(counts);
 	return layout->width == 2 || is_strictly_ordered(samples) || !counts->rises;
 }
 
@@ -259,7 +329,8 @@ int doubt_rows(const row_list *rows, const struct layout *layout, struct error *
 				    "give the "
 				    "samples themselves, or --count none if these are",
 				    label_of(&other, column).text);
-		if (may_be_histogram(layout, &samples, &other) && (other.rises || other.falls))
+		if (may_be_histogram(rows, layout, &samples, &other) &&
+		    (other.rises || other.falls))
 			return FAIL(error, -EINVAL,
 				    "a row may be one sample or, as in a histogram, as many as "
 				    "column %s "
@@ -267,6 +338,45 @@ int doubt_rows(const row_list *rows, const struct layout *layout, struct error *
 				    label_of(&other, column).text, column + 1);
 	}
 	return 0;
+}
+
+/* "mem_bytes" or "queue_size", but not "size" alone, which may be an operation that was timed. */
+static bool names_other_quantity(struct cell label)
+{
+	struct cell ending = last_word(label);
+
+	return has_word(label, WORDS("percent", "pct", "bytes", "kb", "mb", "gb", "kib", "mib",
+				     "gib", "rps", "qps", "tps", "iops", "throughput", "rss",
+				     "celsius", "temperature")) ||
+	       is_any_of(label, WORDS("mem", "memory", "errors")) || cell_fits(label, "*[a-z]%") ||
+	       (ending.start > label.start &&
+		is_any_of(ending, WORDS("count", "total", "size", "rate", "ratio", "usage", "used",
+					"util", "depth")));
+}
+
+/* Where nothing says that the numbers are times, a label that names its quantity sets it apart. */
+static bool has_mixed_quantities(const row_list *rows, const struct layout *layout, size_t column)
+{
+	bool has_time = false;
+	bool has_other = false;
+	struct number number;
+	struct cell label;
+
+	for (size_t i = layout->first_row; i < rows->count; i++) {
+		const struct row *row = &rows->items[i];
+
+		if (!number_at(row, layout->separator, layout->column, &number) ||
+		    !cell_at(row->text, layout->separator, column, &label) ||
+		    memchr(label.start, '/', cell_length(label)) || footer_is_label(label))
+			continue;
+		if (number.unit_ns == UNKNOWN && names_other_quantity(label))
+			return true;
+		if (has_word(label, WORDS("time", "rtt", "delay", "elapsed")))
+			has_time = true;
+		else
+			has_other |= number.unit_ns == UNKNOWN;
+	}
+	return has_time && has_other;
 }
 
 /* Labels of things that are no durations, or the three times that a shell prints for one run. */
@@ -302,6 +412,7 @@ static bool names_metrics(struct cell heading)
 int64_t metric_column(const row_list *rows, const struct layout *layout)
 {
 	bool is_generic = mentions(layout->heading, WORDS("value")) && !layout->names_time;
+	bool may_be_anything = !layout->names_time && layout->unit_column == UNKNOWN;
 
 	for (size_t column = 0; column < columns_of(layout); column++) {
 		struct trend labels = trend_of(rows, layout, column);
@@ -312,7 +423,8 @@ int64_t metric_column(const row_list *rows, const struct layout *layout)
 		if (names_metrics(labels.heading) ||
 		    (is_generic && is_any_of(labels.heading, WORDS("name", "key", "type", "kind",
 								   "field", "counter"))) ||
-		    has_other_metrics(rows, layout, column))
+		    has_other_metrics(rows, layout, column) ||
+		    (may_be_anything && has_mixed_quantities(rows, layout, column)))
 			return (int64_t)column;
 	}
 	return UNKNOWN;
