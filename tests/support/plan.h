@@ -51,6 +51,7 @@ struct conditions {
 	int foreign_percent;   /* of each CPU's turns */
 	int displaced_percent; /* of wakers, which lose their CPU to the thread that they woke */
 	int64_t wake_ticks;    /* for an idle CPU to start a thread */
+	int64_t beat_ticks;    /* between the collector's looks, or 0 for the usual */
 	int64_t quota_ticks;   /* of each 100 ms in which it may run, unseen by any counter; or 0 */
 	int64_t halt_at;       /* everything stands still from this tick, if the next is not 0 */
 	int64_t halt_length;

@@ -358,7 +358,7 @@ void plan_run(const struct plan *plan, struct conditions conditions, struct repo
 	make_ready(&world, world.actors, EVENT_FORK, NULL, WAKE_IN_TASK);
 	for (schedule_tick(&world); world.actors[0].state != ENDED; schedule_tick(&world)) {
 		spend_tick(&world);
-		if (world.tick % BEAT_TICKS == 0)
+		if (world.tick % (conditions.beat_ticks ? conditions.beat_ticks : BEAT_TICKS) == 0)
 			observe_beat(&world);
 		if (conditions.halt_length && world.tick == conditions.halt_at)
 			halt(&world);

@@ -140,6 +140,16 @@ TEST(a_pause_is_no_cpu_time_even_if_a_poll_comes_before_it_is_charged)
 	assert_near(time.cpu_ns, 2 * truth_of(plan_oversubscribed), 5);
 }
 
+TEST(a_halt_delays_work_in_full_even_if_the_last_poll_was_long_before)
+{
+	struct ledger time = ledger_of(
+		plan_oversubscribed,
+		(struct conditions){ DETAIL_POLLS, .beat_ticks = 80 * MS, .halt_at = 150 * MS,
+				     .halt_length = 2000 * MS, .halt_cause = HALT_PAUSED });
+
+	assert_near(time.suspended_ns, 2 * SECOND, 2);
+}
+
 TEST(a_halt_does_not_delay_a_sleep_that_outlasts_it)
 {
 	EACH_DETAIL(detail) {
@@ -482,6 +492,7 @@ int main(void)
 		cmocka_unit_test(a_quota_that_no_counter_shows_is_taken_out_and_named),
 		cmocka_unit_test(a_halt_delays_work_in_full_and_is_no_cpu_time),
 		cmocka_unit_test(a_pause_is_no_cpu_time_even_if_a_poll_comes_before_it_is_charged),
+		cmocka_unit_test(a_halt_delays_work_in_full_even_if_the_last_poll_was_long_before),
 		cmocka_unit_test(a_halt_does_not_delay_a_sleep_that_outlasts_it),
 		cmocka_unit_test(a_halt_delays_a_sleeper_from_its_deadline_on),
 		cmocka_unit_test(the_bounds_span_a_halt_in_which_an_unknown_wait_ended),

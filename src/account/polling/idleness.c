@@ -52,13 +52,23 @@ static bool has_known_timer(const struct interval *interval)
 	return false;
 }
 
+/* Polls that are dear come seldom, so the last may be long before the halt. */
+static bool was_at_work(const struct idleness *idleness, const struct interval *interval)
+{
+	LIST_EACH(share, &interval->threads)
+		if (share->paused_cpu_ns ||
+		    (share->was_runnable &&
+		     (idleness->worked_ns >= interval->span.from_ns || !share->sleeps)))
+			return true;
+	return idleness->worked_ns >= interval->standstill->start_ns - HALT_MARGIN_NS;
+}
+
 static void note_halt(struct idleness *idleness, const struct interval *interval,
 		      const struct breakdown *breakdown)
 {
 	if (!idleness->halted_ns) {
 		idleness->was_waiting =
-			!has_known_timer(interval) &&
-			idleness->worked_ns < interval->standstill->start_ns - HALT_MARGIN_NS;
+			!has_known_timer(interval) && !was_at_work(idleness, interval);
 		idleness->has_timer = has_known_timer(interval);
 		idleness->work_after_ns = 0;
 	}
