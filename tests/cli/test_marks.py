@@ -46,7 +46,8 @@ def test_the_java_example(collector):
                        EXAMPLES / "Phases.java")
     churn = phases_of(report)["Churn"]
     assert churn["allocated_bytes"] == pytest.approx(200_000 * 1016, rel=0.02)
-    assert 3 <= churn["gc_count"] <= report["collections"]["count"]
+    # 200 MB pass through 64 in three collections, and a concurrent third may outlast the phase.
+    assert (2 if collector == "ZGC" else 3) <= churn["gc_count"] <= report["collections"]["count"]
     assert 0 < churn["active_without_gc_ns"] < churn["active_ns"]
 
 

@@ -174,15 +174,26 @@ static void end_log(const struct jvm_follower *jvm)
 	close_file(&reply.fd);
 }
 
-/* The time of its first line, or INT64_MAX. */
+/*
+ * The time of its first line, or INT64_MAX. A request that came during a pause is served as that
+ * ends, and so the log may open with the safepoint of a pause that it does not have.
+ */
 static int64_t start_of_log(const struct jvm_follower *jvm)
 {
 	int file = entry_open(jvm->folder, later_log_of(jvm).text);
-	char text[32] = "";
-	bool has_line = file >= 0 && read(file, text, sizeof(text) - 1) > 0 && *text == '[';
+	char text[1024] = "";
+	const char *line = text;
+	size_t length;
 
-	close_file(&file);
-	return has_line ? strtoll(text + 1, NULL, 10) : INT64_MAX;
+	if (file < 0)
+		return INT64_MAX;
+	if (read(file, text, sizeof(text) - 1) < 0)
+		*text = '\0';
+	close(file);
+	length = strcspn(text, "\n");
+	if (text[length] && memmem(text, length, "[safepoint", strlen("[safepoint")))
+		line += length + 1;
+	return *line == '[' ? strtoll(line + 1, NULL, 10) : INT64_MAX;
 }
 
 static int64_t write_counted_pauses(struct jvm_follower *jvm)
