@@ -1,4 +1,4 @@
-"""The recorded runs of real programs: the account scores no worse on them, and they stay private."""
+"""The recorded runs of real programs: the account scores no worse, and they stay private."""
 import lzma
 import re
 import subprocess
