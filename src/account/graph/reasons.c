@@ -111,7 +111,8 @@ static const struct blocked_call *call_for(const struct history *history,
 	size_t before = samples->earlier;
 	size_t after = samples->earlier;
 
-	for (int tries = 0; tries < 2 * NEIGHBOURS && (before > 0 || after < samples->sleeps.count);
+	for (int tries = 0;
+	     items && tries < 2 * NEIGHBOURS && (before > 0 || after < samples->sleeps.count);
 	     tries++) {
 		bool looks_back = after == samples->sleeps.count ||
 				  (before > 0 && sleep->start_ns - items[before - 1]->start_ns <
