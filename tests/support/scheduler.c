@@ -8,12 +8,12 @@ enum {
 	TIMEOUT_TICKS = 20 * MS,
 };
 
-#define EACH_ACTOR(actor, world)                                                                   \
-	for (struct actor *actor = (world)->actors; (actor) < (world)->actors + PLAN_THREADS;      \
-	     (actor)++)
-#define EACH_SEAT(seat, world)                                                                     \
-	for (struct seat *seat = (world)->seats;                                                   \
-	     (seat) < (world)->seats + (world)->conditions.cpus; (seat)++)
+#define EACH_ACTOR(each, world)                                                                    \
+	for (struct actor * (each) = (world)->actors; (each) < (world)->actors + PLAN_THREADS;     \
+	     (each)++)
+#define EACH_SEAT(each, world)                                                                     \
+	for (struct seat * (each) = (world)->seats;                                                \
+	     (each) < (world)->seats + (world)->conditions.cpus; (each)++)
 
 void plan_add(struct plan *plan, int thread, enum deed kind, int64_t amount)
 {

@@ -112,7 +112,8 @@ static const struct {
 	enum rule rule;
 	plan_maker *make;
 	struct conditions conditions;
-	int most_error; /* in thousandths: it is under this with the rule, and over it without */
+	int64_t most_error; /* in thousandths: it is under this with the rule, and over it without
+			     */
 } cases[] = {
 	{ RULE_SAME_CALL, naps_beside_a_worker, { DETAIL_SWITCHES, .foreign_percent = 55 }, 50 },
 	{ RULE_ANY_CHILD, jobs, { DETAIL_WAKE_UPS, .cpus = 4, .foreign_percent = 70 }, 50 },
@@ -163,7 +164,7 @@ TEST(every_rule_earns_its_place)
 		if (with > cases[i].most_error || without <= cases[i].most_error)
 			fail_msg("%s: errors of %d with it and %d without, around a limit of %d",
 				 rule_names[cases[i].rule], (int)with, (int)without,
-				 cases[i].most_error);
+				 (int)cases[i].most_error);
 		tested |= rule_set_of(cases[i].rule);
 	}
 	assert_int_equal(tested, rule_set_of(RULES) - 1);

@@ -107,6 +107,7 @@ static int64_t even_out(const struct burst *group, size_t count)
 	struct stretch shared = group->span;
 	int64_t total_ns = 0;
 	int64_t most_ns = 0;
+	int64_t mean_ns;
 
 	for (size_t i = 0; i < count; i++)
 		shared.from_ns = greatest(shared.from_ns, group[i].span.from_ns);
@@ -116,9 +117,10 @@ static int64_t even_out(const struct burst *group, size_t count)
 		total_ns += work_within(group[i].thread, shared);
 		most_ns = greatest(most_ns, work_within(group[i].thread, shared));
 	}
+	mean_ns = scale(total_ns, 1, (int64_t)count);
 	for (size_t i = 0; i < count; i++)
-		rescale(group[i].thread, shared, total_ns / (int64_t)count);
-	return most_ns - total_ns / (int64_t)count;
+		rescale(group[i].thread, shared, mean_ns);
+	return most_ns - mean_ns;
 }
 
 void rule_shared_queue(struct builder *builder)
