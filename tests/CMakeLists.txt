@@ -41,10 +41,4 @@ set_tests_properties(cli.test_run_floods PROPERTIES RUN_SERIAL ON)
 # The longest starts first, so that the others run beside it.
 set_tests_properties(cli.test_guest PROPERTIES COST 100)
 
-# These are slow under the sanitizers, and reach little C that other tests and the fuzzers do not.
-if(WALLTALLY_SANITIZE)
-  set_tests_properties(unit.test_ratio cli.test_bench_hyperfine cli.test_docs cli.test_gc_input
-    cli.test_html cli.test_manual cli.test_schema PROPERTIES DISABLED ON)
-endif()
-
 add_subdirectory(library)
