@@ -65,17 +65,24 @@ void plan_barrier(struct plan *plan)
 	}
 }
 
-void plan_ping_pong(struct plan *plan)
+void ping_pong(struct plan *plan, int turns, int64_t ticks_before, int64_t ticks_after)
 {
 	plan_add(plan, 0, DO_POST, 1);
 	spawn_and_reap(plan, 2);
-	for (int round = 0; round < 300; round++) {
-		int thread = 1 + round % 2;
+	for (int turn = 0; turn < turns; turn++) {
+		int thread = 1 + turn % 2;
 
 		plan_add(plan, thread, DO_AWAIT, thread);
-		plan_add(plan, thread, DO_WORK, MS);
+		plan_add(plan, thread, DO_WORK, ticks_before);
 		plan_add(plan, thread, DO_POST, 3 - thread);
+		if (ticks_after)
+			plan_add(plan, thread, DO_WORK, ticks_after);
 	}
+}
+
+void plan_ping_pong(struct plan *plan)
+{
+	ping_pong(plan, 300, MS, 0);
 }
 
 void plan_pool(struct plan *plan)

@@ -330,13 +330,7 @@ TEST(a_sleep_that_cannot_be_read_is_not_for_a_child_that_exited_long_before_its_
 static void pinned_ping_pong(struct plan *plan)
 {
 	plan_add(plan, 0, DO_PIN, 1);
-	plan_add(plan, 0, DO_POST, 1);
-	spawn_and_reap(plan, 2);
-	for (int round = 0; round < 4000; round++) {
-		plan_add(plan, 1 + round % 2, DO_AWAIT, 1 + round % 2);
-		plan_add(plan, 1 + round % 2, DO_WORK, 2);
-		plan_add(plan, 1 + round % 2, DO_POST, 2 - round % 2);
-	}
+	ping_pong(plan, 4000, 2, 0);
 }
 
 TEST(a_hand_over_on_one_cpu_wakes_no_idle_one)

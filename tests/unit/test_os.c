@@ -144,15 +144,23 @@ static void put(const struct scratch *scratch, const char *name, const char *tex
 		text ? tally_file_replace(path, text, strlen(text), NULL) : mkdir(path, 0700), 0);
 }
 
+/* A cgroup called "job", in a new folder that stands for the mount. */
+static struct cgroup make_job(struct scratch *scratch)
+{
+	struct cgroup cgroup = { 0 };
+
+	assert_int_equal(scratch_create(scratch, NULL), 0);
+	cgroup.mount_length = strlen(scratch->path);
+	snprintf(cgroup.folder, sizeof(cgroup.folder), "%.4000s/job", scratch->path);
+	put(scratch, "job", NULL);
+	return cgroup;
+}
+
 TEST(the_tightest_quota_of_any_level_and_version_applies)
 {
 	struct scratch scratch = { 0 };
-	struct cgroup cgroup;
+	struct cgroup cgroup = make_job(&scratch);
 
-	assert_int_equal(scratch_create(&scratch, NULL), 0);
-	cgroup.mount_length = strlen(scratch.path);
-	snprintf(cgroup.folder, sizeof(cgroup.folder), "%.4000s/job", scratch.path);
-	put(&scratch, "job", NULL);
 	put(&scratch, "job/cpu.max", "max 100000\n");
 	assert_true(isnan(tally_cgroup_quota(&cgroup).cpus));
 	put(&scratch, "job/cpu.max", "200000 100000\n");
@@ -169,12 +177,8 @@ TEST(the_tightest_quota_of_any_level_and_version_applies)
 TEST(throttling_by_an_ancestor_is_counted_once_whether_seen_or_not)
 {
 	struct scratch scratch = { 0 };
-	struct cgroup cgroup;
+	struct cgroup cgroup = make_job(&scratch);
 
-	assert_int_equal(scratch_create(&scratch, NULL), 0);
-	cgroup.mount_length = strlen(scratch.path);
-	snprintf(cgroup.folder, sizeof(cgroup.folder), "%.4000s/job", scratch.path);
-	put(&scratch, "job", NULL);
 	put(&scratch, "job/cpu.stat.local", "");
 	put(&scratch, "cpu.stat.local", "throttled_usec 9\n");
 	assert_true(isnan(tally_cgroup_quota(&cgroup).cpus));

@@ -44,16 +44,7 @@ static void waits_with_timeouts(struct plan *plan)
 
 static void follow_through(struct plan *plan)
 {
-	plan_add(plan, 0, DO_POST, 1);
-	spawn_and_reap(plan, 2);
-	for (int round = 0; round < 300; round++) {
-		int thread = 1 + round % 2;
-
-		plan_add(plan, thread, DO_AWAIT, thread);
-		plan_add(plan, thread, DO_WORK, MS);
-		plan_add(plan, thread, DO_POST, 3 - thread);
-		plan_add(plan, thread, DO_WORK, 2);
-	}
+	ping_pong(plan, 300, MS, 2);
 }
 
 static void short_locks(struct plan *plan)
@@ -83,13 +74,7 @@ static void shared_queue(struct plan *plan)
 
 static void quick_ping_pong(struct plan *plan)
 {
-	plan_add(plan, 0, DO_POST, 1);
-	spawn_and_reap(plan, 2);
-	for (int round = 0; round < 2000; round++) {
-		plan_add(plan, 1 + round % 2, DO_AWAIT, 1 + round % 2);
-		plan_add(plan, 1 + round % 2, DO_WORK, 2);
-		plan_add(plan, 1 + round % 2, DO_POST, 2 - round % 2);
-	}
+	ping_pong(plan, 2000, 2, 0);
 }
 
 /* The producer may be eight items ahead, and is four times as quick. */
